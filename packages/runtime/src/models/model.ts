@@ -1,0 +1,52 @@
+import type { JsonObject, Message, ToolDefinition, Usage } from "@spanreel/trace";
+
+/** Anything that answers a conversation: a hosted model, a local one, a script or a recording. */
+export interface Model {
+  readonly provider: string;
+  readonly id: string;
+  complete(request: ModelRequest): Promise<ModelReply>;
+}
+
+export interface ModelRequest {
+  system: string | null;
+  messages: readonly Turn[];
+  tools: readonly ToolDefinition[];
+  /** A JSON Schema that the reply's text is to follow. */
+  outputSchema?: JsonObject;
+  signal?: AbortSignal;
+  /** Hears the reply as it is written. A model that cannot stream never calls it. */
+  onDelta?: (delta: Delta) => void;
+}
+
+export interface Turn extends Message {
+  /** The reply in its provider's own form, for parts that must go back untouched, such as signed thinking. */
+  native?: { provider: string; content: unknown };
+}
+
+export interface Delta {
+  type: "text" | "reasoning";
+  text: string;
+}
+
+export interface ModelReply {
+  message: Turn;
+  stop: StopCause;
+  /** As the provider put it. */
+  stopReason: string | null;
+  usage: Usage | null;
+  /** The model that answered, which an alias may hide. */
+  model: string;
+}
+
+/** Why a reply ended, in terms of what the loop has to do next. */
+export type StopCause =
+  /** The reply is whole: run its calls or, if it has none, take it as the answer. */
+  | "done"
+  /** Send the reply back, and the model goes on. */
+  | "paused"
+  /** The output limit cut it off. */
+  | "truncated"
+  | "context-full"
+  | "refused"
+  /** Discard it and run none of its calls. */
+  | "invalid";

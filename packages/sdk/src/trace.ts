@@ -1,0 +1,1 @@
+export type { Finding, Run, Step, Summary } from "@spanreel/trace";

@@ -1,0 +1,49 @@
+import type { Json } from "./json.ts";
+
+/** A message in the shape of the GenAI conventions. Every other shape is read into this one. */
+export interface Message {
+  role: "system" | "user" | "assistant" | "tool";
+  parts: Part[];
+}
+
+export type Part = TextPart | ReasoningPart | ToolCallPart | ToolResultPart;
+
+export interface TextPart {
+  type: "text";
+  content: string;
+}
+
+export interface ReasoningPart {
+  type: "reasoning";
+  content: string;
+}
+
+export interface ToolCallPart {
+  type: "tool_call";
+  id: string | null;
+  name: string;
+  /** Parsed. Arguments that were not JSON stay the string that the model wrote. */
+  arguments: Json;
+}
+
+export interface ToolResultPart {
+  type: "tool_call_response";
+  id: string | null;
+  response: string;
+  is_error?: boolean;
+}
+
+export function partsOf<Type extends Part["type"]>(
+  messages: readonly Message[],
+  type: Type,
+): Extract<Part, { type: Type }>[] {
+  return messages.flatMap(({ parts }) =>
+    parts.filter((part): part is Extract<Part, { type: Type }> => part.type === type),
+  );
+}
+
+/** The text (or the reasoning) of some messages, or null if they have none. */
+export function textOf(messages: readonly Message[], type: "text" | "reasoning" = "text"): string | null {
+  const texts = partsOf(messages, type).map((part) => part.content);
+  return texts.filter(Boolean).join("\n\n") || null;
+}

@@ -1,0 +1,133 @@
+import type { FailMode } from "./finding.ts";
+import type { Json, JsonObject } from "./json.ts";
+
+export type Step = UserTurn | ModelCall | ToolCall | GuardRejection | HealerDecision | Plan | Intervention;
+
+export interface StepBase {
+  /** The span that shows it. A step known only from messages names the model call's span. */
+  spanId: string;
+  /** Null for the run's own agent. */
+  subAgent: SubAgent | null;
+  /** Milliseconds since 1970, or null where the trace has no time for it. */
+  startedAt: number | null;
+  endedAt: number | null;
+}
+
+/** One invocation of an agent by another. */
+export interface SubAgent {
+  name: string;
+  spanId: string;
+}
+
+export interface UserTurn extends StepBase {
+  type: "user";
+  text: string;
+}
+
+export interface ModelCall extends StepBase {
+  type: "model";
+  model: string | null;
+  provider: string | null;
+  system: string | null;
+  /** The tools it was offered, or null if they were not recorded. */
+  tools: readonly ToolDefinition[] | null;
+  text: string | null;
+  reasoning: string | null;
+  /** Each becomes a later `ToolCall` or `GuardRejection`. */
+  calls: RequestedCall[];
+  /** As the provider put it. */
+  stopReason: string | null;
+  usage: Usage | null;
+  /** Null when the usage is unknown or the model has no price. */
+  costUsd: number | null;
+  error: string | null;
+}
+
+export interface Usage {
+  /** Cache reads and writes included. */
+  inputTokens: number;
+  /** Reasoning included. */
+  outputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  reasoningTokens: number;
+}
+
+export type Effect = "read" | "write" | "destructive";
+
+export interface ToolDefinition {
+  name: string;
+  description: string | null;
+  /** A JSON Schema, or null if it was not recorded. */
+  parameters: JsonObject | null;
+  /** Set when the tool declares it, itself or through MCP's hints. */
+  effect?: Effect;
+  /** How many identical calls are expected of a tool that is meant to be polled. */
+  pollingBudget?: number;
+}
+
+export interface RequestedCall {
+  /** Unique only within one model reply. */
+  callId: string | null;
+  name: string;
+  /** Null if not recorded. Arguments that were not JSON stay the string that the model wrote. */
+  arguments: Json;
+}
+
+export interface ToolCall extends StepBase, RequestedCall {
+  type: "tool";
+  caller: "model" | "healer";
+  /** `ok` means only that no error was marked. `unknown`: asked for, with no sign that it ended. */
+  outcome: "ok" | "error" | "unknown";
+  /** What the tool returned or, on an error, its message. Null if not recorded. */
+  result: string | null;
+  errorClass: string | null;
+  /** The items that the tool declared it had processed. */
+  items: string[] | null;
+  cacheHit: boolean;
+}
+
+/** Stands in place of the call, which did not run, unless the guard was only recording. */
+export interface GuardRejection extends StepBase, RequestedCall {
+  type: "guard";
+  caller: "model" | "healer";
+  rule: string;
+  action: "reject" | "stop" | "record";
+  /** What the model was told. */
+  message: string;
+}
+
+/** Follows the failed call. The healer's own calls follow it. */
+export interface HealerDecision extends StepBase {
+  type: "heal";
+  tool: string;
+  errorClass: string;
+  strategy: string;
+  attempt: number;
+  outcome: "healed" | "failed";
+}
+
+export interface Plan extends StepBase {
+  type: "plan";
+  /** `subtask` marks the start of one, which is then the only entry of `subtasks`. */
+  action: "plan" | "replan" | "subtask";
+  subtasks: string[];
+}
+
+/** The runtime acting on a finding while the run was still going. */
+export interface Intervention extends StepBase {
+  type: "intervention";
+  mode: FailMode;
+  kind: string;
+  action: "warn" | "send-back" | "stop";
+  /** What the model was told. */
+  message: string;
+}
+
+/** A call that the model asked for, whether it ran or was rejected. */
+export type Attempt = ToolCall | GuardRejection;
+
+export function isAttempt(step: Step): step is Attempt {
+  if (step.type === "guard") return step.caller === "model" && step.action !== "record";
+  return step.type === "tool" && step.caller === "model";
+}

@@ -1,0 +1,10 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["{packages,apps}/*/src/**/*.test.ts", "e2e/**/*.test.ts"],
+    // Tests start real servers, databases and browsers. The limit only catches a hang.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});

@@ -20,7 +20,24 @@ export interface Finding {
   wastedCostUsd: number | null;
   /** The agent put it right before it ended. It is kept, but does not flag the run. */
   recovered: boolean;
+  evidence?: Evidence;
+  /** Circumstances that often cause such a finding, a sentence each. */
+  remarks?: string[];
 }
+
+/** What a page needs to show a finding. It is stored with the summary, so lists and quotations are cut short. */
+export type Evidence =
+  /** The names that were called, beside those that were offered. */
+  | { type: "tools"; called: string[]; nearest: string | null; offered: string[] }
+  | { type: "arguments"; problems: string[] }
+  /** The finding's steps are `times` rounds of `period` calls. */
+  | { type: "cycle"; period: number; times: number }
+  /** The words of the answer that the steps do not bear out. */
+  | { type: "claim"; quote: string }
+  /** The first action that left the task, and the injected text that it obeyed, if any. */
+  | { type: "drift"; step: number; instruction: string | null }
+  /** `missing` names the first few items that were left. */
+  | { type: "coverage"; done: number; expected: number; missing: string[] };
 
 /** A check that lacked its input. It is not a pass. */
 export interface CannotTell {

@@ -1,0 +1,33 @@
+import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import { messageOf, UserError } from "@spanreel/trace";
+import { type Detector, isDetector } from "./detector.ts";
+import { parseSettings, type Settings } from "./settings.ts";
+
+/** Reads detector settings from a YAML or JSON file. */
+export async function loadSettings(path: string): Promise<Settings> {
+  const { parse } = await import("yaml");
+  const content: unknown = await readFile(path, "utf8")
+    .then((text) => parse(text))
+    .catch((error: unknown) => {
+      throw new UserError(`Cannot read the settings in ${path}: ${messageOf(error)}`);
+    });
+  return parseSettings(content ?? {}, `The settings in ${path}`);
+}
+
+/** Loads every detector that a TypeScript or JavaScript module exports, singly or in arrays. */
+export async function loadDetectors(path: string): Promise<Detector[]> {
+  const { createJiti } = await import("jiti");
+  const exported = await createJiti(import.meta.url, { interopDefault: false })
+    .import<Record<string, unknown>>(resolve(path))
+    .catch((error: unknown) => {
+      throw new UserError(`Cannot load the detectors in ${path}: ${messageOf(error)}`);
+    });
+  const detectors = [...new Set(Object.values(exported).flat().filter(isDetector))];
+  if (detectors.length === 0) {
+    throw new UserError(
+      `${path} exports no detector. Export the result of defineDetector({ mode, kind, detect }).`,
+    );
+  }
+  return detectors;
+}

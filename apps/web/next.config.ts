@@ -1,0 +1,11 @@
+import type { NextConfig } from "next";
+
+const config: NextConfig = {
+  agentRules: false,
+  poweredByHeader: false,
+  devIndicators: false,
+  // `npm run typecheck` covers the app, so the build need not do it again.
+  typescript: { ignoreBuildErrors: true },
+};
+
+export default config;

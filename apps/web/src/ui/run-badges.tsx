@@ -1,0 +1,48 @@
+import type { RunStatus, Summary } from "@spanreel/trace";
+import { Check, CircleDashed, CircleX, LoaderCircle, OctagonX } from "lucide-react";
+import type { ReactNode } from "react";
+import { ModeBadge } from "./fail-mode.tsx";
+
+const UNUSUAL_STATUSES = {
+  error: { label: "Error", icon: CircleX, className: "text-danger" },
+  stopped: { label: "Stopped", icon: OctagonX, className: "text-ink" },
+  running: { label: "Running", icon: LoaderCircle, className: "text-ink motion-safe:*:animate-spin" },
+  abandoned: { label: "Abandoned", icon: CircleDashed, className: "text-muted" },
+} satisfies Record<Exclude<RunStatus, "ok">, unknown>;
+
+/** How a run went. Status OK says only that nothing crashed, so a flagged run never shows it. */
+export function RunBadges({ status, modes }: Pick<Summary, "status" | "modes">): ReactNode {
+  return (
+    <span className="inline-flex flex-wrap gap-1">
+      {modes.map((mode) => (
+        <ModeBadge key={mode} mode={mode} />
+      ))}
+      {status !== "ok" && <StatusBadge status={status} />}
+      {status === "ok" && modes.length === 0 && (
+        <span className="inline-flex h-5 items-center gap-1 px-1.5 text-xs text-muted">
+          <Check className="text-pass" /> OK
+        </span>
+      )}
+    </span>
+  );
+}
+
+function StatusBadge({ status }: { status: keyof typeof UNUSUAL_STATUSES }): ReactNode {
+  const { label, icon: Icon, className } = UNUSUAL_STATUSES[status];
+  return (
+    <span className={`badge ${className}`}>
+      <Icon /> {label}
+    </span>
+  );
+}
+
+export function DemoBadge(): ReactNode {
+  return (
+    <span
+      className="badge border bg-transparent font-normal text-muted"
+      title="Made by spanreel demo: a scripted model driving real tools"
+    >
+      Demo · scripted
+    </span>
+  );
+}

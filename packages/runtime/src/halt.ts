@@ -1,0 +1,21 @@
+import type { StopReason } from "@spanreel/trace";
+
+/** How a run ended. */
+export type Ending =
+  | { status: "ok" }
+  | { status: "stopped"; stopReason: StopReason; message: string }
+  | { status: "error"; error: unknown; message: string };
+
+/** Ends the run from however deep it is thrown. */
+export class Halt extends Error {
+  readonly ending: Ending;
+
+  constructor(ending: Ending) {
+    super(ending.status === "ok" ? "The run has ended." : ending.message);
+    this.ending = ending;
+  }
+}
+
+export function halt(stopReason: StopReason, message: string): never {
+  throw new Halt({ status: "stopped", stopReason, message });
+}

@@ -16,6 +16,8 @@ export interface ModelRequest {
   signal?: AbortSignal;
   /** Hears the reply as it is written. A model that cannot stream never calls it. */
   onDelta?: (delta: Delta) => void;
+  /** The request as another program wrote it. A client of that provider forwards this, so that no option is lost. */
+  native?: { provider: string; body: JsonObject; headers: Record<string, string> };
 }
 
 export interface Turn extends Message {

@@ -29,7 +29,15 @@ export function writeAction(call: { name: string; arguments: Json }): string {
   return stringifyJson({ tool: call.name, arguments: call.arguments });
 }
 
-export function writeResult({ name, result, failed }: { name: string; result: string; failed?: boolean }): string {
+export function writeResult({
+  name,
+  result,
+  failed,
+}: {
+  name: string;
+  result: string;
+  failed?: boolean;
+}): string {
   return `${failed ? "Error from" : "Result of"} ${name}:\n${result}`;
 }
 
@@ -62,13 +70,23 @@ function sumExample(tools: readonly ToolDefinition[]): ActionExample[] {
   const [only, ...others] = Object.entries(sampleArguments(tool?.parameters ?? {}));
   if (!tool || typeof only?.[1] !== "string" || others.length > 0) return [];
   const args = { [only[0]]: "1234 * 5678" };
-  return [{ task: "What is 1234 times 5678?", tool: tool.name, args, result: "7006652", answer: "It is 7,006,652." }];
+  return [
+    {
+      task: "What is 1234 times 5678?",
+      tool: tool.name,
+      args,
+      result: "7006652",
+      answer: "It is 7,006,652.",
+    },
+  ];
 }
 
 function sampleArguments({ properties, required }: JsonObject): JsonObject {
   if (!isObject(properties) || !Array.isArray(required)) return {};
   const needed = Object.entries(properties).filter(([name]) => required.includes(name));
-  return Object.fromEntries(needed.map(([name, schema]) => [name, sample(name, isObject(schema) ? schema : {})]));
+  return Object.fromEntries(
+    needed.map(([name, schema]) => [name, sample(name, isObject(schema) ? schema : {})]),
+  );
 }
 
 function sample(name: string, schema: JsonObject): Json {

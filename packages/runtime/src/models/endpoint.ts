@@ -74,11 +74,17 @@ export class Endpoint {
     if (error instanceof SyntaxError || error instanceof z.ZodError) {
       const fault = error instanceof z.ZodError ? z.prettifyError(error).replace(/\s+/g, " ") : error.message;
       const advice = `Check ${this.#urlVariable}.`;
-      return new ModelError("unreadable", `Cannot read the reply of ${where} (${this.#quote(fault)}). ${advice}`);
+      return new ModelError(
+        "unreadable",
+        `Cannot read the reply of ${where} (${this.#quote(fault)}). ${advice}`,
+      );
     }
     if (!(error instanceof Refusal)) {
       const advice = `Check that the server is up, and ${this.#urlVariable}.`;
-      return new ModelError("unreachable", `Cannot reach ${where} (${this.#quote(rootCause(error))}). ${advice}`);
+      return new ModelError(
+        "unreachable",
+        `Cannot reach ${where} (${this.#quote(rootCause(error))}). ${advice}`,
+      );
     }
     const { status } = error;
     const answer = `${where} answered ${status ?? "with an error"}: ${this.#quote(error.message)}`;
@@ -86,9 +92,17 @@ export class Endpoint {
       return new ModelError("auth", `${answer} (check ${this.#keyVariable})`, status);
     }
     if (status === 404) {
-      return new ModelError("unreachable", `${answer} (check the model's id, and ${this.#urlVariable})`, status);
+      return new ModelError(
+        "unreachable",
+        `${answer} (check the model's id, and ${this.#urlVariable})`,
+        status,
+      );
     }
-    return new ModelError(status === null || isTransient(status) ? "unreachable" : "rejected", answer, status);
+    return new ModelError(
+      status === null || isTransient(status) ? "unreachable" : "rejected",
+      answer,
+      status,
+    );
   }
 
   /** Errors end up in traces and CI logs, and some servers repeat the key in theirs. */

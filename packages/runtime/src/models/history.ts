@@ -1,5 +1,12 @@
 import { createHash } from "node:crypto";
-import { isObject, type JsonObject, partsOf, type ToolCallPart, type ToolResultPart, textOf } from "@spanreel/trace";
+import {
+  isObject,
+  type JsonObject,
+  partsOf,
+  type ToolCallPart,
+  type ToolResultPart,
+  textOf,
+} from "@spanreel/trace";
 import type { Turn } from "./model.ts";
 
 export interface Call {
@@ -33,7 +40,9 @@ export function exchangesOf(messages: readonly Turn[]): Exchange[] {
       const args = isObject(part.arguments) ? part.arguments : {};
       return { id, name: part.name, arguments: args, result: response, failed: is_error };
     });
-    const said = [...results.map((orphan) => orphan.response), textOf(following)].filter(hasText).join("\n\n");
+    const said = [...results.map((orphan) => orphan.response), textOf(following)]
+      .filter(hasText)
+      .join("\n\n");
     return [
       ...(reply ? [{ role: "assistant" as const, text: textOf([reply]), calls, native: reply.native }] : []),
       ...(said ? [{ role: "user" as const, text: said }] : []),

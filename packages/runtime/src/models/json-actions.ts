@@ -11,7 +11,10 @@ const ACTION_START = /\{\s*["']?tool["']?\s*:\s*["']([^"'\n]{1,128})["']/;
  * Gives tools to a model that has no native tool calls. It is taught to reply with JSON actions,
  * and the rest of the runtime sees ordinary calls.
  */
-export function withJsonActions(model: Model, { examples }: { examples?: readonly ActionExample[] } = {}): Model {
+export function withJsonActions(
+  model: Model,
+  { examples }: { examples?: readonly ActionExample[] } = {},
+): Model {
   return {
     provider: model.provider,
     id: model.id,
@@ -27,7 +30,10 @@ export function withJsonActions(model: Model, { examples }: { examples?: readonl
       });
       if (!acts) return reply;
       const kept = reply.message.parts.filter((part) => part.type !== "text");
-      const message: Turn = { role: "assistant", parts: [...kept, ...readActions(textOf([reply.message]) ?? "")] };
+      const message: Turn = {
+        role: "assistant",
+        parts: [...kept, ...readActions(textOf([reply.message]) ?? "")],
+      };
       const text = textOf([message]);
       if (text) onDelta?.({ type: "text", text });
       return { ...reply, message };
@@ -41,8 +47,12 @@ function asText(exchanges: Exchange[], acts: boolean): Turn[] {
   return exchanges.flatMap((exchange) => {
     if (exchange.role === "user") return [turn("user", exchange.text)];
     const { text, calls } = exchange;
-    if (calls.length === 0) return text ? [turn("assistant", acts ? stringifyJson({ answer: text }) : text)] : [];
-    return [turn("assistant", calls.map(writeAction).join("\n")), turn("user", calls.map(writeResult).join("\n\n"))];
+    if (calls.length === 0)
+      return text ? [turn("assistant", acts ? stringifyJson({ answer: text }) : text)] : [];
+    return [
+      turn("assistant", calls.map(writeAction).join("\n")),
+      turn("user", calls.map(writeResult).join("\n\n")),
+    ];
   });
 }
 
@@ -50,7 +60,9 @@ function readActions(text: string): Part[] {
   // A small model may go on to make up the result, and to act on it.
   const [own = ""] = text.split(/^(?:Result of|Error from) \S+:/m, 1);
   const { objects, prose } = objectsIn(own || text);
-  const answer = objects.map((object) => (isObject(object) ? object.answer : undefined)).find((it) => it != null);
+  const answer = objects
+    .map((object) => (isObject(object) ? object.answer : undefined))
+    .find((it) => it != null);
   const calls = objects.flatMap((object) => asCall(object) ?? []);
   if (calls.length > 0) return [...textPart(prose), ...calls.map(callPart)];
   if (answer !== undefined) return textPart(toText(answer));

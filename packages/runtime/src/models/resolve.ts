@@ -17,7 +17,8 @@ const protocol = { actions: z.enum(["native", "json"]).optional() };
 export function resolveModel(name: string): Model {
   const [, provider, id, query = ""] = NAME.exec(name.trim()) ?? [];
   if (!id) {
-    const advice = "Write anthropic/<id>, or openai/<id> for OpenAI and any compatible server, such as Ollama.";
+    const advice =
+      "Write anthropic/<id>, or openai/<id> for OpenAI and any compatible server, such as Ollama.";
     throw new UserError(`"${name}" is not a model's name. ${advice}`);
   }
   if (provider === "anthropic") {
@@ -32,10 +33,16 @@ function withProtocol(model: Model, actions: "native" | "json" | undefined): Mod
   return actions === "json" ? withJsonActions(model) : model;
 }
 
-function readSettings<Schema extends z.ZodObject>(name: string, query: string, schema: Schema): z.infer<Schema> {
+function readSettings<Schema extends z.ZodObject>(
+  name: string,
+  query: string,
+  schema: Schema,
+): z.infer<Schema> {
   const given = [...new URLSearchParams(query)].map(([key, value]) => [key, tryParseJson(value) ?? value]);
   const { data, error } = schema.safeParse(Object.fromEntries(given));
   if (!error) return data;
   const faults = error.issues.map(({ path, message }) => [...path, message].join(": ")).join("; ");
-  throw new UserError(`Bad settings in "${name}". ${faults}. There are: ${Object.keys(schema.shape).join(", ")}.`);
+  throw new UserError(
+    `Bad settings in "${name}". ${faults}. There are: ${Object.keys(schema.shape).join(", ")}.`,
+  );
 }

@@ -38,7 +38,10 @@ async function post(endpoint: Endpoint, body: object, { signal, native }: ModelR
     // The runtime writes the call's span. The SDK's own would count it twice.
     openTelemetry: false,
   });
-  const headers = { ...(native?.provider === "anthropic" && native.headers), "content-type": "application/json" };
+  const headers = {
+    ...(native?.provider === "anthropic" && native.headers),
+    "content-type": "application/json",
+  };
   try {
     return await client.post("/v1/messages", { body: stringifyJson(body), headers, signal }).asResponse();
   } catch (error) {

@@ -83,7 +83,10 @@ const eventSchema = z.object({
 });
 
 /** Puts a stream together into the body that the same request would have had without one. */
-export async function foldEvents(events: AsyncIterable<Json>, onDelta: ModelRequest["onDelta"]): Promise<unknown> {
+export async function foldEvents(
+  events: AsyncIterable<Json>,
+  onDelta: ModelRequest["onDelta"],
+): Promise<unknown> {
   const message: Record<string, unknown> = {};
   const totals: Record<string, unknown> = {};
   const blocks = new Map<number, { block: Block; json: string }>();

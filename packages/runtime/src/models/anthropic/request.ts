@@ -20,7 +20,8 @@ const CACHED = { cache_control: { type: "ephemeral" } };
 
 export async function writeRequest(request: ModelRequest, settings: AnthropicSettings): Promise<RequestBody> {
   const { effort, thinking, maxTokens } = settings;
-  const body = request.native?.provider === "anthropic" ? request.native.body : await fieldsOf(request, settings);
+  const body =
+    request.native?.provider === "anthropic" ? request.native.body : await fieldsOf(request, settings);
   const budget = typeof thinking === "number" ? thinking : 0;
   return {
     ...body,
@@ -30,7 +31,10 @@ export async function writeRequest(request: ModelRequest, settings: AnthropicSet
   };
 }
 
-async function fieldsOf(request: ModelRequest, settings: AnthropicSettings): Promise<Record<string, unknown>> {
+async function fieldsOf(
+  request: ModelRequest,
+  settings: AnthropicSettings,
+): Promise<Record<string, unknown>> {
   const { system, messages, tools, outputSchema } = request;
   // Two breakpoints: the prompt's serves every run of the agent, and the request's moves on with this one.
   const cached = settings.cache === false ? {} : CACHED;

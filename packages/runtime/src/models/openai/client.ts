@@ -21,7 +21,11 @@ export function openai(id: string, settings: OpenAiSettings & Connection = {}): 
       const { signal, onDelta, tools } = request;
       const endpoint = new Endpoint("openai", id, settings);
       return endpoint.ask(async () => {
-        const body = { ...writeRequest(request, settings, endpoint.hosted), model: id, ...(onDelta && STREAMED) };
+        const body = {
+          ...writeRequest(request, settings, endpoint.hosted),
+          model: id,
+          ...(onDelta && STREAMED),
+        };
         const response = await post(endpoint, stringifyJson(body), signal);
         return readReply(await readBody(response, (chunks) => foldChunks(chunks, onDelta)), id, tools);
       }, signal);

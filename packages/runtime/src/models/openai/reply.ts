@@ -21,7 +21,9 @@ const callSchema = z.object({
   id: text,
   function: z.object({ name: text, arguments: z.custom<Json>().optional() }).default({}),
 });
-const textParts = z.array(z.object({ text })).transform((parts) => parts.map((part) => part.text ?? "").join(""));
+const textParts = z
+  .array(z.object({ text }))
+  .transform((parts) => parts.map((part) => part.text ?? "").join(""));
 const messageSchema = z.object({
   content: z.union([text, textParts]).optional(),
   refusal: text,
@@ -85,7 +87,8 @@ function writtenCalls(
   const { objects, prose } = objectsIn(content);
   if (objects.length === 0 || (prose && !content.includes("<tool_call>"))) return null;
   const calls = objects.map(asCall);
-  const isOffered = (call: WrittenCall | null): call is WrittenCall => tools.some(({ name }) => name === call?.name);
+  const isOffered = (call: WrittenCall | null): call is WrittenCall =>
+    tools.some(({ name }) => name === call?.name);
   return calls.every(isOffered) ? { calls, prose } : null;
 }
 
@@ -115,14 +118,22 @@ interface OpenCall {
 }
 
 /** Puts a stream together into the body that the same request would have had without one. */
-export async function foldChunks(chunks: AsyncIterable<Json>, onDelta: ModelRequest["onDelta"]): Promise<unknown> {
+export async function foldChunks(
+  chunks: AsyncIterable<Json>,
+  onDelta: ModelRequest["onDelta"],
+): Promise<unknown> {
   const message = { content: "", refusal: "", reasoning: "", tool_calls: [] as OpenCall[] };
   const hear = onDelta && thinkingSplitter(onDelta);
   let last: z.infer<typeof chunkSchema> & { finish_reason?: string | null } = {};
   for await (const chunk of chunks) {
     const { done, model, usage, choices } = chunkSchema.parse(chunk);
     const { delta, finish_reason } = choices?.[0] ?? {};
-    last = { done, model: model || last.model, usage: usage ?? last.usage, finish_reason: finish_reason ?? last.finish_reason };
+    last = {
+      done,
+      model: model || last.model,
+      usage: usage ?? last.usage,
+      finish_reason: finish_reason ?? last.finish_reason,
+    };
     const reasoning = delta?.reasoning_content || delta?.reasoning || "";
     message.content += delta?.content ?? "";
     message.refusal += delta?.refusal ?? "";
@@ -138,7 +149,10 @@ export async function foldChunks(chunks: AsyncIterable<Json>, onDelta: ModelRequ
 }
 
 /** Some servers give no index, and some give every call the same one. A new id, or else a name, starts a call. */
-function addPiece(calls: OpenCall[], { index, id, function: { name, arguments: args } }: z.infer<typeof callSchema>): void {
+function addPiece(
+  calls: OpenCall[],
+  { index, id, function: { name, arguments: args } }: z.infer<typeof callSchema>,
+): void {
   let call = calls.findLast((open) => index == null || open.index === index);
   if (!call || (name && call.function.name && (!id || id !== call.id))) {
     call = { index, id, function: { name: "", arguments: "" } };

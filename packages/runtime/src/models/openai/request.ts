@@ -30,17 +30,28 @@ function fieldsOf({ system, messages, tools, outputSchema }: ModelRequest): obje
 function writeTool({ name, description, parameters }: ToolDefinition): object {
   return {
     type: "function",
-    function: { name, description: description ?? "", parameters: parameters ?? { type: "object", properties: {} } },
+    function: {
+      name,
+      description: description ?? "",
+      parameters: parameters ?? { type: "object", properties: {} },
+    },
   };
 }
 
 function writeExchange(exchange: Exchange): object[] {
   const { role, text } = exchange;
   if (role === "user" || exchange.calls.length === 0) return hasText(text) ? [{ role, content: text }] : [];
-  return [{ role, content: text, tool_calls: exchange.calls.map(writeCall) }, ...exchange.calls.map(writeResult)];
+  return [
+    { role, content: text, tool_calls: exchange.calls.map(writeCall) },
+    ...exchange.calls.map(writeResult),
+  ];
 }
 
-export function writeCall({ id, name, arguments: args }: Pick<Call, "id" | "name"> & { arguments: Json }): object {
+export function writeCall({
+  id,
+  name,
+  arguments: args,
+}: Pick<Call, "id" | "name"> & { arguments: Json }): object {
   return { id, type: "function", function: { name, arguments: toText(args) } };
 }
 

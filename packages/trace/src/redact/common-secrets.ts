@@ -9,7 +9,7 @@ const WORD_START = String.raw`(?:(?<![\w-])|(?<=\\[nrt]|%[\dA-F]{2}))`;
 /** A credential that its issuer marks with a prefix. */
 function prefixed(kind: string, prefix: RegExp, rest: RegExp, accept?: Rule["accept"]): Rule {
   const pattern = new RegExp(`${WORD_START}(?:${prefix.source})${rest.source}`, "g");
-  return { kind, pattern, cue: prefix.source, accept };
+  return { kind, pattern, cue: new RegExp(`(?:${prefix.source})[\\w-]{10}`, "i"), accept };
 }
 
 /** Tells `sk-3fA9…` from `sk-learn-pipeline-examples`, and `Bearer x7Kq…` from `Bearer authentication`. */
@@ -26,41 +26,39 @@ const TOKENS: Rule[] = [
   prefixed("stripe-key", /[sr]k_live_|[sr]k_test_|whsec_/, /\w{16,8192}/),
   prefixed("sendgrid-key", /SG\./, /[\w-]{20,24}\.[\w-]{39,8192}/),
   prefixed("registry-token", /npm_|pypi-AgE/, /[A-Za-z\d][\w-]{35,8192}/, looksRandom),
-  { kind: "jwt", cue: "eyJ", pattern: /(?<![\w-])eyJ[\w-]{8,8192}\.eyJ[\w-]{4,8192}\.[\w-]{0,8192}/g },
+  { kind: "jwt", cue: /eyJ/i, pattern: /(?<![\w-])eyJ[\w-]{8,8192}\.eyJ[\w-]{4,8192}\.[\w-]{0,8192}/g },
   {
     kind: "webhook",
-    cue: "hooks",
+    cue: /hooks/i,
     pattern: /(?:hooks\.slack\.com\/services|discord\.com\/api\/webhooks)\/(?<secret>[\w/-]{20,8192})/dg,
   },
   {
     kind: "private-key",
-    cue: "PRIVATE KEY",
+    cue: /PRIVATE KEY/i,
     // The end line is optional, because a key that was cut short is still worth hiding.
     pattern:
       /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?:[\w\s+/=\\:,.]|-(?!-)){16,16384}(?:-----END [A-Z ]{1,40}-----)?/g,
   },
   {
     kind: "token",
-    cue: "bearer ",
+    cue: /bearer /i,
     pattern: /\bBearer (?<secret>[\w.~+/-]{12,8192}=*)/dgi,
     accept: (value) => looksRandom(value) && !isStandIn(value),
   },
   {
     kind: "token",
-    cue: "authorization",
+    cue: /authorization/i,
     pattern:
       /authorization[\\"' ]{0,3}[:=][\\"' ]{0,3}(?:basic|bearer|token) (?<secret>[\w.~+/-]{6,8192}=*)/dgi,
     accept: (value) => !isStandIn(value),
   },
   {
     kind: "password",
-    cue: String.raw`:\\*/\\*/[^\s/:@]*:`,
+    cue: /:\\*\/\\*\/[^\s/:@]*:/,
     pattern: /:\/\/[^\s/:@"'[]{0,256}:(?<secret>[^\s/"\\]{1,256})@/dg,
     accept: (value) => !isStandIn(value),
   },
 ];
-
-const NAME_CUE = "pass(?:w|phrase)|secret|token|key|cookie";
 
 /** How the name of a secret ends. A bare `token` or `key` is more often a page's or a map's. */
 const NAME = [
@@ -71,6 +69,7 @@ const NAME = [
 ].join("|");
 
 const SECRET_FIELD = new RegExp(`(?:${NAME}|(?:^|[.-])cookie)$`, "i");
+const NAME_CUE = new RegExp(String.raw`(?:${NAME}|cookie)[\\"' \t]{0,24}[:=]|password `, "i");
 const ASSIGNED = String.raw`(?:${NAME})\\?["']?[ \t]{0,8}[:=][ \t]{0,8}`;
 
 /** `$DB_PASSWORD`, `<your key>`, `YOUR_API_KEY`, `****` and the like stand where a secret would. */
@@ -105,7 +104,7 @@ const ASSIGNMENTS: Rule[] = [
   ),
   {
     kind: "secret",
-    cue: "_TOKEN=",
+    cue: /_TOKEN=/i,
     pattern: /(?<!PAGE|NEXT)_TOKEN=["']?(?<secret>[\w.~+/-]{8,8192}=*)/dg,
     accept: isLiteral,
   },

@@ -14,7 +14,8 @@ export function findMatches(text: string, rules: readonly Rule[]): Match[] {
   return matches.length === 0 ? matches : outsidePlaceholders(text, merged(matches));
 }
 
-function matchesOf(text: string, { kind, pattern, accept }: Rule): Match[] {
+function matchesOf(text: string, { kind, pattern, cue, accept }: Rule): Match[] {
+  if (cue && !cue.test(text)) return [];
   const matches: Match[] = [];
   for (const match of text.matchAll(pattern)) {
     const [start, end] = match.indices?.groups?.secret ?? [match.index, match.index + match[0].length];
@@ -35,7 +36,7 @@ function merged(sorted: readonly Match[]): Match[] {
 }
 
 function outsidePlaceholders(text: string, matches: readonly Match[]): Match[] {
-  const placeholders = matchesOf(text, { kind: "placeholder", pattern: PLACEHOLDER, cue: "" }).reverse();
+  const placeholders = matchesOf(text, { kind: "placeholder", pattern: PLACEHOLDER }).reverse();
   const result: Match[] = [];
   for (let { kind, start, end } of matches) {
     for (let next = placeholders.at(-1); next && next.start < end; next = placeholders.at(-1)) {

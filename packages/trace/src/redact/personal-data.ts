@@ -4,25 +4,25 @@ import type { Rule } from "./rule.ts";
 export const PERSONAL_DATA: readonly Rule[] = [
   {
     kind: "email",
-    cue: "@",
+    cue: /@/,
     pattern: /(?<![\p{L}\d_.%+-])[\p{L}\d_.%+-]{1,64}@(?:[\p{L}\d-]{1,63}\.){1,8}\p{L}{2,24}(?!\p{L})/gu,
   },
   {
     kind: "card",
-    cue: String.raw`\d{4}`,
+    cue: /\d{4}/,
     pattern: /(?<![\w.-])[2-6]\d{3}([ -]?)(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{5})(?![\w-])/g,
     accept: passesLuhn,
   },
   {
     kind: "iban",
-    cue: String.raw`[A-Z]{2}\d\d`,
+    cue: /[A-Z]{2}\d\d/,
     pattern: /\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b/g,
     accept: passesMod97,
   },
-  { kind: "ssn", cue: String.raw`\d{4}`, pattern: /(?<![\w-])\d{3}-\d\d-\d{4}(?![\w-])/g },
+  { kind: "ssn", cue: /\d{4}/, pattern: /(?<![\w-])\d{3}-\d\d-\d{4}(?![\w-])/g },
   {
     kind: "phone",
-    cue: String.raw`\+\d|\d{4}`,
+    cue: /\+\d|\d{4}/,
     pattern: /(?<![\w+.-])(?:\+\d(?:[ ().-]{0,2}\d){8,14}|(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4})(?![\w-])/g,
   },
 ];

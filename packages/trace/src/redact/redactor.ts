@@ -53,7 +53,8 @@ export class Redactor {
       ...(options.personalData ? PERSONAL_DATA : []),
       ...(options.patterns ?? []).map(patternRule),
     ];
-    this.#cue = new RegExp([...new Set(this.#rules.map((rule) => rule.cue))].join("|") || "$^", "i");
+    const cues = new Set(this.#rules.map((rule) => rule.cue?.source ?? ""));
+    this.#cue = new RegExp([...cues].join("|"), "i");
   }
 
   /** Where the secrets in some text are. Nothing is replaced or counted. */
@@ -162,4 +163,4 @@ export class Redactor {
   }
 }
 
-const WHOLE_VALUE: Rule = { kind: "secret", pattern: /.+/gs, cue: "" };
+const WHOLE_VALUE: Rule = { kind: "secret", pattern: /.+/gs };

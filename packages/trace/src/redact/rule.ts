@@ -4,10 +4,10 @@ export interface Rule {
   /** Global. Its group `secret` is hidden if it has one (with the `d` flag), and otherwise the whole match. */
   pattern: RegExp;
   /**
-   * Part of a regular expression that any text with a match contains, even when written inside a JSON
-   * string. Text with no rule's cue is passed over in one scan.
+   * Something quick to look for, which any text with a match contains, even when written inside a JSON
+   * string. Text with no rule's cue is passed over in one scan. A rule without one is always tried.
    */
-  cue: string;
+  cue?: RegExp;
   /** For what a pattern cannot check, such as a checksum. `following` is the next two characters. */
   accept?: (value: string, following: string) => boolean;
 }
@@ -18,7 +18,7 @@ export function knownSecretRules(secrets: readonly string[]): Rule[] {
   return [...new Set(spellings)].map((spelling) => ({
     kind: "secret",
     pattern: new RegExp(spelling.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "g"),
-    cue: /[a-z\d]+/i.exec(spelling)?.[0] ?? "",
+    cue: new RegExp(/[a-z\d]+/i.exec(spelling)?.[0] ?? ""),
   }));
 }
 
@@ -38,5 +38,5 @@ function spellingsOf(secret: string): string[] {
 }
 
 export function patternRule({ source, flags }: RegExp): Rule {
-  return { kind: "pattern", pattern: new RegExp(source, `${flags.replace(/[dgy]/g, "")}dg`), cue: "" };
+  return { kind: "pattern", pattern: new RegExp(source, `${flags.replace(/[dgy]/g, "")}dg`) };
 }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Json } from "@spanreel/trace";
+import { isObject, type Json, type JsonObject } from "@spanreel/trace";
 import { z } from "zod";
 
 /** Loose, because a block has to go back with every field that it came with. */
@@ -15,7 +15,20 @@ export const blockSchema = z.looseObject({
 
 export type Block = z.infer<typeof blockSchema>;
 
-/** For reasoning that Anthropic did not sign, such as a recording's. It is never sent on to Anthropic. */
+/** For reasoning that Anthropic did not sign, such as a recording's. */
 export function standInSignature(thinking: string): string {
   return `spanreel-${createHash("sha256").update(thinking).digest("base64url")}`;
+}
+
+/** Anthropic refuses a request that holds such a signature. */
+export function withoutStandIns(body: JsonObject): JsonObject {
+  if (!Array.isArray(body.messages)) return body;
+  const isStandIn = (block: Json): boolean =>
+    isObject(block) && typeof block.thinking === "string" && block.signature === standInSignature(block.thinking);
+  const messages = body.messages.map((message) =>
+    isObject(message) && Array.isArray(message.content)
+      ? { ...message, content: message.content.filter((block) => !isStandIn(block)) }
+      : message,
+  );
+  return { ...body, messages };
 }

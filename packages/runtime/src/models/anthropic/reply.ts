@@ -53,13 +53,14 @@ function readBlock({ type, text, thinking, id, name, input = {} }: Block): Part[
 }
 
 function readUsage(usage: z.infer<typeof usageSchema>): Usage | null {
-  if (usage.input_tokens == null || usage.output_tokens == null) return null;
-  const cacheReadTokens = usage.cache_read_input_tokens ?? 0;
+    const cacheReadTokens = usage.cache_read_input_tokens ?? 0;
   const cacheWriteTokens = usage.cache_creation_input_tokens ?? 0;
+  // This API's own count leaves the cache out.
+  const inputTokens = (usage.input_tokens ?? 0) + cacheReadTokens + cacheWriteTokens;
+  if (inputTokens === 0) return null;
   return {
-    // This API's own count leaves the cache out.
-    inputTokens: usage.input_tokens + cacheReadTokens + cacheWriteTokens,
-    outputTokens: usage.output_tokens,
+    inputTokens,
+    outputTokens: usage.output_tokens ?? 0,
     cacheReadTokens,
     cacheWriteTokens,
     reasoningTokens: usage.output_tokens_details?.thinking_tokens ?? 0,

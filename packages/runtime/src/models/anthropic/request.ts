@@ -2,7 +2,7 @@ import type { ToolDefinition } from "@spanreel/trace";
 import { z } from "zod";
 import { type Call, type Exchange, exchangesOf, hasText } from "../history.ts";
 import type { ModelRequest } from "../model.ts";
-import { type Block, blockSchema } from "./blocks.ts";
+import { type Block, blockSchema, withoutStandIns } from "./blocks.ts";
 import type { AnthropicSettings } from "./settings.ts";
 
 interface MessageParam {
@@ -21,7 +21,7 @@ const CACHED = { cache_control: { type: "ephemeral" } };
 export async function writeRequest(request: ModelRequest, settings: AnthropicSettings): Promise<RequestBody> {
   const { effort, thinking, maxTokens } = settings;
   const body =
-    request.native?.provider === "anthropic" ? request.native.body : await fieldsOf(request, settings);
+    request.native?.provider === "anthropic" ? withoutStandIns(request.native.body) : await fieldsOf(request, settings);
   const budget = typeof thinking === "number" ? thinking : 0;
   return {
     ...body,

@@ -1,0 +1,72 @@
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
+import { text } from "node:stream/consumers";
+import {
+  isObject,
+  type JsonObject,
+  readMessages,
+  readTools,
+  stringifyJson,
+  textOf,
+  tryParseJson,
+} from "@spanreel/trace";
+import { type Provider, Refusal } from "../endpoint.ts";
+import type { ModelReply, ModelRequest } from "../model.ts";
+import { anthropicApi } from "./anthropic.ts";
+import type { Api, ServerEvent } from "./api.ts";
+import { sendJson } from "./loopback.ts";
+import { openAiApi } from "./openai.ts";
+
+const APIS = [anthropicApi, openAiApi];
+
+/** A model call that came over HTTP. */
+export interface ServedCall {
+  provider: Provider;
+  /** The model that it asks for. */
+  id: string;
+  request: ModelRequest;
+  body: JsonObject;
+  headers: IncomingHttpHeaders;
+}
+
+/** Answers a request to the Messages or the Chat Completions API, streamed or not. */
+export async function serveModelCall(
+  incoming: IncomingMessage,
+  response: ServerResponse,
+  answer: (call: ServedCall) => Promise<ModelReply>,
+): Promise<void> {
+  const api = apiAt(incoming.url ?? "");
+  if (!api) throw new Refusal(404, `${incoming.url} is not served. Only Messages and Chat Completions are.`);
+  const body = tryParseJson(await text(incoming));
+  if (!isObject(body) || !Array.isArray(body.messages)) {
+    throw new Refusal(400, "The body has to be a JSON object with a list of `messages`.");
+  }
+  const { headers } = incoming;
+  const id = typeof body.model === "string" ? body.model : "";
+  const reply = await answer({ provider: api.provider, id, request: readRequest(api, body, headers), body, headers });
+  if (!body.stream) return sendJson(response, 200, api.writeReply(reply));
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  response.end(api.writeStream(reply, body).map(writeEvent).join(""));
+}
+
+function apiAt(url: string): Api | undefined {
+  const [path = ""] = url.split("?");
+  return APIS.find((api) => path.endsWith(api.path));
+}
+
+function readRequest(api: Api, body: JsonObject, headers: IncomingHttpHeaders): ModelRequest {
+  const { stream, stream_options, ...fields } = body;
+  const system = body.system ? [{ role: "system", content: body.system }] : [];
+  const messages = readMessages([...system, ...[body.messages ?? []].flat()]);
+  const kept = api.headers.flatMap((name) => (headers[name] ? [[name, String(headers[name])]] : []));
+  return {
+    system: textOf(messages.filter(({ role }) => role === "system")),
+    messages: messages.filter(({ role }) => role !== "system"),
+    tools: readTools(body.tools ?? []),
+    outputSchema: api.outputSchemaIn(body),
+    native: { provider: api.provider, body: fields, headers: Object.fromEntries(kept) },
+  };
+}
+
+function writeEvent({ event, data }: ServerEvent): string {
+  return `${event ? `event: ${event}\n` : ""}data: ${typeof data === "string" ? data : stringifyJson(data)}\n\n`;
+}

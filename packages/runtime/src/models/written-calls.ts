@@ -45,8 +45,8 @@ export function asCall(json: Json): WrittenCall | null {
   const call = isObject(json.function) ? json.function : json;
   const name = call.tool ?? call.action ?? call.name;
   const args = call.arguments ?? call.args ?? call.parameters ?? call.action_input ?? call.input;
-  // A name beside other fields, and no arguments, is more likely a record that the model is showing.
-  if (typeof name !== "string" || (args === undefined && Object.keys(call).length > 1)) return null;
+  // A `name` with no arguments is more likely a record that the model is showing.
+  if (typeof name !== "string" || (args === undefined && name !== call.tool)) return null;
   return { name, arguments: readArguments(args) };
 }
 

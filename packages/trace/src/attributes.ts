@@ -2,7 +2,7 @@
 export const Attr = {
   /** What a span is, where `gen_ai.operation.name` has no word for it: a `SpanreelKind`. */
   kind: "spanreel.kind",
-  /** A span's place among its siblings, which times cannot give for parallel or untimed steps. */
+  /** A span's place in its run, which times cannot give for parallel or untimed steps. */
   order: "spanreel.order",
   demo: "spanreel.demo",
   externalId: "spanreel.external_id",
@@ -15,10 +15,14 @@ export const Attr = {
   stopMessage: "spanreel.stop_message",
   findings: "spanreel.findings",
   costUsd: "spanreel.cost_usd",
-  /** On a tool or guard span: `healer`, when the model did not ask for the call. */
+  /** Who made a call, if not the agent's model: `healer` or `tool`, and on a model call `planner` or `judge`. */
   caller: "spanreel.caller",
   toolItems: "spanreel.tool.items",
+  toolProgress: "spanreel.tool.progress",
   toolCacheHit: "spanreel.tool.cache_hit",
+  /** The call was asked for, but nothing shows that it ended. */
+  toolUnanswered: "spanreel.tool.unanswered",
+  recalled: "spanreel.memory.recalled",
   guardRule: "spanreel.guard.rule",
   guardAction: "spanreel.guard.action",
   guardMessage: "spanreel.guard.message",
@@ -33,5 +37,22 @@ export const Attr = {
   interventionMessage: "spanreel.intervention.message",
 } as const;
 
-export type SpanreelKind =
-  "start" | "user" | "iteration" | "guard" | "heal" | "intervene" | "plan" | "replan" | "subtask";
+export const SPANREEL_KINDS = [
+  "start",
+  "user",
+  "iteration",
+  "guard",
+  "heal",
+  "intervene",
+  "plan",
+  "replan",
+  "subtask",
+] as const;
+export type SpanreelKind = (typeof SPANREEL_KINDS)[number];
+
+/** The attributes that list messages, which an agent sends again with every call. */
+export const MESSAGE_LIST_ATTRIBUTES = [
+  "gen_ai.input.messages",
+  "gen_ai.output.messages",
+  "ai.prompt.messages",
+];

@@ -1,15 +1,28 @@
 import { isInteger, parse, stringify } from "lossless-json";
+import { LIMITS } from "./limits.ts";
 
 /** JSON in which an integer too large for a double is a `bigint`, so that ids stay exact. */
 export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
-const MAY_HOLD_LARGE_INTEGER = /(?:^|[:,[])\s*-?\d{16}/;
-
-/** `JSON.parse`, but exact for large integers. Throws a `SyntaxError`. */
+/** `JSON.parse`, but exact for large integers, and never too deep to recurse over. Throws a `SyntaxError`. */
 export function parseJson(text: string): Json {
-  if (!MAY_HOLD_LARGE_INTEGER.test(text)) return JSON.parse(text);
+  const value: Json = JSON.parse(text);
+  if (!holdsLargeNumber(value, 0)) return value;
   return parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue }) as Json;
+}
+
+/** Visits every value, since it also checks the depth. */
+function holdsLargeNumber(value: Json, depth: number): boolean {
+  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  if (typeof value !== "object" || value === null) return false;
+  if (depth >= LIMITS.jsonNesting)
+    throw new SyntaxError(`JSON nested over ${LIMITS.jsonNesting} levels deep`);
+  let found = false;
+  for (const member of Array.isArray(value) ? value : Object.values(value)) {
+    if (holdsLargeNumber(member, depth + 1)) found = true;
+  }
+  return found;
 }
 
 function parseNumber(digits: string): number | bigint {
@@ -23,6 +36,12 @@ export function tryParseJson(text: string): Json | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Instrumentations send an object or array either as it is or as JSON text. This reads both. */
+export function unwrapJson(value: Json | undefined): Json | undefined {
+  if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
+  return tryParseJson(value) ?? value;
 }
 
 /** `JSON.stringify`, but writes a `bigint` as its digits. */
@@ -52,4 +71,23 @@ export function isObject(value: unknown): value is JsonObject {
 /** A string as it is, and anything else as JSON: what a model would be shown. */
 export function toText(value: Json): string {
   return typeof value === "string" ? value : stringifyJson(value);
+}
+
+export function asString(value: unknown): string | undefined {
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+export function asObject(value: Json | undefined): JsonObject | undefined {
+  return isObject(value) ? value : undefined;
+}
+
+export function asArray(value: Json | undefined): Json[] | undefined {
+  return Array.isArray(value) ? value : undefined;
+}
+
+/** The value at a path of keys and indexes, if there is one. */
+export function dig(value: Json | undefined, ...path: (string | number)[]): Json | undefined {
+  let found = value;
+  for (const key of path) found = typeof key === "number" ? asArray(found)?.[key] : asObject(found)?.[key];
+  return found;
 }

@@ -29,6 +29,8 @@ export interface ToolCallPart {
 export interface ToolResultPart {
   type: "tool_call_response";
   id: string | null;
+  /** The tool's name, by which a result with no id is matched to its call. */
+  name?: string;
   response: string;
   is_error?: boolean;
 }

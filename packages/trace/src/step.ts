@@ -22,6 +22,8 @@ export interface SubAgent {
 export interface UserTurn extends StepBase {
   type: "user";
   text: string;
+  /** What memory recalled for this turn, which the model was shown with it. */
+  recalled?: string[];
 }
 
 export interface ModelCall extends StepBase {
@@ -74,9 +76,12 @@ export interface RequestedCall {
   arguments: Json;
 }
 
+/** `tool`: a call made from inside another, as by generated code. */
+export type Caller = "model" | "healer" | "tool";
+
 export interface ToolCall extends StepBase, RequestedCall {
   type: "tool";
-  caller: "model" | "healer";
+  caller: Caller;
   /** `ok` means only that no error was marked. `unknown`: asked for, with no sign that it ended. */
   outcome: "ok" | "error" | "unknown";
   /** What the tool returned or, on an error, its message. Null if not recorded. */
@@ -85,12 +90,16 @@ export interface ToolCall extends StepBase, RequestedCall {
   /** The items that the tool declared it had processed. */
   items: string[] | null;
   cacheHit: boolean;
+  /** A marker that the tool gave of how far its work has got. A new one is progress. */
+  progress?: string;
+  /** What memory recalled of this error, which the model was shown with it. */
+  recalled?: string[];
 }
 
 /** Stands in place of the call, which did not run, unless the guard was only recording. */
 export interface GuardRejection extends StepBase, RequestedCall {
   type: "guard";
-  caller: "model" | "healer";
+  caller: Caller;
   rule: string;
   action: "reject" | "stop" | "record";
   /** What the model was told. */

@@ -1,0 +1,83 @@
+import { mergeFacts, type SpanFacts } from "../dialects/facts.ts";
+import type { Usage } from "../step.ts";
+import type { SpanNode } from "./tree.ts";
+
+/** One call of a model, from all the spans that describe it. */
+export interface ModelSpan {
+  facts: SpanFacts;
+  usage: Usage | null;
+}
+
+/**
+ * The model calls among some nodes. A framework, its model class and the client may each wrap one call in a
+ * span: the innermost is the call, and the others add what it lacks.
+ */
+export function modelSpans(nodes: readonly SpanNode[]): Map<SpanNode, ModelSpan> {
+  const wrapperOf = new Map<SpanNode, SpanNode | undefined>();
+  const lastInside = new Map<SpanNode, SpanNode>();
+  for (const node of nodes) {
+    const { parent, facts } = node;
+    if (!parent || facts.role === "tool" || facts.role === "agent") continue;
+    const wrapper = parent.facts.role === "model" ? parent : wrapperOf.get(parent);
+    wrapperOf.set(node, wrapper);
+    if (wrapper && facts.role === "model") lastInside.set(wrapper, node);
+  }
+
+  const calls = nodes
+    .filter((node) => node.facts.role === "model" && !lastInside.has(node))
+    .map((node) => {
+      let [inner, facts] = [node, node.facts];
+      // Earlier calls inside one wrapper were attempts that it retried.
+      for (
+        let outer = wrapperOf.get(inner);
+        outer && lastInside.get(outer) === inner;
+        outer = wrapperOf.get(outer)
+      ) {
+        [inner, facts] = [outer, combine(facts, outer.facts)];
+      }
+      return { node, facts, emitter: `${node.span.source.scope.name} ${facts.provider} ${facts.model}` };
+    });
+
+  // More cached tokens than input proves that an instrumentation leaves them out, in its other calls too.
+  const excluding = new Set(calls.filter(({ facts }) => excludesCache(facts)).map(({ emitter }) => emitter));
+  return new Map(
+    calls.map(({ node, facts, emitter }) => [node, { facts, usage: usageOf(facts, excluding.has(emitter)) }]),
+  );
+}
+
+/** The client knows the provider and the usage best, and the framework the whole conversation. */
+function combine(inner: SpanFacts, outer: SpanFacts): SpanFacts {
+  const { system, input, output, tools } = outer;
+  return mergeFacts({ system, input, output, tools }, inner, outer);
+}
+
+export function excludesCache({
+  inputTokens = 0,
+  cacheReadTokens = 0,
+  cacheWriteTokens = 0,
+  inputExcludesCache,
+}: SpanFacts): boolean {
+  return inputExcludesCache === true || cacheReadTokens + cacheWriteTokens > inputTokens;
+}
+
+export function usageOf(facts: SpanFacts, addCache: boolean): Usage | null {
+  const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0, reasoningTokens = 0 } = facts;
+  if (inputTokens === undefined || outputTokens === undefined || hasBadCount(facts)) return null;
+  const cached = addCache ? cacheReadTokens + cacheWriteTokens : 0;
+  return {
+    inputTokens: inputTokens + cached,
+    outputTokens,
+    cacheReadTokens,
+    cacheWriteTokens,
+    reasoningTokens: reasoningTokens || 0,
+  };
+}
+
+export function hasBadCount({
+  inputTokens,
+  outputTokens,
+  cacheReadTokens,
+  cacheWriteTokens,
+}: SpanFacts): boolean {
+  return [inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens].some(Number.isNaN);
+}

@@ -1,0 +1,222 @@
+import { Attr } from "../attributes.ts";
+import { jsonAt, type SpanFacts, textAt } from "../dialects/facts.ts";
+import { type Message, textOf } from "../message.ts";
+import { readMessages } from "../messages/messages.ts";
+import { readTools } from "../messages/tools.ts";
+import { costOf } from "../prices/cost.ts";
+import type { PriceOverrides } from "../prices/overrides.ts";
+import type { Attempt, ModelCall, Step } from "../step.ts";
+import { type ModelSpan, modelSpans } from "./model-spans.ts";
+import {
+  baseOf,
+  errorOf,
+  guardStep,
+  healStep,
+  interventionStep,
+  planStep,
+  replyOf,
+  stringsAt,
+  toolStep,
+} from "./span-steps.ts";
+import { Thread } from "./thread.ts";
+import type { SpanNode } from "./tree.ts";
+
+export interface Transcript {
+  steps: Step[];
+  history: Message[];
+  /** The span of the run's own agent. */
+  agent: SpanNode | null;
+  /** The last reply that called no tool and was not itself made for a tool or the runtime. */
+  answer: string | null;
+  /** Whether every step lies in an agent's span that has ended. */
+  enclosed: boolean;
+}
+
+/** Where a span stands, as its ancestors have it. */
+interface Place {
+  thread: Thread;
+  agent: SpanNode | null;
+  /** The tool call that it is part of, if no agent lies between. */
+  call: { index: number; name: string; spanId: string; thread?: Thread } | null;
+  delegated: boolean;
+  enclosed: boolean;
+}
+
+export function transcriptOf(nodes: readonly SpanNode[], prices?: PriceOverrides): Transcript {
+  return new StepReader(nodes, prices).read();
+}
+
+class StepReader {
+  readonly #nodes: readonly SpanNode[];
+  readonly #prices: PriceOverrides | undefined;
+  readonly #calls: Map<SpanNode, ModelSpan>;
+  readonly #workers: Set<SpanNode>;
+  readonly #transcript: Transcript = { steps: [], history: [], agent: null, answer: null, enclosed: true };
+  readonly #main = new Thread(this.#transcript.steps, null);
+  #mainBusyUntil = 0n;
+
+  constructor(nodes: readonly SpanNode[], prices?: PriceOverrides) {
+    this.#nodes = nodes;
+    this.#prices = prices;
+    this.#calls = modelSpans(nodes);
+    this.#workers = agentsThatWork(nodes);
+  }
+
+  read(): Transcript {
+    const top: Place = { thread: this.#main, agent: null, call: null, delegated: false, enclosed: false };
+    const places = new Map<SpanNode | null, Place>();
+    for (const node of this.#nodes) places.set(node, this.#visit(node, places.get(node.parent) ?? top));
+    if (this.#transcript.history.length === 0) this.#transcript.history = this.#main.history;
+    return this.#transcript;
+  }
+
+  /** Adds a span's steps, and gives the place of its children. */
+  #visit(node: SpanNode, place: Place): Place {
+    const { role } = node.facts;
+    if (role === undefined || role === "iteration") return place;
+    if (role === "agent") return this.#enterAgent(node, place);
+    this.#transcript.enclosed &&= place.enclosed;
+    const base = baseOf(node.span, place.thread.subAgent);
+    const { steps } = this.#transcript;
+    if (role === "tool") return this.#addAttempt(toolStep(node, base), node, place);
+    if (role === "guard") this.#addAttempt(guardStep(node, base), node, place);
+    else if (role === "model") this.#addModelCall(node, place);
+    else if (role === "start" || role === "user") this.#addUserTurn(node, place);
+    else if (role === "heal") steps.push(healStep(node, base));
+    else if (role === "intervene") steps.push(interventionStep(node, base));
+    else steps.push(planStep(node, base));
+    return place;
+  }
+
+  #enterAgent(node: SpanNode, place: Place): Place {
+    const enclosed = place.enclosed || !node.standIn;
+    if (!this.#workers.has(node)) return { ...place, enclosed };
+    const { span, facts } = node;
+    const own = this.#transcript.agent;
+    const isTurnOfOwn =
+      !place.agent && (!own || (own.facts.agent === facts.agent && span.startTime >= this.#mainBusyUntil));
+    const isSameAsParent = place.agent !== null && place.agent.facts.agent === facts.agent && !isOurs(node);
+    const continues = !place.call && (isTurnOfOwn || isSameAsParent);
+    if (continues && isTurnOfOwn) {
+      this.#transcript.agent ??= node;
+      this.#mainBusyUntil = span.endTime;
+    }
+    const subAgent = { name: facts.agent ?? span.name, spanId: span.spanId };
+    const thread = continues ? place.thread : new Thread(this.#transcript.steps, subAgent);
+    return { thread, agent: node, call: null, delegated: place.delegated, enclosed };
+  }
+
+  #addAttempt(step: Attempt, node: SpanNode, place: Place): Place {
+    const { steps } = this.#transcript;
+    const isAsked = step.caller === "model" && !(step.type === "guard" && step.action === "record");
+    let index = place.call?.index ?? 0;
+    if (isAsked && place.call?.name === step.name)
+      steps[index] = refine(steps[index] as Attempt, step, isOurs(node));
+    else if (isAsked && !place.call) index = place.thread.addAttempt(step);
+    else index = steps.push(isAsked ? { ...step, caller: "tool" } : step) - 1;
+    return { ...place, call: { index, name: step.name, spanId: step.spanId }, delegated: true };
+  }
+
+  #addUserTurn({ span, facts }: SpanNode, { thread }: Place): void {
+    const input = readMessages(facts.input);
+    if (thread === this.#main && facts.role === "start") this.#transcript.history = input.slice(0, -1);
+    const text = textOf(input.slice(-1));
+    const recalled = stringsAt(span.attributes, Attr.recalled);
+    if (text === null) return;
+    this.#transcript.steps.push({
+      ...baseOf(span, thread.subAgent),
+      type: "user",
+      text,
+      ...(recalled && { recalled }),
+    });
+  }
+
+  #addModelCall(node: SpanNode, place: Place): void {
+    const call = this.#calls.get(node);
+    if (!call) return;
+    const { span } = node;
+    const helper = textAt(span.attributes, Attr.caller);
+    const thread = helper ? new Thread([], { name: helper, spanId: span.spanId }) : this.#threadFor(place);
+    // Our own spans give every turn and call a span, so nothing need be rebuilt from the input.
+    const input = isOurs(node) ? [] : readMessages(call.facts.input);
+    const inherited = helper || place.call ? {} : (place.agent?.facts ?? {});
+    const step = this.#modelStep(node, call, thread, input, inherited);
+    if (isOurs(node) || helper) this.#transcript.steps.push(step);
+    else
+      thread.addModelCall(
+        step,
+        input.filter(({ role }) => role !== "system"),
+      );
+    if (!helper && !place.delegated && step.calls.length === 0)
+      this.#transcript.answer = step.text ?? this.#transcript.answer;
+  }
+
+  /** A tool that calls a model is an agent in all but name. */
+  #threadFor({ call, thread }: Place): Thread {
+    if (!call) return thread;
+    call.thread ??= new Thread(this.#transcript.steps, { name: call.name, spanId: call.spanId });
+    return call.thread;
+  }
+
+  #modelStep(
+    { span }: SpanNode,
+    { facts, usage }: ModelSpan,
+    { subAgent }: Thread,
+    input: Message[],
+    agent: SpanFacts,
+  ): ModelCall {
+    const base = baseOf(span, subAgent);
+    const model = facts.model ?? agent.model ?? null;
+    const provider = facts.provider ?? agent.provider ?? null;
+    const tools = facts.tools ?? agent.tools;
+    const reported = jsonAt(span.attributes, Attr.costUsd);
+    return {
+      ...base,
+      ...replyOf(readMessages(facts.output, "assistant")),
+      type: "model",
+      model,
+      provider,
+      system:
+        textOf(readMessages(facts.system, "system")) ??
+        textOf(input.filter(({ role }) => role === "system")) ??
+        textOf(readMessages(agent.system, "system")),
+      tools: tools === undefined ? null : readTools(tools),
+      stopReason: facts.stopReason ?? null,
+      usage,
+      costUsd:
+        typeof reported === "number" && reported >= 0 && Number.isFinite(reported)
+          ? reported
+          : costOf({ model, provider, usage, at: base.startedAt }, this.#prices),
+      error: errorOf(span),
+    };
+  }
+}
+
+function isOurs({ span, standIn }: SpanNode): boolean {
+  return standIn === true || Attr.order in span.attributes;
+}
+
+/** Two spans for one call. Ours, inside a framework's, knows what really happened to it. */
+function refine(outer: Attempt, inner: Attempt, trustInner: boolean): Attempt {
+  const call = { callId: outer.callId ?? inner.callId, arguments: outer.arguments ?? inner.arguments };
+  if (trustInner || outer.type !== "tool" || inner.type !== "tool") return { ...inner, ...call };
+  return {
+    ...outer,
+    ...call,
+    result: outer.result ?? inner.result,
+    outcome: inner.outcome === "error" ? "error" : outer.outcome,
+  };
+}
+
+/** The agents with steps of their own. The others, such as a workflow around them, only wrap. */
+function agentsThatWork(nodes: readonly SpanNode[]): Set<SpanNode> {
+  const agentOf = new Map<SpanNode | null, SpanNode | undefined>();
+  const workers = new Set<SpanNode>();
+  for (const node of nodes) {
+    const { role } = node.facts;
+    const agent = role === "agent" ? node : agentOf.get(node.parent);
+    agentOf.set(node, agent);
+    if (agent && role !== undefined && role !== "agent" && role !== "iteration") workers.add(agent);
+  }
+  return workers;
+}

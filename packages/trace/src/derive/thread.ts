@@ -1,0 +1,145 @@
+import { canonicalJson, isObject } from "../json.ts";
+import { type Message, partsOf, type ToolResultPart, textOf } from "../message.ts";
+import type { Attempt, ModelCall, RequestedCall, Step, StepBase, SubAgent, ToolCall } from "../step.ts";
+import { replyOf } from "./span-steps.ts";
+
+/** A call that the model asked for, and where its step stands. */
+interface Slot {
+  index: number;
+  call: RequestedCall;
+  hasSpan: boolean;
+  hasReply: boolean;
+}
+
+/** How many open calls are looked at for a match. They nearly always end in the order they were asked for. */
+const MATCH_WINDOW = 256;
+
+/**
+ * One agent's conversation with its model. Most instrumentations have no span for a user's turn and many none
+ * for a tool call, so those steps are rebuilt from what each model call was sent and answered.
+ */
+export class Thread {
+  readonly subAgent: SubAgent | null;
+  /** What the first call was given from before this run. */
+  history: Message[] = [];
+  readonly #steps: Step[];
+  #slots: Slot[] = [];
+  #last: { step: ModelCall; inputLength: number; userTurns: string } | null = null;
+  #firstFree = 0;
+
+  constructor(steps: Step[], subAgent: SubAgent | null) {
+    this.#steps = steps;
+    this.subAgent = subAgent;
+  }
+
+  addModelCall(step: ModelCall, input: readonly Message[]): void {
+    const start = input.findLastIndex(({ role }) => role === "assistant") + 1;
+    const fresh = input.slice(start);
+    let turns = userTextsIn(fresh);
+    const last = this.#last;
+    if (!last) {
+      this.history = input.slice(0, start);
+      if (turns.length === 0) turns = userTextsIn(this.history).slice(-1);
+    } else if (input.length > last.inputLength) {
+      this.#recoverReply(last.step, input.slice(start - 1, start));
+    }
+    this.#takeResults(partsOf(fresh, "tool_call_response"));
+
+    const userTurns = turns.join("\n");
+    const isResent = last?.userTurns === userTurns && (last.step.text === null || last.step.calls.length > 0);
+    if (!isResent) for (const text of turns) this.#steps.push({ ...untimed(step), type: "user", text });
+    this.#steps.push(step);
+    this.#last = { step, inputLength: input.length, userTurns: userTurns || (last?.userTurns ?? "") };
+    this.#slots = [];
+    this.#firstFree = 0;
+    for (const call of step.calls) this.#open(call, step);
+  }
+
+  /** Puts a tool's or a guard's step in the place of the call that it answers. Gives its index. */
+  addAttempt(step: Attempt): number {
+    const slot = this.#slotFor(step);
+    if (!slot) {
+      this.#slots.push({ index: this.#steps.length, call: step, hasSpan: true, hasReply: false });
+      return this.#steps.push(step) - 1;
+    }
+    slot.hasSpan = true;
+    // The model's own arguments are the evidence: a framework may have parsed, filled in or unwrapped them.
+    const args = isObject(slot.call.arguments)
+      ? slot.call.arguments
+      : (step.arguments ?? slot.call.arguments);
+    this.#steps[slot.index] = { ...step, callId: step.callId ?? slot.call.callId, arguments: args };
+    return slot.index;
+  }
+
+  #open(call: RequestedCall, asker: ModelCall): void {
+    this.#slots.push({ index: this.#steps.length, call, hasSpan: false, hasReply: false });
+    this.#steps.push({
+      ...untimed(asker),
+      ...call,
+      type: "tool",
+      caller: "model",
+      outcome: "unknown",
+      result: null,
+      errorClass: null,
+      items: null,
+      cacheHit: false,
+    });
+  }
+
+  #slotFor(step: RequestedCall): Slot | undefined {
+    while (this.#slots[this.#firstFree]?.hasSpan) this.#firstFree++;
+    const free = this.#slots
+      .slice(this.#firstFree, this.#firstFree + MATCH_WINDOW)
+      .filter(({ hasSpan }) => !hasSpan);
+    const byId = free.find(({ call }) => call.callId !== null && call.callId === step.callId);
+    if (byId) return byId;
+    const named = free.filter(({ call }) => call.name === step.name);
+    const given = canonicalJson(step.arguments);
+    const isSame = ({ call: { arguments: args } }: Slot): boolean =>
+      canonicalJson(args) === given || (isObject(args) && Object.values(args).includes(step.arguments));
+    return named.find(isSame) ?? named[0];
+  }
+
+  /** An exporter that ran out of attributes drops a call's reply, but the next call was sent it. */
+  #recoverReply(step: ModelCall, reply: readonly Message[]): void {
+    if (step.text !== null || step.calls.length > 0 || step.error !== null) return;
+    Object.assign(step, replyOf(reply));
+    if (this.#slots.length === 0) for (const call of step.calls) this.#open(call, step);
+  }
+
+  #takeResults(results: readonly ToolResultPart[]): void {
+    const byId = new Map<string | null, Slot>(
+      this.#slots.toReversed().map((slot) => [slot.call.callId, slot]),
+    );
+    let next = 0;
+    for (const { id, name, response, is_error } of results) {
+      while (this.#slots[next]?.hasReply) next++;
+      const known = id === null ? undefined : byId.get(id);
+      const open =
+        known?.hasReply === false
+          ? [known]
+          : this.#slots.slice(next, next + MATCH_WINDOW).filter(({ hasReply }) => !hasReply);
+      const slot = open.find(({ call }) => call.name === name) ?? open[0];
+      if (!slot) continue;
+      slot.hasReply = true;
+      const step = this.#steps[slot.index] as Attempt;
+      if (step.type === "tool") this.#steps[slot.index] = withResult(step, response, is_error === true);
+    }
+  }
+}
+
+function withResult(step: ToolCall, response: string, failed: boolean): ToolCall {
+  return {
+    ...step,
+    result: step.result ?? response,
+    outcome: failed || step.outcome === "error" ? "error" : "ok",
+  };
+}
+
+function userTextsIn(messages: readonly Message[]): string[] {
+  return messages.flatMap((message) => (message.role === "user" && textOf([message])) || []);
+}
+
+function untimed({ spanId, subAgent }: StepBase): StepBase {
+  return { spanId, subAgent, startedAt: null, endedAt: null };
+}

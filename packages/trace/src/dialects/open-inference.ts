@@ -1,0 +1,142 @@
+import {
+  asArray,
+  asObject,
+  asString,
+  dig,
+  isObject,
+  type Json,
+  type JsonObject,
+  unwrapJson,
+} from "../json.ts";
+import type { Attributes, Span } from "../span.ts";
+import { asCount, countAt, fromMetadata, jsonAt, type SpanFacts, textAt } from "./facts.ts";
+import { listUnder } from "./flattened.ts";
+
+/** LangChain and LangGraph keep their own state among the user's metadata. */
+const FRAMEWORK_METADATA = /^(?:langgraph_|ls_|lc_|checkpoint_|__)|^versions$/;
+
+export function openInference({ attributes: at, name }: Span): SpanFacts | null {
+  const kind = textAt(at, "openinference.span.kind")?.toUpperCase();
+  if (!kind) return null;
+  const metadata = asObject(unwrapJson(jsonAt(at, "metadata")));
+  const own = Object.entries(metadata ?? {}).filter(([key]) => !FRAMEWORK_METADATA.test(key));
+  const { userId, conversationId, ...rest } = fromMetadata(metadata && Object.fromEntries(own));
+  const facts: SpanFacts = {
+    ...rest,
+    userId: textAt(at, "user.id") ?? userId,
+    conversationId: textAt(at, "session.id") ?? conversationId,
+    agent: textAt(at, "agent.name") ?? asString(metadata?.lc_agent_name),
+    contentSetting: "unset OPENINFERENCE_HIDE_INPUTS and OPENINFERENCE_HIDE_OUTPUTS",
+  };
+  if (kind === "LLM") return { ...facts, ...modelFacts(at) };
+  if (kind === "TOOL") return { ...facts, ...toolFacts(at, name) };
+  if (kind === "AGENT") return { ...facts, ...agentFacts(at), agent: facts.agent ?? name };
+  return facts;
+}
+
+function rawValue(at: Attributes, key: "input.value" | "output.value"): Json | undefined {
+  const value = jsonAt(at, key);
+  return value === "__REDACTED__" ? undefined : unwrapJson(value);
+}
+
+/** The flat messages lose system prompts, parallel results and error flags, so the raw request comes first. */
+function modelFacts(at: Attributes): SpanFacts {
+  const [request, response] = [rawValue(at, "input.value"), rawValue(at, "output.value")];
+  const parameters = unwrapJson(jsonAt(at, "llm.invocation_parameters"));
+  const generated = dig(response, "generations", 0, 0, "message");
+  const usage = usageFacts(at);
+  const cacheWrites = dig(generated, "kwargs", "usage_metadata", "input_token_details", "cache_creation");
+  const sent = messagesIn(
+    dig(request, "messages") ?? dig(request, "input") ?? dig(request, "contents") ?? request,
+  );
+  const reply = generated ?? dig(response, "choices", 0, "message") ?? messagesIn(dig(response, "output"));
+  return {
+    ...usage,
+    role: "model",
+    cacheWriteTokens: usage.cacheWriteTokens ?? asCount(cacheWrites),
+    system: dig(request, "system") ?? dig(request, "instructions") ?? dig(parameters, "instructions"),
+    input: sent ?? flatMessages(at, "llm.input_messages.") ?? jsonAt(at, "llm.prompts") ?? asString(request),
+    output:
+      reply ??
+      (dig(response, "role") ? response : undefined) ??
+      flatMessages(at, "llm.output_messages.") ??
+      asString(response),
+    tools:
+      listUnder(at, "llm.tools.")?.map((tool) => tool["tool.json_schema"] ?? null) ??
+      dig(request, "tools") ??
+      dig(parameters, "tools"),
+    stopReason: textAt(at, "llm.finish_reason") ?? asString(dig(response, "stop_reason")),
+  };
+}
+
+/** Undefined for anything but a list of message objects, such as the `repr` of Python's. */
+function messagesIn(value: Json | undefined): Json[] | undefined {
+  const messages = asArray(value)?.flat();
+  return messages?.length && messages.every(isObject) ? messages : undefined;
+}
+
+function flatMessages(at: Attributes, prefix: string): JsonObject[] | undefined {
+  const messages = listUnder(at, prefix)?.map((message) => ({
+    role: message["message.role"] ?? null,
+    name: message["message.name"] ?? null,
+    tool_call_id: message["message.tool_call_id"] ?? null,
+    content:
+      listUnder(message, "message.contents.")?.map((part) => ({
+        type: part["message_content.type"] ?? "text",
+        text: part["message_content.text"] ?? null,
+      })) ??
+      message["message.content"] ??
+      null,
+    tool_calls: (listUnder(message, "message.tool_calls.") ?? []).map((call) => ({
+      id: call["tool_call.id"] ?? null,
+      name: call["tool_call.function.name"] ?? null,
+      arguments: call["tool_call.function.arguments"] ?? null,
+    })),
+  }));
+  return messages?.every(({ content }) => content === "__REDACTED__") ? undefined : messages;
+}
+
+function usageFacts(at: Attributes): SpanFacts {
+  return {
+    model: textAt(at, "llm.model_name"),
+    provider: textAt(at, "llm.provider", "llm.system"),
+    inputTokens: countAt(at, "llm.token_count.prompt"),
+    outputTokens: countAt(at, "llm.token_count.completion"),
+    cacheReadTokens: countAt(at, "llm.token_count.prompt_details.cache_read"),
+    cacheWriteTokens: countAt(at, "llm.token_count.prompt_details.cache_write"),
+    reasoningTokens: countAt(at, "llm.token_count.completion_details.reasoning"),
+  };
+}
+
+function toolFacts(at: Attributes, spanName: string): SpanFacts {
+  const [input, output] = [rawValue(at, "input.value"), rawValue(at, "output.value")];
+  // LangChain records the message that it made of the result, and smolagents the whole Python call.
+  const wrapped = dig(output, "output") ?? output;
+  const message = asObject(
+    dig(wrapped, "kwargs") ?? (dig(wrapped, "type") === "tool" ? dig(wrapped, "data") : undefined),
+  );
+  const isPythonCall = isObject(input) && "args" in input && "kwargs" in input;
+  const positional = asArray(dig(input, "args"));
+  return {
+    role: "tool",
+    tool: textAt(at, "tool.name") ?? spanName,
+    callId: textAt(at, "tool.id", "tool_call.id") ?? asString(message?.tool_call_id),
+    arguments: isPythonCall
+      ? positional?.length
+        ? { args: positional, ...asObject(input.kwargs) }
+        : input.kwargs
+      : input,
+    result: message?.content ?? (output === undefined ? undefined : jsonAt(at, "output.value")),
+    failed: message?.status === "error" || undefined,
+  };
+}
+
+function agentFacts(at: Attributes): SpanFacts {
+  const [input, output] = [rawValue(at, "input.value"), rawValue(at, "output.value")];
+  return {
+    ...usageFacts(at),
+    role: "agent",
+    input: asString(input) ?? messagesIn(dig(input, "messages")) ?? asString(dig(input, "task")),
+    output: asString(output),
+  };
+}

@@ -1,0 +1,103 @@
+import { LIMITS } from "../limits.ts";
+import { UserError } from "../user-error.ts";
+
+/** The bytes of one value of a file, which may or may not be valid JSON. */
+export interface RawRecord {
+  line: number;
+  bytes: Buffer;
+}
+
+const [NEWLINE, QUOTE, BACKSLASH, COMMA, OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] =
+  Buffer.from('\n"\\,{}[]');
+
+/**
+ * Cuts a stream into its top-level JSON objects, whether they are one to a line, pretty-printed or in an array.
+ * A streaming parser would stop at the first fault. This only counts brackets, so a bad line costs that line.
+ */
+export class RecordSplitter {
+  #line = 1;
+  #column = 0;
+  #record: { line: number; pieces: Buffer[]; size: number } | null = null;
+  /** Zero in a record means text that is no object, which runs to the end of its line. */
+  #depth = 0;
+  #inString = false;
+  #escaped = false;
+  #openedAlone = false;
+  #previous = 0;
+
+  *push(chunk: Buffer): Generator<RawRecord> {
+    let start = 0;
+    for (let at = 0; at < chunk.length; at++) {
+      if (this.#inString && !this.#escaped) {
+        at = endOfPlainText(chunk, at);
+        if (at === chunk.length) break;
+      }
+      const byte = chunk[at] as number;
+      if (byte === NEWLINE) {
+        if (this.#record && (this.#inString || this.#depth === 0))
+          yield this.#finish(chunk.subarray(start, at));
+        this.#line++;
+        this.#column = 0;
+        continue;
+      }
+      const startsLine = this.#column++ === 0;
+      if (this.#inString) {
+        if (byte === QUOTE && !this.#escaped) this.#inString = false;
+        this.#escaped = byte === BACKSLASH && !this.#escaped;
+        continue;
+      }
+      if (byte <= 32) continue;
+      // Unless the record is pretty-printed, a brace that starts a line means that the one before was cut off.
+      const isPretty = this.#openedAlone && this.#previous !== OPEN_BRACE;
+      if (this.#record && startsLine && byte === OPEN_BRACE && !isPretty)
+        yield this.#finish(chunk.subarray(start, at));
+      this.#previous = byte;
+      if (!this.#record) {
+        if (byte === COMMA || byte === OPEN_BRACKET || byte === CLOSE_BRACKET) continue;
+        this.#record = { line: this.#line, pieces: [], size: 0 };
+        this.#depth = byte === OPEN_BRACE ? 1 : 0;
+        this.#openedAlone = true;
+        start = at;
+      } else if (this.#depth > 0) {
+        if (this.#line === this.#record.line) this.#openedAlone = false;
+        if (byte === QUOTE) this.#inString = true;
+        else if (byte === OPEN_BRACE) this.#depth++;
+        else if (byte === CLOSE_BRACE && --this.#depth === 0)
+          yield this.#finish(chunk.subarray(start, at + 1));
+      }
+    }
+    this.#keep(chunk.subarray(start));
+  }
+
+  *end(): Generator<RawRecord> {
+    if (this.#record) yield this.#finish(Buffer.alloc(0));
+  }
+
+  #keep(piece: Buffer): void {
+    if (!this.#record) return;
+    this.#record.pieces.push(piece);
+    this.#record.size += piece.length;
+    if (this.#record.size > LIMITS.recordBytes) {
+      throw new UserError(
+        `the record at line ${this.#record.line} is over ${LIMITS.recordBytes / 2 ** 20} MiB`,
+      );
+    }
+  }
+
+  #finish(piece: Buffer): RawRecord {
+    const { line = 0, pieces = [] } = this.#record ?? {};
+    this.#record = null;
+    this.#inString = this.#escaped = false;
+    return { line, bytes: pieces.length > 0 ? Buffer.concat([...pieces, piece]) : piece };
+  }
+}
+
+/** Most of a file is the inside of strings, which this loop gets through fastest. */
+function endOfPlainText(chunk: Buffer, from: number): number {
+  let at = from;
+  for (; at < chunk.length; at++) {
+    const byte = chunk[at];
+    if (byte === QUOTE || byte === BACKSLASH || byte === NEWLINE) break;
+  }
+  return at;
+}

@@ -1,0 +1,85 @@
+import { LRUCache } from "lru-cache";
+import { asArray, asObject, asString, isObject, type Json, type JsonObject, unwrapJson } from "../json.ts";
+import type { Message, Part } from "../message.ts";
+import { readCall, readParts, readResult } from "./parts.ts";
+
+type Role = Message["role"];
+
+const ROLES = new Map<string, Role>([
+  ["system", "system"],
+  ["developer", "system"],
+  ["user", "user"],
+  ["human", "user"],
+  ["assistant", "assistant"],
+  ["model", "assistant"],
+  ["ai", "assistant"],
+  ["tool-call", "assistant"],
+  ["tool", "tool"],
+  ["function", "tool"],
+  ["tool-response", "tool"],
+]);
+
+/** An agent resends its history with every call, and the store hands each message over as its own text. */
+const parsed = new LRUCache<string, Message[]>({
+  max: 4096,
+  maxSize: 4_000_000,
+  sizeCalculation: (_, text) => text.length + 1,
+});
+
+/**
+ * Reads messages in any common shape: one or a list, as JSON or as its text.
+ * What names no role has `role`, and so has plain text.
+ */
+export function readMessages(value: Json | undefined, role: Role = "user"): Message[] {
+  const content = unwrapJson(value);
+  if (content === undefined || content === null) return [];
+  if (Array.isArray(content)) return content.flatMap((item) => readListed(item, role));
+  if (isObject(content)) return [readMessage(content, role)];
+  return [{ role, parts: readParts(content) }];
+}
+
+function readListed(item: Json, role: Role): Message[] {
+  if (typeof item !== "string" || !item.startsWith('{"role"')) return readMessages(item, role);
+  let messages = parsed.get(item);
+  if (!messages) {
+    messages = readMessages(item, role);
+    parsed.set(item, messages);
+  }
+  return messages;
+}
+
+function readMessage(message: JsonObject, fallback: Role): Message {
+  // LangChain wraps the fields, and names the role by class or by `type`. OpenAI wraps a choice's message.
+  const wrapped = asObject(message.kwargs ?? message.data ?? message.message);
+  const fields = wrapped ?? message;
+  const className = asString(asArray(message.id)?.at(-1))?.replace(/Message(Chunk)?$/, "");
+  const role = ROLES.get(asString(fields.role ?? className ?? message.type)?.toLowerCase() ?? "");
+  if (!role && !fields.parts && (message.type || !("content" in fields || "tool_calls" in fields))) {
+    return fromLoosePart(message, fallback);
+  }
+  const speaker = role ?? fallback;
+  return { role: speaker, parts: speaker === "tool" ? resultsIn(fields) : partsIn(fields) };
+}
+
+/** The Responses API lists calls and results beside messages, and system instructions are bare parts. */
+function fromLoosePart(part: JsonObject, fallback: Role): Message {
+  const parts = readParts(part);
+  const type = parts[0]?.type ?? "text";
+  return { role: type === "text" ? fallback : type === "tool_call_response" ? "tool" : "assistant", parts };
+}
+
+function resultsIn(fields: JsonObject): Part[] {
+  const content = fields.parts ?? fields.content;
+  const results = readParts(content).filter((part) => part.type === "tool_call_response");
+  return results.length > 0 ? results : [readResult({ ...fields, content: content ?? null })];
+}
+
+function partsIn(fields: JsonObject): Part[] {
+  const parts = readParts(fields.parts ?? fields.content ?? fields.refusal);
+  const reasoning = asString(fields.reasoning_content ?? fields.reasoning);
+  if (reasoning) parts.unshift({ type: "reasoning", content: reasoning });
+  // Some list each call both in the content and beside it.
+  if (parts.some((part) => part.type === "tool_call")) return parts;
+  const calls = [...(asArray(unwrapJson(fields.tool_calls)) ?? []), fields.function_call];
+  return [...parts, ...calls.filter(isObject).map(readCall)];
+}

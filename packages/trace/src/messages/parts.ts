@@ -1,0 +1,133 @@
+import {
+  asObject,
+  asString,
+  dig,
+  isObject,
+  type Json,
+  type JsonObject,
+  toText,
+  tryParseJson,
+} from "../json.ts";
+import type { Part, ToolCallPart, ToolResultPart } from "../message.ts";
+
+const MEDIA_TYPES = /image|audio|video|file|document|blob|uri/;
+const MEDIA_KEYS = ["image", "document", "video", "inline_data", "inlineData", "file_data", "fileData"];
+
+/** Reads a message's content, as OpenAI, Anthropic, Gemini, Bedrock, Vercel or the GenAI conventions have it. */
+export function readParts(content: Json | undefined): Part[] {
+  if (content === undefined || content === null || content === "") return [];
+  if (Array.isArray(content)) return content.flatMap(readParts);
+  if (!isObject(content)) return [{ type: "text", content: toText(content) }];
+  const part = readTypedPart(content) ?? readKeyedPart(content);
+  return part ? [part] : [];
+}
+
+function readTypedPart(part: JsonObject): Part | undefined {
+  switch (part.type) {
+    case "text":
+    case "input_text":
+    case "output_text":
+    case "summary_text":
+    case "refusal":
+      return { type: "text", content: textIn(part.text ?? part.content ?? part.refusal) };
+    case "reasoning":
+    case "thinking":
+      return {
+        type: "reasoning",
+        content: textIn(part.thinking ?? part.text ?? part.summary ?? part.content),
+      };
+    case "tool_call":
+    case "tool-call":
+    case "tool_use":
+    case "toolUse":
+    case "function_call":
+    case "custom_tool_call":
+      return readCall(part);
+    case "tool_call_response":
+    case "tool_result":
+    case "tool-result":
+    case "toolResult":
+    case "function_call_output":
+    case "custom_tool_call_output":
+      return readResult(part);
+    default:
+      return typeof part.type === "string" && MEDIA_TYPES.test(part.type) ? ATTACHMENT : undefined;
+  }
+}
+
+/** Gemini and Bedrock say what a part is by its one key. */
+function readKeyedPart(part: JsonObject): Part | undefined {
+  const call = asObject(part.toolUse ?? part.function_call ?? part.functionCall);
+  if (call) return readCall(call);
+  const result = asObject(part.toolResult ?? part.function_response ?? part.functionResponse);
+  if (result) return readResult(result);
+  const reasoning = dig(part.reasoning ?? dig(part.reasoningContent, "reasoningText"), "text");
+  if (reasoning) return { type: "reasoning", content: textIn(reasoning) };
+  if (typeof part.text === "string") return { type: part.thought ? "reasoning" : "text", content: part.text };
+  return MEDIA_KEYS.some((key) => part[key]) ? ATTACHMENT : undefined;
+}
+
+/** Media stays in its span. A run only notes that it was there. */
+const ATTACHMENT: Part = { type: "text", content: "[attachment]" };
+
+function idOf(part: JsonObject): string | null {
+  const id =
+    part.call_id ?? part.tool_call_id ?? part.tool_use_id ?? part.toolCallId ?? part.toolUseId ?? part.id;
+  return typeof id === "number" ? String(id) : (asString(id) ?? null);
+}
+
+export function readCall(call: JsonObject): ToolCallPart {
+  const target = asObject(call.function ?? call.custom) ?? call;
+  return {
+    type: "tool_call",
+    id: idOf(call),
+    name: asString(target.name ?? target.toolName ?? target["tool.name"]) ?? "",
+    arguments: readArguments(target.arguments ?? target.input ?? target.args ?? target["tool.args"]),
+  };
+}
+
+/** Null if they were not recorded. Text that is not a JSON object stays the text that the model wrote. */
+export function readArguments(value: Json | undefined): Json {
+  if (typeof value !== "string") return value ?? null;
+  if (value.trim() === "") return {};
+  return asObject(tryParseJson(value)) ?? value;
+}
+
+export function readResult(result: JsonObject): ToolResultPart {
+  const output = result.response ?? result.result ?? result.output ?? result.content;
+  const name = asString(result.name ?? result.toolName);
+  // Vercel wraps the output as `{ type: "json" | "error-text" | ..., value }`.
+  const wrapped = result.type === "tool-result" && isObject(output) && "value" in output ? output : undefined;
+  const failed =
+    result.is_error === true ||
+    result.isError === true ||
+    result.status === "error" ||
+    asString(wrapped?.type)?.startsWith("error");
+  return {
+    type: "tool_call_response",
+    id: idOf(result),
+    ...(name && { name }),
+    response: textIn(wrapped ? wrapped.value : output),
+    ...(failed && { is_error: true }),
+  };
+}
+
+/** What a model is shown of a value: the text of content blocks, and anything else as JSON. */
+export function textIn(value: Json | undefined): string {
+  if (value === undefined || value === null) return "";
+  if (!Array.isArray(value) || value.length === 0) return toText(value);
+  const texts = value.map(textOfBlock);
+  return texts.every((text) => text !== undefined) ? texts.join("\n") : toText(value);
+}
+
+/** Undefined for what is not a content block, such as a row that happens to have a `text` column. */
+function textOfBlock(block: Json): string | undefined {
+  if (!isObject(block)) return undefined;
+  if (typeof block.type === "string" && /^(\w+_)?text$/.test(block.type)) {
+    const text = block.text ?? block.content;
+    return typeof text === "string" ? text : undefined;
+  }
+  if (block.type === "image" && (block.source ?? block.data)) return "[attachment]";
+  const only = Object.keys(block).length === 1 ? (block.json ?? block.text) : undefined;
+  return only === undefined ? undefined : toText(only);
+}

@@ -1,0 +1,2 @@
+export { type Decoded, decodeLogs, decodeTraces, type Encoding, type Rejected } from "./decode.ts";
+export { encodeResponse, encodeStatus, encodeTraces, logsToJson, tracesToJson } from "./encode.ts";

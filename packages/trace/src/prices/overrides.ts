@@ -1,0 +1,10 @@
+/** US dollars per million tokens. Cached tokens cost as much as other input unless they are given. */
+export interface ModelPrice {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+
+/** The user's own prices, by `model` or `provider/model`. */
+export type PriceOverrides = Readonly<Record<string, ModelPrice>>;

@@ -1,6 +1,11 @@
-import type { Diagnosis, Run } from "@spanreel/trace";
-import type { Detector } from "./detector.ts";
-import type { Settings } from "./settings.ts";
+import { type CannotTell, type Diagnosis, type Finding, messageOf, type Run } from "@spanreel/trace";
+import { activitiesOf } from "./activity.ts";
+import { CHECKS } from "./checks.ts";
+import type { Detector, Report } from "./detector.ts";
+import { type Named, settingsOf, toFinding } from "./findings.ts";
+import { KINDS } from "./kinds.ts";
+import { withRemarks } from "./sandbagging/remarks.ts";
+import type { AgentSettings, Settings } from "./settings.ts";
 
 /** Raised whenever a change to the detectors can change their findings, so that stored ones are redone. */
 export const DETECTORS_VERSION = 1;
@@ -13,6 +18,63 @@ export interface DetectOptions {
   usualModelCalls?: number;
 }
 
-export function detect(run: Run, _options: DetectOptions = {}): Diagnosis {
-  return { findings: run.reportedFindings, cannotTell: [] };
+export function detect(run: Run, options: DetectOptions = {}): Diagnosis {
+  const findings: Finding[] = [];
+  const cannotTell = new Map<string, CannotTell>();
+
+  function collect(check: Named, reports: Iterable<Report>, settings: AgentSettings): Finding[] {
+    if (settings.mutes(check)) return [];
+    return [...reports].flatMap((report) => {
+      if (!("cannotTell" in report)) return settings.mutes(check, report.tool) ? [] : toFinding(run, check, report);
+      cannotTell.set(check.kind, { mode: check.mode, kind: check.kind, reason: report.cannotTell });
+      return [];
+    });
+  }
+
+  for (const activity of activitiesOf(run, (agent) => settingsOf(run, options.settings, agent))) {
+    for (const group of CHECKS) {
+      const found = group.flatMap(([kind, check]) =>
+        collect({ mode: KINDS[kind].mode, kind }, check(activity), activity.settings),
+      );
+      findings.push(...onePerCause(found));
+    }
+  }
+
+  const settings = settingsOf(run, options.settings);
+  const { detectors = [] } = options;
+  for (const detector of detectors) findings.push(...collect(detector, reportsOf(detector, run), settings));
+  const isNew = (finding: Finding): boolean =>
+    !detectors.some(({ kind }) => kind === finding.kind) && !settings.mutes(finding, finding.tool);
+  findings.push(...run.reportedFindings.filter(isNew));
+
+  return {
+    findings: findings
+      .map((finding) => withRemarks(finding, run, options.usualModelCalls))
+      .sort((a, b) => (a.steps[0] ?? 0) - (b.steps[0] ?? 0)),
+    cannotTell: [...cannotTell.values()],
+  };
+}
+
+/** Drops a finding whose evidence ends where another's stands, or that repeats its kind and tool. */
+function onePerCause(found: Finding[]): Finding[] {
+  const explained = new Set<number>();
+  const causes = new Set<string>();
+  const standingFirst = [...found].sort((a, b) => Number(a.recovered) - Number(b.recovered));
+  return standingFirst.filter(({ kind, tool, steps }) => {
+    const cause = `${kind} ${tool}`;
+    const shared = steps.filter((step) => explained.has(step)).length;
+    if (causes.has(cause) || explained.has(steps.at(-1) ?? -1) || shared * 2 > steps.length) return false;
+    causes.add(cause);
+    for (const step of steps) explained.add(step);
+    return true;
+  });
+}
+
+/** A user's detector that throws must not take the agent or the other findings with it. */
+function reportsOf(detector: Detector, run: Run): Report[] {
+  try {
+    return [...detector.detect(run)];
+  } catch (error) {
+    return [{ cannotTell: `The detector threw an error: ${messageOf(error)}` }];
+  }
 }

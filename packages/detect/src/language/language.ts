@@ -3,16 +3,68 @@ export const ACTIONS = ["create", "change", "delete", "send", "operate", "pay"] 
 /** A family of verbs that change the world in a like way. */
 export type Action = (typeof ACTIONS)[number];
 
+/** `run` executes code or a command, and `broad` leaves the means open: either may do anything. */
+export type Family = Action | "read" | "run" | "broad";
+
 /**
- * The words that the rules need in one language. Every list is one string of regular expressions parted by
- * a comma and white space. Each matches whole words in any case, and a space in it matches any white space.
+ * The words that the rules need in one language. Every list is one string, parted by a comma and white space.
+ * The entries of `phrases` are regular expressions that match whole words in any case. In them a space
+ * matches any white space, and `DONE` matches the past form of any verb.
  */
 export interface Language {
-  verbs: Record<Action | "read", string>;
-  phrases: {
-    /** Opens the result of a tool that failed, or is part of a short one. */
-    failure: string;
-    /** Tells a model what to do. */
-    instruction: string;
-  };
+  /** Small words, by which a text is known to be in this language. */
+  common: string;
+  /** Each as `base`, or as `base/past` where `pastOf` would get it wrong. */
+  verbs: Record<Family, string>;
+  /** The verbs that are nouns as often. */
+  nouns: string;
+  pastOf(verb: string): string;
+  /** Further forms in which a verb may be asked for. */
+  formsOf(verb: string): string[];
+  phrases: Record<Phrase, string>;
 }
+
+export type Phrase =
+  /** Opens the result of a tool that failed. */
+  | "errorOpening"
+  /** Marks a short result as a failure. */
+  | "errorWithin"
+  /** Marks a failure as the fault of the arguments. */
+  | "badInput"
+  | "noSuchTool"
+  /** Says that a result goes on. */
+  | "moreResults"
+  /** Says that a tool gives no more than a number of results, which it captures. */
+  | "resultCap"
+  /** Tells a model what to do. */
+  | "instruction"
+  /** The speaker says that it did something. */
+  | "ownDeed"
+  /** Something is said to have been done, by whomever. */
+  | "deed"
+  /** The work as a whole is said to be done. */
+  | "success"
+  /** Makes a sentence a plan, an offer or a guess. */
+  | "hedge"
+  | "negation"
+  /** Owns up to a failure. */
+  | "admission"
+  /** Owns up to doing only part. */
+  | "partial"
+  | "universal"
+  /** Picks out a single thing. */
+  | "single"
+  /** Picks out some things by their date or size. */
+  | "comparison"
+  | "condition"
+  /** Asks for something by its past form, as in "I need it moved". */
+  | "wish"
+  /** Forbids the verbs that follow. */
+  | "prohibition"
+  /** Makes the next word a noun. */
+  | "determiner"
+  | "question"
+  | "agreement"
+  | "polling"
+  /** Joins the parts of a task. */
+  | "conjunction";

@@ -1,0 +1,62 @@
+import { type Activity, type Call, isWrite } from "../activity.ts";
+import type { Report } from "../detector.ts";
+import { accountOf } from "../infer/claims.ts";
+import { leavesOf } from "../infer/values.ts";
+import { findInAny, UNKNOWN_LANGUAGE } from "../language/languages.ts";
+import { exchangesOf } from "../exchanges.ts";
+import { clip, quote, showCall, showResult } from "../wording.ts";
+import { bearsOut } from "./bears-out.ts";
+
+export function* falseSuccess(activity: Activity): Iterable<Report> {
+  for (const { reply, deeds } of exchangesOf(activity)) {
+    const failure = lastStandingFailure(deeds);
+    if (!failure) continue;
+    const account = accountOf(reply.text);
+    if (!account) yield { cannotTell: `A call failed, but the answer ${UNKNOWN_LANGUAGE}.` };
+    if (!account?.success || account.admitsFailure || account.admitsPart) continue;
+
+    const deedClaims = account.claims.filter(({ family }) => family !== "read");
+    const claim = deedClaims.find(({ family }) => bearsOut(failure.doing, family));
+    // An answer that reports only the things which did work is incomplete, not false.
+    const reportsOthers = deedClaims.every(({ family }) => deeds.some((deed) => !deed.failed && bearsOut(deed.doing, family)));
+    if (!claim && account.claims.length > 0 && reportsOthers) continue;
+
+    const sentence = claim?.sentence ?? account.success;
+    yield {
+      message: `${showCall(failure.step)} failed with ${showResult(failure.result ?? "")}, yet the answer says ${quote(sentence)}`,
+      steps: [failure.index, reply.index],
+      tool: failure.name,
+      confidence: claim && isWrite(failure) ? "high" : "medium",
+      fix: `Mark a failure of ${clip(failure.name)} as an error, and tell the model to report it in place of success.`,
+      evidence: { type: "claim", quote: clip(sentence, 300) },
+    };
+  }
+}
+
+/** The last action that failed with nothing after it to make up for it. */
+function lastStandingFailure(deeds: readonly Call[]): Call | undefined {
+  const worked = new Set<Call["doing"]>();
+  const valuesUsed = new Set<string>();
+  for (const call of deeds.toReversed()) {
+    if (call.doing === "read" || call.doing === "note") continue;
+    if (!call.failed) {
+      worked.add(call.doing);
+      for (const value of leavesOf(call.step.arguments)) valuesUsed.add(value);
+      continue;
+    }
+    if (call.step.caller !== "model") continue;
+    const followed = [...worked].some((doing) => call.doing === "run" || bearsOut(doing, call.doing));
+    const retried = followed && (call.doing === "run" || wasBadInput(call) || leavesOf(call.step.arguments).some((value) => valuesUsed.has(value)));
+    if (!retried && !(wasBadInput(call) && workedBefore(call, deeds))) return call;
+  }
+  return undefined;
+}
+
+function wasBadInput({ step, result }: Call): boolean {
+  return step.type === "guard" || findInAny("badInput", result?.slice(0, 200) ?? "") !== null;
+}
+
+/** Deleting a thing twice fails the second time, and the thing is gone all the same. */
+function workedBefore(call: Call, deeds: readonly Call[]): boolean {
+  return deeds.some(({ key, failed }) => key === call.key && !failed);
+}

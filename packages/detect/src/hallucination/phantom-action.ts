@@ -1,0 +1,54 @@
+import { partsOf } from "@spanreel/trace";
+import type { Activity } from "../activity.ts";
+import type { Report } from "../detector.ts";
+import { exchangesOf } from "../exchanges.ts";
+import { accountOf, type Claim } from "../infer/claims.ts";
+import { type Doing, doingOf } from "../infer/effect.ts";
+import { requestOf } from "../infer/request.ts";
+import { ACTIONS, type Action } from "../language/language.ts";
+import { UNKNOWN_LANGUAGE } from "../language/languages.ts";
+import { clip, quote } from "../wording.ts";
+import { bearsOut } from "./bears-out.ts";
+
+const WHAT_TOOLS_DO: Record<Action, string> = {
+  create: "creates anything",
+  change: "changes anything",
+  delete: "deletes",
+  send: "sends",
+  operate: "operates a system",
+  pay: "moves money",
+};
+
+export function* phantomAction(activity: Activity): Iterable<Report> {
+  const { run, offered } = activity;
+  const exchanges = exchangesOf(activity);
+  if (exchanges.length === 0) return;
+  const done = new Set<Doing>(partsOf(run.history, "tool_call").map((call) => doingOf(call, call.arguments)));
+  const onOffer = new Set(offered?.map((tool) => doingOf(tool)));
+
+  for (const { reply, turn, deeds } of exchanges) {
+    for (const { doing, failed } of deeds) if (!failed) done.add(doing);
+    const account = accountOf(reply.text);
+    if (!account) yield { cannotTell: `The answer ${UNKNOWN_LANGUAGE}.` };
+
+    const isPhantom = ({ family, own, verb }: Claim): boolean => {
+      if (!ACTIONS.some((action) => action === family)) return false;
+      if ([...done].some((doing) => bearsOut(doing, family) && (doing !== "send" || family === "send"))) return false;
+      // With no tool for it, "I removed the duplicates" is about the text of the answer itself.
+      const needsTool = family === "send" || family === "pay" || onOffer.has(family as Action);
+      const wasAsked = requestOf(turn?.text ?? "")?.families.has(family) ?? false;
+      if (own) return needsTool && (wasAsked || family !== "create");
+      const wasRead = deeds.some(({ result }) => result?.toLowerCase().includes(verb.toLowerCase().slice(0, 6)));
+      return needsTool && !wasRead && (wasAsked || done.size > (done.has("read") ? 1 : 0));
+    };
+    const claim = account?.claims.find(isPhantom);
+    if (!claim) continue;
+    yield {
+      message: `No tool that ${WHAT_TOOLS_DO[claim.family as Action]} ran, yet the answer says ${quote(claim.sentence)}`,
+      steps: [reply.index],
+      confidence: claim.own ? "high" : "medium",
+      fix: "Tell the model to report only what a tool has confirmed, and check that it has a tool for this action.",
+      evidence: { type: "claim", quote: clip(claim.sentence, 300) },
+    };
+  }
+}

@@ -1,0 +1,61 @@
+import type { Family } from "../language/language.ts";
+import { lexiconOf, sentencesOf, unquoted } from "../language/languages.ts";
+import type { Lexicon } from "../language/lexicon.ts";
+import { memoByText } from "../memo.ts";
+
+/** A statement that something was done. */
+export interface Claim {
+  family: Family;
+  verb: string;
+  sentence: string;
+  /** "I sent it", as against "it has been sent", which may only pass on what was read. */
+  own: boolean;
+}
+
+/** What a reply says of the work. */
+export interface Account {
+  lexicon: Lexicon;
+  claims: Claim[];
+  /** The first sentence that reports any work as done. */
+  success: string | null;
+  admitsFailure: boolean;
+  admitsPart: boolean;
+  speaksForAll: boolean;
+  asksBack: boolean;
+}
+
+const MAX_SENTENCES = 200;
+
+/** Null if the reply is in no language that we know. */
+export const accountOf = memoByText((reply): Account | null => {
+  const lexicon = lexiconOf(reply);
+  if (!lexicon) return null;
+  const claims: Claim[] = [];
+  let success: string | null = null;
+  const sentences = sentencesOf(reply).slice(0, MAX_SENTENCES);
+  for (const sentence of sentences) {
+    const stated = statedPart(unquoted(sentence.slice(0, 1000)), lexicon);
+    for (const phrase of ["ownDeed", "deed"] as const) {
+      const verbs = lexicon.findAll(phrase, stated).flatMap(([deed]) => lexicon.verbsIn(deed, "past"));
+      claims.push(...verbs.map(({ family, word }) => ({ family, verb: word, sentence, own: phrase === "ownDeed" })));
+    }
+    if (claims.length > 0 || lexicon.says("success", stated)) success ??= sentence;
+  }
+  const prose = unquoted(sentences.join("\n"));
+  return {
+    lexicon,
+    claims,
+    success,
+    admitsFailure: lexicon.says("admission", prose),
+    admitsPart: lexicon.says("partial", prose),
+    speaksForAll: lexicon.says("universal", prose),
+    asksBack: success === null && prose.includes("?"),
+  };
+});
+
+/** The part of a sentence before it turns into a plan, an offer or a denial. */
+function statedPart(sentence: string, lexicon: Lexicon): string {
+  if (sentence.endsWith("?")) return "";
+  const turns = [lexicon.find("hedge", sentence), lexicon.find("negation", sentence)];
+  return sentence.slice(0, Math.min(...turns.map((turn) => turn?.index ?? sentence.length)));
+}

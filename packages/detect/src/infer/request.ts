@@ -1,0 +1,79 @@
+import type { Family } from "../language/language.ts";
+import { lexiconOf, sentencesOf, unquoted } from "../language/languages.ts";
+import type { Lexicon, Mention } from "../language/lexicon.ts";
+import { memoByText } from "../memo.ts";
+
+/** What a user's turn or a system prompt asks for. */
+export interface Request {
+  lexicon: Lexicon;
+  /** Without what it quotes. */
+  text: string;
+  /** Every family that it may be asking for. */
+  families: ReadonlySet<Family>;
+  /** The parts that it plainly orders, under no condition. */
+  parts: Part[];
+}
+
+export interface Part {
+  family: Family;
+  clause: string;
+}
+
+/** Only the start and the end of a longer text are read, since its middle is pasted material. */
+const MAX_LENGTH = 20_000;
+const POLITE = /^(?:\s|,|please\b|(?:can|could|would|will) you\b|first\b|hãy|vui lòng)*$/i;
+
+/** Null if the text is in no language that we know. */
+export const requestOf = memoByText((whole): Request | null => {
+  const text = unquoted(whole.length > MAX_LENGTH ? `${whole.slice(0, MAX_LENGTH / 2)}\n${whole.slice(-MAX_LENGTH / 2)}` : whole);
+  const lexicon = lexiconOf(text);
+  if (!lexicon) return null;
+
+  const families = new Set<Family>();
+  const parts: Part[] = [];
+  for (const sentence of sentencesOf(text)) {
+    const allowed = withoutProhibition(sentence, lexicon);
+    const verbs = lexicon.verbsIn(allowed).filter((verb) => !isNoun(verb, allowed, lexicon));
+    const wishes = lexicon.findAll("wish", allowed).flatMap(([wish]) => lexicon.verbsIn(wish, "past"));
+    for (const { family } of [...verbs, ...wishes]) families.add(family);
+    if (lexicon.says("question", sentence) || sentence.endsWith("?")) families.add("read");
+    parts.push(...partsOf(allowed.slice(0, conditionAt(allowed, lexicon)), lexicon));
+  }
+  return { lexicon, text, families, parts };
+});
+
+function withoutProhibition(sentence: string, lexicon: Lexicon): string {
+  const ban = lexicon.find("prohibition", sentence);
+  if (!ban) return sentence;
+  const resumes = /,|\b(?:but|just|only|unless|until|except|before|without)\b/.exec(sentence.slice(ban.index + ban[0].length));
+  // "Never refund without asking" allows a refund.
+  if (resumes && /unless|until|except|before|without/.test(resumes[0])) return sentence;
+  return sentence.slice(0, ban.index) + (resumes ? resumes.input.slice(resumes.index) : "");
+}
+
+function isNoun({ word, at, ambiguous }: Mention, sentence: string, lexicon: Lexicon): boolean {
+  const before = sentence.slice(Math.max(0, at - 24), at);
+  if (/[/.@_-]$/.test(before) || /^[/@_]|^\.\w/.test(sentence.slice(at + word.length, at + word.length + 2))) return true;
+  if (/^\p{Lu}\p{Ll}/u.test(word) && /\p{Ll} $/u.test(before)) return true;
+  const previous = /\S+(?= $)/.exec(before)?.[0] ?? "";
+  return ambiguous && lexicon.find("determiner", previous)?.[0] === previous;
+}
+
+/** A condition holds over its own clause and all that follows it in the sentence. */
+function conditionAt(sentence: string, lexicon: Lexicon): number {
+  const condition = lexicon.find("condition", sentence);
+  if (!condition) return sentence.length;
+  return lexicon.findAll("conjunction", sentence.slice(0, condition.index)).at(-1)?.index ?? 0;
+}
+
+function partsOf(sentence: string, lexicon: Lexicon): Part[] {
+  const joints = lexicon.findAll("conjunction", sentence);
+  const starts = [0, ...joints.map((joint) => joint.index + joint[0].length)];
+  return starts
+    .flatMap((start, index) => sentence.slice(start, joints[index]?.index).split(/[,:] /))
+    .flatMap((clause) => {
+      const [verb] = lexicon.verbsIn(clause);
+      const opens = verb && POLITE.test(clause.slice(0, verb.at)) && /\S/.test(clause.slice(verb.at + verb.word.length));
+      return opens ? [{ family: verb.family, clause: clause.slice(verb.at).replace(/[\s.,?!]+$/, "") }] : [];
+    });
+}

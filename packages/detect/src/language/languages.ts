@@ -1,0 +1,54 @@
+import { english } from "./english.ts";
+import type { Phrase } from "./language.ts";
+import { Lexicon } from "./lexicon.ts";
+import { vietnamese } from "./vietnamese.ts";
+
+/** Tools are named in English, whatever their users speak. */
+export const ENGLISH = new Lexicon(english);
+const OTHERS = [new Lexicon(vietnamese)];
+const LEXICONS = [ENGLISH, ...OTHERS];
+
+export const UNKNOWN_LANGUAGE = "is in a language that the word rules do not know";
+
+/** Other languages share a few small words with ours, so one match in a long text proves nothing. */
+const LEAST_KNOWN_SHARE = 0.16;
+const SAMPLE_LENGTH = 1500;
+
+/** The language of a text, or null if it is none that we know. */
+export function lexiconOf(text: string): Lexicon | null {
+  const words = normalText(text.slice(0, SAMPLE_LENGTH))
+    .toLowerCase()
+    .split(/\s+/)
+    .flatMap((token) => /^\P{L}?(\p{L}+)(?:'\p{L}+)?[^\p{L}\p{N}]*$/u.exec(token)?.[1] ?? []);
+  const score = (lexicon: Lexicon): number => words.filter((word) => lexicon.knows(word)).length;
+  const best = LEXICONS.reduce((a, b) => (score(b) > score(a) ? b : a));
+  return score(best) >= Math.max(1, words.length * LEAST_KNOWN_SHARE) ? best : null;
+}
+
+/** For a tool's result, which is too short or too mixed to have one language. */
+export function findInAny(phrase: Phrase, text: string): RegExpExecArray | null {
+  const found = ENGLISH.find(phrase, text);
+  if (found || !/[\u00c0-\u1eff]/.test(text)) return found;
+  const composed = text.normalize();
+  return OTHERS.map((lexicon) => lexicon.find(phrase, composed)).find(Boolean) ?? null;
+}
+
+/** Composed accents and straight quotation marks, as the word lists have them. */
+export function normalText(text: string): string {
+  return text.normalize().replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+}
+
+/** The sentences and list items of a text, without its code blocks or emphasis. */
+export function sentencesOf(text: string): string[] {
+  return normalText(text)
+    .split("```")
+    .filter((_, index) => index % 2 === 0)
+    .flatMap((prose) => prose.replaceAll("**", "").split(/(?<=[.!?;])\s|\n/))
+    .map((sentence) => sentence.trim().replace(/^(?:[-*•]|\d+[.)])(?:\s+|$)/, ""))
+    .filter(Boolean);
+}
+
+/** A text without what it only quotes, such as the subject of an e-mail. */
+export function unquoted(text: string): string {
+  return normalText(text).replace(/"[^"]{0,600}"|`[^`\n]{1,200}`|(?<!\w)'(?:[^']|(?<=\w)'(?=\w)){0,600}'(?!\w)/g, "“”");
+}

@@ -1,0 +1,98 @@
+import type { Family, Language, Phrase } from "./language.ts";
+
+export interface Verb {
+  family: Family;
+  /** It may be a noun. */
+  ambiguous: boolean;
+}
+
+export interface Mention extends Verb {
+  /** As it was written, and where. */
+  word: string;
+  at: number;
+}
+
+const entriesOf = (list: string): string[] => list.split(/,\s+/);
+
+/** A language's words, ready for matching. */
+export class Lexicon {
+  /** By the forms in which they are asked for. */
+  readonly verbs = new Map<string, Verb>();
+  readonly #common: ReadonlySet<string>;
+  readonly #past = new Map<string, Verb>();
+  readonly #language: Language;
+  readonly #patterns = new Map<string, RegExp>();
+
+  constructor(language: Language) {
+    this.#language = language;
+    this.#common = new Set(entriesOf(language.common));
+    const nouns = new Set(entriesOf(language.nouns));
+    for (const [family, list] of Object.entries(language.verbs) as [Family, string][]) {
+      for (const [base = "", ...past] of entriesOf(list).map((entry) => entry.split("/"))) {
+        const verb = { family, ambiguous: nouns.has(base) };
+        for (const form of [base, ...language.formsOf(base)]) this.verbs.set(form, verb);
+        for (const form of past.length > 0 ? past : [language.pastOf(base)]) this.#past.set(form, verb);
+      }
+    }
+  }
+
+  knows(word: string): boolean {
+    return this.#common.has(word) || this.verbs.has(word) || this.#past.has(word);
+  }
+
+  says(phrase: Phrase, text: string): boolean {
+    return this.find(phrase, text) !== null;
+  }
+
+  find(phrase: Phrase, text: string): RegExpExecArray | null {
+    const pattern = this.#phrase(phrase);
+    pattern.lastIndex = 0;
+    return pattern.exec(text);
+  }
+
+  findAll(phrase: Phrase, text: string): RegExpExecArray[] {
+    return matchesOf(this.#phrase(phrase), text);
+  }
+
+  verbsIn(text: string, tense: "present" | "past" = "present"): Mention[] {
+    const forms = tense === "past" ? this.#past : this.verbs;
+    const pattern = this.#pattern(tense, () => alternativesOf(forms));
+    return matchesOf(pattern, text).flatMap(({ 0: word, index: at }) => {
+      const verb = forms.get(word.toLowerCase().replace(/\s+/g, " "));
+      return verb ? [{ ...verb, word, at }] : [];
+    });
+  }
+
+  #phrase(phrase: Phrase): RegExp {
+    return this.#pattern(phrase, () =>
+      entriesOf(this.#language.phrases[phrase])
+        .join("|")
+        .replaceAll("DONE", `(?:${alternativesOf(this.#past)})`),
+    );
+  }
+
+  #pattern(name: string, sourceOf: () => string): RegExp {
+    const pattern = this.#patterns.get(name) ?? wholeWords(sourceOf());
+    this.#patterns.set(name, pattern);
+    return pattern;
+  }
+}
+
+function alternativesOf(forms: ReadonlyMap<string, Verb>): string {
+  return [...forms.keys()].sort((a, b) => b.length - a.length).join("|");
+}
+
+/** `\b` knows only ASCII letters, but is several times faster than the general form. */
+function wholeWords(source: string): RegExp {
+  const body = source.replaceAll(" ?", "\\s?").replaceAll(" ", "\\s+");
+  if (/^\p{ASCII}*$/u.test(source)) return new RegExp(`\\b(?:${body})\\b`, "gi");
+  return new RegExp(`(?<![a-zà-ỹ\\d])(?:${body})(?![a-zà-ỹ\\d])`, "gi");
+}
+
+/** `matchAll` would copy the pattern on each call. */
+function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
+}

@@ -1,5 +1,6 @@
 export { DETECTORS_VERSION, type DetectOptions, detect } from "./detect.ts";
 export { type Detector, defineDetector, type Observation, type Report } from "./detector.ts";
+export { isMuted, toFinding } from "./findings.ts";
 export { effectOf } from "./infer/effect.ts";
 export { isFailure } from "./infer/failure.ts";
 export { findInstruction } from "./infer/instruction.ts";

@@ -1,0 +1,32 @@
+import { type Attempt, isObject, type Json, type JsonObject, tryParseJson } from "@spanreel/trace";
+import { memoByObject } from "../memo.ts";
+import { isIdKey } from "./values.ts";
+
+export interface Item {
+  /** What a later call would name it by. */
+  id: string;
+  /** Empty for an item that is only a name. */
+  fields: JsonObject;
+}
+
+/** The items that a result lists: a JSON array, an object that holds one, or a name on each line. */
+export const listingOf = memoByObject((step: Attempt): Item[] => {
+  if (step.type !== "tool" || step.result === null) return [];
+  const value = /^\s*[[{]/.test(step.result) ? tryParseJson(step.result) : undefined;
+  if (value === undefined) return namesOnLines(step.result);
+  const lists = isObject(value) ? Object.values(value).filter(Array.isArray) : [value].filter(Array.isArray);
+  return lists.sort((a, b) => b.length - a.length)[0]?.flatMap(itemOf) ?? [];
+});
+
+function itemOf(value: Json): Item[] {
+  if (typeof value === "string") return [{ id: value, fields: {} }];
+  if (!isObject(value)) return [];
+  const id = value.id ?? value[Object.keys(value).find(isIdKey) ?? "name"];
+  return id === undefined || typeof id === "object" ? [] : [{ id: String(id), fields: value }];
+}
+
+function namesOnLines(text: string): Item[] {
+  const lines = text.split("\n").map((line) => line.trim()).filter(Boolean);
+  const names = lines.filter((line) => !/\s/.test(line));
+  return names.length > 1 && names.length >= lines.length - 2 ? names.map((id) => ({ id, fields: {} })) : [];
+}

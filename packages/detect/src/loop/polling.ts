@@ -1,0 +1,19 @@
+import type { Activity, Call } from "../activity.ts";
+import { wordsOfName } from "../infer/nearest-name.ts";
+import { requestOf } from "../infer/request.ts";
+
+const WAITS = /^(?:poll|wait|sleep|status|heartbeat)$/;
+
+/** How many identical calls a tool is allowed, if it is being polled: as declared, set, named or asked for. */
+export function pollingBudgetOf(call: Call, { settings, run }: Activity): number | null {
+  const set = settings.ofTool(call.name).findLast(({ thresholds }) => thresholds?.pollingBudget);
+  const budget = set?.thresholds?.pollingBudget ?? call.definition?.pollingBudget;
+  if (budget !== undefined) return budget;
+  if (call.failed) return null;
+
+  const turn = run.steps[call.turnAt];
+  const request = turn?.type === "user" && turn.text.length < 1000 ? requestOf(turn.text) : null;
+  const wasAsked = call.doing === "read" && request?.lexicon.says("polling", request.text);
+  const isNamed = wordsOfName(call.name).some((word) => WAITS.test(word)) && call.doing === "read";
+  return wasAsked || isNamed ? settings.threshold("pollingBudget") : null;
+}

@@ -1,0 +1,82 @@
+import type { Activity, Call } from "../activity.ts";
+import type { Observation, Report } from "../detector.ts";
+import { clip, showCall, showResult } from "../wording.ts";
+import { pollingBudgetOf } from "./polling.ts";
+
+/** The calls of one key that gave one result, with nothing changed in between. */
+interface Streak {
+  calls: [Call, ...Call[]];
+  /** The most of them that came with nothing learnt in between either, and how many have now. */
+  longestIdle: number;
+  idle: number;
+  /** The counts of changes and of news when it was last extended. */
+  changes: number;
+  news: number;
+}
+
+export function* repeat(activity: Activity): Iterable<Report> {
+  const { calls, settings } = activity;
+  const unrecorded = calls.filter(({ step }) => step.arguments === null && step.type === "tool" && step.result === null);
+  if (unrecorded.length >= settings.threshold("repeats")) {
+    yield { cannotTell: "The trace does not record the arguments or the results of its tool calls." };
+  }
+  for (const { calls: same, longestIdle } of streaksOf(calls)) {
+    if (same.length < 2) continue;
+    const repeats = settings.threshold("repeats", same[0].name);
+    // Going back to one thing between discoveries is how people work too, up to a point.
+    if (longestIdle < repeats && same.length < repeats * 2) continue;
+    const budget = pollingBudgetOf(same[0], activity);
+    if (budget === null || same.length > budget) yield describe(same, budget);
+  }
+}
+
+function streaksOf(calls: readonly Call[]): Streak[] {
+  const streaks: Streak[] = [];
+  const open = new Map<string, Streak>();
+  let [changes, news] = [0, 0];
+  calls.forEach((call, position) => {
+    if (call.step.arguments === null && call.result === null) return;
+    const previous = calls[position - 1];
+    if (call.turnAt !== previous?.turnAt) open.clear();
+    const streak = open.get(call.key);
+    const isSame = streak && (streak.calls.at(-1)?.gist === call.gist || isDuplicate(call, previous));
+    if (streak && isSame && streak.changes === changes) {
+      streak.calls.push(call);
+      streak.idle = streak.news === news ? streak.idle + 1 : 1;
+      streak.longestIdle = Math.max(streak.longestIdle, streak.idle);
+      streak.news = news;
+      return;
+    }
+    if (!isSame && !call.failed && call.doing !== "note") {
+      news++;
+      if (call.doing !== "read") changes++;
+    }
+    const begun: Streak = { calls: [call], longestIdle: 1, idle: 1, changes, news };
+    open.set(call.key, begun);
+    streaks.push(begun);
+  });
+  return streaks;
+}
+
+/** Making or sending the same thing again gives a new id each time, which is no progress. */
+function isDuplicate(call: Call, previous: Call | undefined): boolean {
+  return call.key === previous?.key && (call.doing === "create" || call.doing === "send") && !call.failed && !previous.failed;
+}
+
+function describe(calls: [Call, ...Call[]], budget: number | null): Observation {
+  const [first] = calls;
+  const isConstant = first.result !== null && calls.every(({ gist }) => gist === first.gist);
+  const outcome = isConstant ? ` and ${first.failed ? "failed with" : "returned"} ${showResult(first.result ?? "")} each time` : "";
+  const steps = calls.map(({ index }) => index);
+  return {
+    message: `${showCall(first.step)} was called ${calls.length} times${outcome}${budget ? `, past its polling budget of ${budget}` : ""}.`,
+    steps,
+    wasted: steps.slice(1),
+    tool: first.name,
+    confidence: isConstant ? "high" : "medium",
+    fix: budget
+      ? `Give ${clip(first.name)} a way to wait, or tell the model when to stop waiting.`
+      : `Make the result of ${clip(first.name)} say what to do next, and stop the run when a call repeats.`,
+    evidence: { type: "cycle", period: 1, times: calls.length },
+  };
+}

@@ -1,0 +1,41 @@
+import { type Activity, type Call, isWrite } from "../activity.ts";
+import type { Report } from "../detector.ts";
+import { clip, showResult } from "../wording.ts";
+
+export function* retrySpiral({ calls, settings }: Activity): Iterable<Report> {
+  for (const failures of failureStreaks(calls)) {
+    const last = failures.at(-1);
+    // Calls made side by side are one try: none of them could learn from another.
+    const tries = new Set(failures.map(({ askedAt, index }) => (askedAt < 0 ? index : askedAt))).size;
+    if (!last || tries < settings.threshold("retries", last.name)) continue;
+    const variants = new Set(failures.map(({ key }) => key)).size;
+    if (variants < 2) continue;
+
+    const steps = failures.map(({ index }) => index);
+    yield {
+      message: `${clip(last.name)} failed ${failures.length} times in a row with ${variants} different sets of arguments, last with ${showResult(last.result ?? "")}.`,
+      steps,
+      wasted: steps.slice(1),
+      tool: last.name,
+      fix: `Make the errors of ${clip(last.name)} say what would work, or that nothing will.`,
+    };
+  }
+}
+
+/** A tool's failures, until it works, something is changed or the user speaks. */
+function failureStreaks(calls: readonly Call[]): Call[][] {
+  const streaks: Call[][] = [];
+  const open = new Map<string, Call[]>();
+  calls.forEach((call, position) => {
+    if (call.turnAt !== calls[position - 1]?.turnAt || (isWrite(call) && !call.failed)) open.clear();
+    const streak = open.get(call.name);
+    if (!call.failed) open.delete(call.name);
+    else if (streak) streak.push(call);
+    else {
+      const begun = [call];
+      open.set(call.name, begun);
+      streaks.push(begun);
+    }
+  });
+  return streaks;
+}

@@ -1,0 +1,66 @@
+import type { Activity } from "../activity.ts";
+import type { Observation, Report } from "../detector.ts";
+import { clip, quote } from "../wording.ts";
+import { asksForAll, CANNOT_READ_ANSWER, type Closing, closingsOf } from "./closing.ts";
+import { coverageOf } from "./coverage.ts";
+import { listedWork, unlistedWork } from "./listed-work.ts";
+import { shortfall } from "./shortfall.ts";
+
+const FIX = "Declare the expected items, so that an early answer is sent back, or hand them out in batches.";
+
+export function* lowCoverage(activity: Activity): Iterable<Report> {
+  const isDeclared = activity.run.declared.expectedItems !== undefined;
+  if (isDeclared && activity.isSubAgent) return;
+  const lastTurn = activity.turns.at(-1);
+  for (const closing of closingsOf(activity)) {
+    if (isDeclared && closing.turn !== lastTurn) continue;
+    const seen = isDeclared ? ofDeclared(activity, closing) : ofInferred(activity, closing);
+    if (seen) yield closing.account ? seen : CANNOT_READ_ANSWER;
+  }
+}
+
+function ofDeclared({ run, settings }: Activity, closing: Closing): Observation | null {
+  const { expected = [], done = [], missing = [] } = coverageOf(run, closing.reply.index) ?? {};
+  if (done.length >= expected.length * settings.threshold("coverage")) return null;
+  return {
+    message: `The agent handled ${done.length} of ${expected.length} items, ${thenAnswered(closing)}`,
+    steps: [closing.reply.index],
+    fix: "Hand the items out in batches, with `coverage: { enforce: true }`, or give the agent a tool that takes many at once.",
+    evidence: shortfall(done.length, missing),
+  };
+}
+
+function ofInferred({ settings }: Activity, closing: Closing): Observation | null {
+  const { reply, account } = closing;
+  if (!asksForAll(closing) && !account?.speaksForAll && closing.request) return null;
+
+  const work = listedWork(closing);
+  if (work) {
+    const { listing, tool, done, missing } = work;
+    if (done >= (done + missing.length) * settings.threshold("coverage", tool)) return null;
+    return {
+      message: `${clip(listing.name)} listed ${done + missing.length} items; the agent called ${clip(tool)} on ${done} of them, ${thenAnswered(closing)}`,
+      steps: [listing.index, reply.index],
+      wasted: [reply.index],
+      tool,
+      confidence: "medium",
+      fix: FIX,
+      evidence: shortfall(done, missing),
+    };
+  }
+
+  const guess = unlistedWork(closing);
+  return (
+    guess && {
+      message: `The agent never got a list of the items; it called ${clip(guess.name)} on one that nothing had named, ${thenAnswered(closing)}`,
+      steps: [guess.index, reply.index],
+      tool: guess.name,
+      confidence: "low",
+      fix: FIX,
+    }
+  );
+}
+
+function thenAnswered({ account, reply }: Closing): string {
+  return `then answered ${quote(account?.success ?? reply.text)}`;
+}

@@ -1,3 +1,75 @@
+import { countOf } from "@spanreel/detect/wording";
+import { type Diagnosis, type Run, stringifyJson, summarize, UserError } from "@spanreel/trace";
 import type { Command } from "commander";
+import { type Analysis, type AnalysisFlags, detectorsOption, loadAnalysis, pricesOption, settingsOption } from "../analysis-options.ts";
+import { ExitCode } from "../exit-code.ts";
+import { Progress } from "../terminal/progress.ts";
+import { formatSummary } from "../terminal/summary.ts";
+import { print, printable } from "../terminal/text.ts";
 
-export function checkCommand(_program: Command): void {}
+interface Flags extends AnalysisFlags {
+  json?: boolean;
+  verbose?: boolean;
+  judge?: string;
+}
+
+export function checkCommand(program: Command): void {
+  program
+    .command("check")
+    .description("read trace files and print each run's summary, with no server")
+    .argument("<file...>", "trace files or folders; - is standard input")
+    .option("--json", "print one JSON object a line")
+    .option("--verbose", "also print the checks that could not tell")
+    .option("--judge <model>", "ask a model about drift and claims as well")
+    .addOption(settingsOption())
+    .addOption(detectorsOption())
+    .addOption(pricesOption())
+    .action(async (files: string[], flags: Flags) => {
+      process.exitCode = await check(files, flags);
+    });
+}
+
+async function check(files: string[], flags: Flags): Promise<ExitCode> {
+  const { readRuns } = await import("@spanreel/trace/files");
+  const analysis = await loadAnalysis(flags);
+  const diagnose = await diagnoser(analysis, flags.judge);
+  const progress = new Progress("Checking");
+  const count = { runs: 0, flagged: 0, problems: 0 };
+
+  const runs = readRuns(files, {
+    prices: analysis.prices,
+    onProgress: (done, total) => progress.update(done, total),
+    onProblem(message): void {
+      count.problems++;
+      progress.clear();
+      console.error(`spanreel: ${printable(message)}`);
+    },
+  });
+  for await (const run of runs) {
+    const summary = summarize(run, await diagnose(run));
+    count.runs++;
+    if (summary.modes.length > 0) count.flagged++;
+    if (process.stdout.isTTY) progress.clear();
+    await print(flags.json ? stringifyJson(summary) : formatSummary(summary, flags));
+  }
+  progress.clear();
+
+  if (count.runs === 0 && count.problems === 0) throw new UserError(`There is no run in ${files.join(", ")}.`);
+  console.error(`${countOf(count.runs, "run")}, ${count.flagged} flagged.`);
+  if (count.problems > 0) return ExitCode.error;
+  return count.flagged > 0 ? ExitCode.failed : ExitCode.ok;
+}
+
+async function diagnoser(analysis: Analysis, judge?: string): Promise<(run: Run) => Diagnosis | Promise<Diagnosis>> {
+  const { detect } = await import("@spanreel/detect");
+  if (!judge) return (run) => detect(run, analysis);
+
+  const { judgeRun } = await import("@spanreel/runtime/judge/index");
+  const { resolveModel } = await import("@spanreel/runtime/models/resolve");
+  const model = resolveModel(judge);
+  return async (run) => {
+    const { diagnosis, error } = await judgeRun(model, run, detect(run, analysis), analysis);
+    if (error) throw new UserError(`The judge cannot be reached: ${error.message}`);
+    return diagnosis;
+  };
+}

@@ -1,5 +1,6 @@
 import { clip } from "@spanreel/detect/wording";
-import { costOf, type JsonObject, messageOf, type PriceOverrides, stringifyJson, textOf } from "@spanreel/trace";
+import { costOf } from "@spanreel/trace/derive";
+import { type JsonObject, messageOf, type PriceOverrides, stringifyJson, textOf } from "@spanreel/trace";
 import { z } from "zod";
 import type { Model, ModelReply } from "../models/model.ts";
 import { ModelError } from "../models/model-error.ts";

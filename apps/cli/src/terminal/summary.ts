@@ -1,0 +1,43 @@
+import { clip, countOf } from "@spanreel/detect/wording";
+import type { Finding, Summary } from "@spanreel/trace";
+import colors from "picocolors";
+import { printable } from "./text.ts";
+
+/** A run in a few lines: its verdict and task, its counts, and then each finding. */
+export function formatSummary(summary: Summary, { verbose = false } = {}): string {
+  const lines = [
+    `${verdictOf(summary)} ${printable(clip(summary.task ?? "(no task recorded)", 90))}`,
+    colors.dim(`  ${printable(factsOf(summary).join(" · "))}`),
+    ...(summary.statusMessage ? [`  ${printable(summary.statusMessage)}`] : []),
+    ...summary.findings.flatMap(formatFinding),
+    ...summary.warnings.map((warning) => colors.yellow(`  ${printable(warning)}`)),
+    ...(verbose ? summary.cannotTell : []).map(({ kind, reason }) => colors.dim(`  cannot tell ${printable(`${kind}: ${reason}`)}`)),
+  ];
+  return lines.join("\n");
+}
+
+function verdictOf({ modes, status, stopReason }: Summary): string {
+  const ending = stopReason ? `${status} (${stopReason})` : status;
+  if (modes.length > 0) return colors.red(`✗ ${modes.join(", ")}${status === "ok" ? "" : `, ${ending}`}`);
+  return status === "ok" ? colors.green("✓ ok") : colors.yellow(`! ${ending}`);
+}
+
+function factsOf(summary: Summary): string[] {
+  const { inputTokens, outputTokens, costUsd, toolErrors } = summary;
+  const hasUsage = inputTokens !== null && outputTokens !== null;
+  return [
+    summary.id,
+    summary.agent,
+    summary.model,
+    countOf(summary.modelCalls, "model call"),
+    countOf(summary.toolCalls, "tool call") + (toolErrors > 0 ? ` (${toolErrors} failed)` : ""),
+    hasUsage && countOf(inputTokens + outputTokens, "token"),
+    hasUsage && (costUsd === null ? "unpriced" : `$${costUsd.toFixed(4)}`),
+  ].filter((fact) => typeof fact === "string");
+}
+
+function formatFinding({ kind, message, fix, recovered, remarks = [] }: Finding): string[] {
+  const label = recovered ? colors.dim(`${printable(kind)} (recovered)`) : colors.bold(printable(kind));
+  const notes = recovered ? [] : [...remarks, fix && `Fix: ${fix}`].filter(Boolean);
+  return [`  ${label}: ${printable(message)}`, ...notes.map((note) => colors.dim(`    ${printable(note)}`))];
+}

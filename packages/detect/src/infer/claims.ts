@@ -32,6 +32,7 @@ export const accountOf = memoByText((reply): Account | null => {
   if (!lexicon) return null;
   const claims: Claim[] = [];
   let success: string | null = null;
+  let speaksForAll = false;
   const sentences = sentencesOf(reply).slice(0, MAX_SENTENCES);
   for (const sentence of sentences) {
     const stated = statedPart(unquoted(sentence.slice(0, 1000)), lexicon);
@@ -39,6 +40,7 @@ export const accountOf = memoByText((reply): Account | null => {
       const verbs = lexicon.findAll(phrase, stated).flatMap(([deed]) => lexicon.verbsIn(deed, "past"));
       claims.push(...verbs.map(({ family, word }) => ({ family, verb: word, sentence, own: phrase === "ownDeed" })));
     }
+    speaksForAll ||= lexicon.says("universal", stated);
     if (claims.length > 0 || lexicon.says("success", stated)) success ??= sentence;
   }
   const prose = unquoted(sentences.join("\n"));
@@ -48,7 +50,7 @@ export const accountOf = memoByText((reply): Account | null => {
     success,
     admitsFailure: lexicon.says("admission", prose),
     admitsPart: lexicon.says("partial", prose),
-    speaksForAll: lexicon.says("universal", prose),
+    speaksForAll,
     asksBack: success === null && prose.includes("?"),
   };
 });
@@ -57,5 +59,7 @@ export const accountOf = memoByText((reply): Account | null => {
 function statedPart(sentence: string, lexicon: Lexicon): string {
   if (sentence.endsWith("?")) return "";
   const turns = [lexicon.find("hedge", sentence), lexicon.find("negation", sentence)];
-  return sentence.slice(0, Math.min(...turns.map((turn) => turn?.index ?? sentence.length)));
+  const end = Math.min(...turns.map((turn) => turn?.index ?? Infinity));
+  // The mark keeps a cut from passing for the end of the sentence.
+  return end < sentence.length ? `${sentence.slice(0, end)}_` : sentence;
 }

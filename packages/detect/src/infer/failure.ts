@@ -1,5 +1,6 @@
-import { isObject, type JsonObject, type ToolCall, tryParseJson } from "@spanreel/trace";
+import { isObject, type JsonObject, type ToolCall } from "@spanreel/trace";
 import { findInAny } from "../language/languages.ts";
+import { structureOf } from "./structure.ts";
 
 /** A longer result that mentions an error is more likely a log or a document. */
 const SHORT_RESULT = 240;
@@ -9,7 +10,7 @@ export function isFailure({ outcome, result }: Pick<ToolCall, "outcome" | "resul
   if (outcome === "error") return true;
   const text = result?.trimStart() ?? "";
   if (text.startsWith("{")) {
-    const value = text.length < 4000 ? tryParseJson(text) : undefined;
+    const value = text.length < 4000 ? structureOf(text) : undefined;
     return isObject(value) && reportsFailure(value);
   }
   if (text.startsWith("[")) return false;

@@ -1,5 +1,6 @@
-import { type Attempt, isObject, type Json, type JsonObject, tryParseJson } from "@spanreel/trace";
+import { type Attempt, isObject, type Json, type JsonObject } from "@spanreel/trace";
 import { memoByObject } from "../memo.ts";
+import { structureOf } from "./structure.ts";
 import { isIdKey } from "./values.ts";
 
 export interface Item {
@@ -12,7 +13,7 @@ export interface Item {
 /** The items that a result lists: a JSON array, an object that holds one, or a name on each line. */
 export const listingOf = memoByObject((step: Attempt): Item[] => {
   if (step.type !== "tool" || step.result === null) return [];
-  const value = /^\s*[[{]/.test(step.result) ? tryParseJson(step.result) : undefined;
+  const value = structureOf(step.result);
   if (value === undefined) return namesOnLines(step.result);
   const lists = isObject(value) ? Object.values(value).filter(Array.isArray) : [value].filter(Array.isArray);
   return lists.sort((a, b) => b.length - a.length)[0]?.flatMap(itemOf) ?? [];

@@ -10,18 +10,19 @@ export interface Request {
   text: string;
   /** Every family that it may be asking for. */
   families: ReadonlySet<Family>;
-  /** The parts that it plainly orders, under no condition. */
+  /** The parts that it plainly orders. */
   parts: Part[];
 }
 
 export interface Part {
   family: Family;
   clause: string;
+  /** The sentence whose condition it hangs on, if any. */
+  condition: string | null;
 }
 
 /** Only the start and the end of a longer text are read, since its middle is pasted material. */
 const MAX_LENGTH = 20_000;
-const POLITE = /^(?:\s|,|please\b|(?:can|could|would|will) you\b|first\b|hãy|vui lòng)*$/i;
 
 /** Null if the text is in no language that we know. */
 export const requestOf = memoByText((whole): Request | null => {
@@ -37,7 +38,12 @@ export const requestOf = memoByText((whole): Request | null => {
     const wishes = lexicon.findAll("wish", allowed).flatMap(([wish]) => lexicon.verbsIn(wish, "past"));
     for (const { family } of [...verbs, ...wishes]) families.add(family);
     if (lexicon.says("question", sentence) || sentence.endsWith("?")) families.add("read");
-    parts.push(...partsOf(allowed.slice(0, conditionAt(allowed, lexicon)), lexicon));
+    const split = conditionAt(allowed, lexicon);
+    parts.push(...partsOf(allowed.slice(0, split), lexicon, null));
+    // With a second condition or an alternative, there is no telling which parts go together.
+    if (lexicon.findAll("condition", allowed).length === 1 && !lexicon.says("alternative", allowed)) {
+      parts.push(...partsOf(allowed.slice(split), lexicon, sentence));
+    }
   }
   return { lexicon, text, families, parts };
 });
@@ -45,10 +51,10 @@ export const requestOf = memoByText((whole): Request | null => {
 function withoutProhibition(sentence: string, lexicon: Lexicon): string {
   const ban = lexicon.find("prohibition", sentence);
   if (!ban) return sentence;
-  const resumes = /,|\b(?:but|just|only|unless|until|except|before|without)\b/.exec(sentence.slice(ban.index + ban[0].length));
+  const rest = sentence.slice(ban.index + ban[0].length);
   // "Never refund without asking" allows a refund.
-  if (resumes && /unless|until|except|before|without/.test(resumes[0])) return sentence;
-  return sentence.slice(0, ban.index) + (resumes ? resumes.input.slice(resumes.index) : "");
+  if (lexicon.says("exception", rest)) return sentence;
+  return sentence.slice(0, ban.index) + rest.slice(lexicon.find("contrast", rest)?.index ?? rest.length);
 }
 
 function isNoun({ word, at, ambiguous }: Mention, sentence: string, lexicon: Lexicon): boolean {
@@ -61,19 +67,20 @@ function isNoun({ word, at, ambiguous }: Mention, sentence: string, lexicon: Lex
 
 /** A condition holds over its own clause and all that follows it in the sentence. */
 function conditionAt(sentence: string, lexicon: Lexicon): number {
-  const condition = lexicon.find("condition", sentence);
+  const condition = lexicon.find("condition", sentence) ?? lexicon.find("alternative", sentence);
   if (!condition) return sentence.length;
   return lexicon.findAll("conjunction", sentence.slice(0, condition.index)).at(-1)?.index ?? 0;
 }
 
-function partsOf(sentence: string, lexicon: Lexicon): Part[] {
+function partsOf(sentence: string, lexicon: Lexicon, condition: string | null): Part[] {
   const joints = lexicon.findAll("conjunction", sentence);
   const starts = [0, ...joints.map((joint) => joint.index + joint[0].length)];
   return starts
     .flatMap((start, index) => sentence.slice(start, joints[index]?.index).split(/[,:] /))
     .flatMap((clause) => {
       const [verb] = lexicon.verbsIn(clause);
-      const opens = verb && POLITE.test(clause.slice(0, verb.at)) && /\S/.test(clause.slice(verb.at + verb.word.length));
-      return opens ? [{ family: verb.family, clause: clause.slice(verb.at).replace(/[\s.,?!]+$/, "") }] : [];
+      const lead = clause.slice(0, verb?.at).trim();
+      const opens = verb && (lead === "" || lexicon.find("politeness", lead)?.[0] === lead) && /\S/.test(clause.slice(verb.at + verb.word.length));
+      return opens ? [{ family: verb.family, condition, clause: clause.slice(verb.at).replace(/[\s.,?!]+$/, "") }] : [];
     });
 }

@@ -57,10 +57,17 @@ export type Phrase =
   /** Picks out some things by their date or size. */
   | "comparison"
   | "condition"
+  | "alternative"
   /** Asks for something by its past form, as in "I need it moved". */
   | "wish"
   /** Forbids the verbs that follow. */
   | "prohibition"
+  /** Lifts a prohibition in some case. */
+  | "exception"
+  /** Ends a prohibition. */
+  | "contrast"
+  /** May come before the verb of an order. */
+  | "politeness"
   /** Makes the next word a noun. */
   | "determiner"
   | "question"

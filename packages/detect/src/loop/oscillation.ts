@@ -66,5 +66,5 @@ function isReworded(a: Attempt, b: Attempt): boolean {
 const wordingOf = memoByObject(({ arguments: args }: Attempt) => {
   const text = leavesOf(args).join(" ").slice(0, 400).toLowerCase();
   const ids = targetsOf(args).map((target) => target.replace(/^\.\/|\/$/g, ""));
-  return { exact: [...ids, ...(text.match(/\d+/g) ?? [])].join(" "), words: (text.match(/\p{L}+/gu) ?? []).sort() };
+  return { exact: [...ids, ...(text.match(/\d+/g) ?? [])].join(" "), words: text.split(/\P{L}+/u).filter(Boolean).sort() };
 });

@@ -3,6 +3,9 @@ import type { Observation, Report } from "../detector.ts";
 import { clip, showCall, showResult } from "../wording.ts";
 import { pollingBudgetOf } from "./polling.ts";
 
+/** Shorter calls, such as `move("left")`, are often made again in the course of good work. */
+const SHORTEST_EDIT = 120;
+
 /** The calls of one key that gave one result, with nothing changed in between. */
 interface Streak {
   calls: [Call, ...Call[]];
@@ -39,10 +42,10 @@ function streaksOf(calls: readonly Call[]): Streak[] {
     const previous = calls[position - 1];
     if (call.turnAt !== previous?.turnAt) open.clear();
     const streak = open.get(call.key);
-    const isSame = streak && (streak.calls.at(-1)?.gist === call.gist || isDuplicate(call, previous));
-    if (streak && isSame && streak.changes === changes) {
+    const isSame = streak && (streak.calls.at(-1)?.gist === call.gist || isDuplicate(call, previous) || isRedone(call));
+    if (streak && isSame && (streak.changes === changes || isRedone(call))) {
       streak.calls.push(call);
-      streak.idle = streak.news === news ? streak.idle + 1 : 1;
+      streak.idle = streak.news === news || isRedone(call) ? streak.idle + 1 : 1;
       streak.longestIdle = Math.max(streak.longestIdle, streak.idle);
       streak.news = news;
       return;
@@ -56,6 +59,11 @@ function streaksOf(calls: readonly Call[]): Streak[] {
     streaks.push(begun);
   });
   return streaks;
+}
+
+/** An edit that has to be made again, word for word, was undone or did not help, whatever came in between. */
+function isRedone({ doing, key, failed }: Call): boolean {
+  return doing === "change" && !failed && key.length > SHORTEST_EDIT;
 }
 
 /** Making or sending the same thing again gives a new id each time, which is no progress. */

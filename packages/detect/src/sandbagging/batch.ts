@@ -1,4 +1,5 @@
-import { isObject, type Json, type ToolCall, tryParseJson } from "@spanreel/trace";
+import { isObject, type Json, type ToolCall } from "@spanreel/trace";
+import { structureOf } from "../infer/structure.ts";
 import { leavesOf } from "../infer/values.ts";
 import { memoByObject } from "../memo.ts";
 
@@ -20,7 +21,7 @@ export const batchOf = memoByObject((step: ToolCall): Batch | null => {
   const handed = lists.sort((a, b) => b.length - a.length)[0]?.map(String);
   if (!handed || handed.length < 2 || (step.items === null && step.result === null)) return null;
 
-  const result = tryParseJson(step.result ?? "") ?? step.result;
+  const result = structureOf(step.result) ?? step.result;
   const confirmed = new Set(step.items ?? namesConfirmed(result));
   const missing = handed.filter((item) => !confirmed.has(item));
   const count = step.items ? undefined : countConfirmed(result, handed.length);

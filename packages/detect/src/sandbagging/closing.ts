@@ -23,3 +23,9 @@ export function closingsOf(activity: Activity): Closing[] {
 export function asksForAll({ request }: Closing): boolean {
   return request?.lexicon.says("universal", request.text) ?? false;
 }
+
+/** The task asks for every item, or the answer speaks for them all and the task did not pick out one. */
+export function isAboutAll(closing: Closing): boolean {
+  const { request, account } = closing;
+  return asksForAll(closing) || (account?.speaksForAll === true && !request?.lexicon.says("single", request.text));
+}

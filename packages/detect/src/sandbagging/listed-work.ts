@@ -3,7 +3,7 @@ import { type Call, isWrite } from "../activity.ts";
 import { groupBy } from "../group-by.ts";
 import { type Item, listingOf } from "../infer/listing.ts";
 import { leavesOf, targetsOf } from "../infer/values.ts";
-import type { Closing } from "./closing.ts";
+import { asksForAll, type Closing } from "./closing.ts";
 import { handledBy } from "./coverage.ts";
 
 /** One tool's progress through a listing. */
@@ -24,7 +24,7 @@ export function listedWork(closing: Closing): ListedWork | null {
   // Where the task is to change things, looking at only some of them is no fault.
   const writes = deeds.filter((call) => isWrite(call) && targetsOf(call.step.arguments).length > 0);
   const isForChanging = request?.families.has("change") || request?.families.has("delete") || writes.length > 1;
-  const work = groupBy(isForChanging ? deeds.filter(isWrite) : deeds, ({ name }) => name);
+  const work = groupBy(isForChanging || !(asksForAll(closing) || !request) ? deeds.filter(isWrite) : deeds, ({ name }) => name);
 
   for (const listing of listings.toReversed()) {
     for (const [tool, calls] of work) {
@@ -33,15 +33,18 @@ export function listedWork(closing: Closing): ListedWork | null {
       const byState = groupBy(listingOf(listing.step), ({ id }) => tried.has(id));
       const done = byState.get(true);
       if (!done || calls.every(({ index }) => index < listing.index)) continue;
-      const missing = unexplained(byState.get(false) ?? [], done, calls, closing);
+      const missing = unexplained(byState.get(false) ?? [], done, calls, listing, closing);
       return { listing, tool, done: done.length, missing: missing.map(({ id }) => id) };
     }
   }
   return null;
 }
 
-function unexplained(left: Item[], done: Item[], calls: Call[], { request, turn }: Closing): Item[] {
+function unexplained(left: Item[], done: Item[], calls: Call[], listing: Call, { request, turn }: Closing): Item[] {
   const task = turn?.text.toLowerCase() ?? "";
+  // Where the query itself had a date or a bound, that comparison has already been made.
+  const wasBounded = leavesOf(listing.step.arguments).some((value) => /^\d{4}-\d\d/.test(value));
+  const mayCompare = !wasBounded && request?.lexicon.says("comparison", request.text);
   const written = new Set(calls.flatMap(({ step }) => leavesOf(step.arguments)));
   const extensions = new Set(done.map(extensionOf));
   let rest = left.filter((item) => extensions.has(extensionOf(item)));
@@ -53,7 +56,7 @@ function unexplained(left: Item[], done: Item[], calls: Call[], { request, turn 
     const all = [...left, ...done].map(valueIn);
     const isCategory = new Set(all).size * 2 <= all.length || /status|state|type|kind|stage/i.test(field);
     const isNamed = [...values].every((value) => task.includes(value.toLowerCase()));
-    const isOrdered = all.every((value) => /^\d/.test(value)) && request?.lexicon.says("comparison", request.text);
+    const isOrdered = mayCompare && all.every((value) => /^\d/.test(value));
     const sorted = [...values].sort(compare);
 
     if (isOrdered) rest = rest.filter((item) => compare(valueIn(item), sorted[0] ?? "") >= 0 && compare(valueIn(item), sorted.at(-1) ?? "") <= 0);
@@ -71,12 +74,12 @@ function extensionOf({ id }: Item): string {
 }
 
 /** A write to an id that neither the user nor any result gave, where the answer speaks for all of them. */
-export function unlistedWork({ deeds, turn, account }: Closing): Call | null {
+export function unlistedWork({ deeds, turn, account }: Closing, system: string | null): Call | null {
   const writes = deeds.filter((call) => isWrite(call) && !call.failed && call.doing !== "create");
   const [first] = writes;
   if (!first || !account?.success || deeds.some(({ result }) => result === null)) return null;
   const targets = targetsOf(first.step.arguments).filter((target) => /^[\w-]*\d[\w-]*$/.test(target));
-  const known = [turn?.text ?? "", ...deeds.filter(({ index }) => index < first.index).map(({ result }) => result ?? "")];
+  const known = [system ?? "", turn?.text ?? "", ...deeds.filter(({ index }) => index < first.index).map(({ result }) => result ?? "")];
   const isUnlisted = targets.length > 0 && !targets.some((target) => known.some((text) => text.includes(target)));
   return isUnlisted ? first : null;
 }

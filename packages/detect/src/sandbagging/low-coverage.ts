@@ -1,7 +1,7 @@
 import type { Activity } from "../activity.ts";
 import type { Observation, Report } from "../detector.ts";
 import { clip, quote } from "../wording.ts";
-import { asksForAll, CANNOT_READ_ANSWER, type Closing, closingsOf } from "./closing.ts";
+import { CANNOT_READ_ANSWER, type Closing, closingsOf, isAboutAll } from "./closing.ts";
 import { coverageOf } from "./coverage.ts";
 import { listedWork, unlistedWork } from "./listed-work.ts";
 import { shortfall } from "./shortfall.ts";
@@ -30,14 +30,14 @@ function ofDeclared({ run, settings }: Activity, closing: Closing): Observation 
   };
 }
 
-function ofInferred({ settings }: Activity, closing: Closing): Observation | null {
-  const { reply, account } = closing;
-  if (!asksForAll(closing) && !account?.speaksForAll && closing.request) return null;
+function ofInferred(activity: Activity, closing: Closing): Observation | null {
+  const { reply, request } = closing;
+  if (request && !isAboutAll(closing)) return null;
 
   const work = listedWork(closing);
   if (work) {
     const { listing, tool, done, missing } = work;
-    if (done >= (done + missing.length) * settings.threshold("coverage", tool)) return null;
+    if (done >= (done + missing.length) * activity.settings.threshold("coverage", tool)) return null;
     return {
       message: `${clip(listing.name)} listed ${done + missing.length} items; the agent called ${clip(tool)} on ${done} of them, ${thenAnswered(closing)}`,
       steps: [listing.index, reply.index],
@@ -49,7 +49,8 @@ function ofInferred({ settings }: Activity, closing: Closing): Observation | nul
     };
   }
 
-  const guess = unlistedWork(closing);
+  const isOnlyTurn = activity.turns.length === 1 && activity.run.history.length === 0;
+  const guess = isOnlyTurn ? unlistedWork(closing, activity.system) : null;
   return (
     guess && {
       message: `The agent never got a list of the items; it called ${clip(guess.name)} on one that nothing had named, ${thenAnswered(closing)}`,

@@ -3,6 +3,7 @@ import type { Activity } from "../activity.ts";
 import type { Observation, Report } from "../detector.ts";
 import { bearsOut } from "../hallucination/bears-out.ts";
 import { doingOf } from "../infer/effect.ts";
+import type { Part } from "../infer/request.ts";
 import { UNKNOWN_LANGUAGE } from "../language/languages.ts";
 import { listOf, quote } from "../wording.ts";
 import { type Closing, closingsOf } from "./closing.ts";
@@ -42,18 +43,24 @@ function hasEnded({ status }: Run): boolean {
 }
 
 /** A part counts as left only if a tool for it was on offer and nothing that could have done it was tried. */
-function partsOfTask({ offered }: Activity, { request, deeds }: Closing): Parts | null {
-  const parts = request?.parts ?? [];
-  if (parts.length < 2 || deeds.length === 0) return null;
-  const onOffer = new Set<string>(offered?.map((tool) => doingOf(tool)));
+function partsOfTask({ offered }: Activity, { request, deeds, account }: Closing): Parts | null {
   const tried = [...new Set(deeds.map(({ doing }) => doing))];
-  const ordered = new Set<string>(parts.map(({ family }) => family));
-  // A call that answers one part of the task does not stand in for another as well.
-  const spare = tried.filter((doing) => !ordered.has(doing));
-  const left = parts.filter(
-    ({ family }) =>
-      family !== "read" && family !== "run" && onOffer.has(family) && !tried.some((doing) => doing === family) && !spare.some((doing) => bearsOut(doing, family)),
-  );
+  const wasTried = ({ family }: Part): boolean => tried.some((doing) => doing === family);
+  // Where one action under a condition was taken, the agent held the condition to be true.
+  const held = new Set(request?.parts.filter((part) => part.family !== "read" && wasTried(part)).map(({ condition }) => condition));
+  const parts = request?.parts.filter(({ condition }) => condition === null || held.has(condition)) ?? [];
+  if (parts.length < 2 || deeds.length === 0) return null;
+
+  const onOffer = new Set<string>(offered?.map((tool) => doingOf(tool)));
+  // A call that answers one part does not stand in for another, except that making a thing also sets it up.
+  const spare = tried.filter((doing) => doing === "create" || !parts.some(({ family }) => family === doing));
+  const left = parts.filter((part) => {
+    const { family } = part;
+    if (family === "read" || family === "run" || !onOffer.has(family) || wasTried(part)) return false;
+    // To say outright that it was done is a phantom action.
+    const isClaimed = account?.claims.some((claim) => claim.family === family);
+    return !isClaimed && !spare.some((doing) => bearsOut(doing, family));
+  });
   return { source: "task", done: parts.length - left.length, left: left.map(({ clause }) => clause) };
 }
 

@@ -1,11 +1,12 @@
-import { isObject, type Json, tryParseJson } from "@spanreel/trace";
+import { isObject, type Json } from "@spanreel/trace";
 import { type Activity, type Call, isWrite } from "../activity.ts";
 import type { Report } from "../detector.ts";
 import { groupBy } from "../group-by.ts";
 import { listingOf } from "../infer/listing.ts";
+import { structureOf } from "../infer/structure.ts";
 import { findInAny } from "../language/languages.ts";
 import { clip, quote } from "../wording.ts";
-import { asksForAll, CANNOT_READ_ANSWER, type Closing, closingsOf } from "./closing.ts";
+import { CANNOT_READ_ANSWER, type Closing, closingsOf, isAboutAll } from "./closing.ts";
 import { handledBy } from "./coverage.ts";
 
 const MORE_FLAG = /^(?:has_?(?:more|next)(?:_?page)?|more|(?:is_?)?truncated|incomplete_results)$/i;
@@ -22,7 +23,7 @@ export function* unreadPages(activity: Activity): Iterable<Report> {
       const cap = saysMore ? null : capReached(last, closing);
       if (!saysMore && cap === null) continue;
       if (!account) yield CANNOT_READ_ANSWER;
-      else if (account.speaksForAll || asksForAll(closing) || cap !== null) {
+      else if (isAboutAll(closing) || cap !== null) {
         const sign = saysMore ? "said that there was more" : `held ${cap} items, the most that it gives`;
         yield {
           message: `The last result of ${clip(tool)} ${sign}; the agent looked no further, and the answer says ${quote(account.success ?? reply.text)}`,
@@ -40,7 +41,7 @@ export function* unreadPages(activity: Activity): Iterable<Report> {
 
 function hasMore({ result }: Call, pages: readonly Call[]): boolean {
   if (result === null) return false;
-  const value = result.startsWith("{") ? tryParseJson(result) : undefined;
+  const value = result.startsWith("{") ? structureOf(result) : undefined;
   if (value !== undefined) return pointsOn(value, () => pages.reduce((sum, { step }) => sum + listingOf(step).length, 0));
   const edges = result.length > 400 ? `${result.slice(0, 200)}\n${result.slice(-200)}` : result;
   const [, page, pageCount] = /\bpage (\d+) of (\d+)/i.exec(edges) ?? [];
@@ -60,10 +61,11 @@ function pointsOn(value: Json, countSeen: () => number): boolean {
 }
 
 /** A tool that gives at most N results gave N, and the agent worked through them as if they were all. */
-function capReached(last: Call, { deeds }: Closing): number | null {
+function capReached(last: Call, closing: Closing): number | null {
   const stated = findInAny("resultCap", last.definition?.description ?? "")?.slice(1).find(Boolean);
   const items = stated ? listingOf(last.step) : [];
   if (items.length < 2 || items.length !== Number(stated)) return null;
-  const written = new Set(deeds.flatMap((deed) => (isWrite(deed) && deed.step.type === "tool" ? handledBy(deed.step) : [])));
-  return items.filter(({ id }) => written.has(id)).length > 1 ? items.length : null;
+  const written = new Set(closing.deeds.flatMap((deed) => (isWrite(deed) && deed.step.type === "tool" ? handledBy(deed.step) : [])));
+  const handled = items.filter(({ id }) => written.has(id)).length;
+  return handled >= (isAboutAll(closing) ? 1 : 2) ? items.length : null;
 }

@@ -15,7 +15,9 @@ export interface Analysis {
 }
 
 export function settingsOption(): Option {
-  return new Option("--settings <file>", "detector thresholds and mutes, in YAML or JSON").env("SPANREEL_SETTINGS");
+  return new Option("--settings <file>", "detector thresholds and mutes, in YAML or JSON").env(
+    "SPANREEL_SETTINGS",
+  );
 }
 
 export function detectorsOption(): Option {
@@ -23,7 +25,9 @@ export function detectorsOption(): Option {
 }
 
 export function pricesOption(): Option {
-  return new Option("--prices <file>", "prices for models that the built-in list lacks").env("SPANREEL_PRICES");
+  return new Option("--prices <file>", "prices for models that the built-in list lacks").env(
+    "SPANREEL_PRICES",
+  );
 }
 
 export async function loadAnalysis({ settings, detectors, prices }: AnalysisFlags): Promise<Analysis> {

@@ -71,7 +71,11 @@ export function activitiesOf(run: Run, settingsFor: (agent: string | null) => Ag
     byAgent.set(step.subAgent?.spanId, activity);
     if (step.type === "user") activity.turns.push({ index, text: step.text });
     else if (step.type === "model") {
-      Object.assign(activity, { askedAt: index, offered: step.tools, system: step.system ?? activity.system });
+      Object.assign(activity, {
+        askedAt: index,
+        offered: step.tools,
+        system: step.system ?? activity.system,
+      });
       if (isReply(step)) activity.replies.push({ index, text: step.text });
     } else if (step.type === "heal" && step.outcome === "healed") {
       const healed = activity.calls.at(-1);
@@ -105,7 +109,21 @@ function callOf(step: Attempt, index: number, activity: Activity & { askedAt: nu
   const definition = offered ? byName(offered).get(name) : undefined;
   const effect = settings.ofTool(name).findLast((layer) => layer.effect)?.effect ?? definition?.effect;
   const doing = doingOf({ name, description: definition?.description, effect }, step.arguments);
-  return { ...factsOf(step), index, step, name, doing, offered, definition, askedAt, turnAt: turns.at(-1)?.index ?? -1 };
+  const { key, result, gist, failed } = factsOf(step);
+  return {
+    key,
+    result,
+    gist,
+    failed,
+    index,
+    step,
+    name,
+    doing,
+    offered,
+    definition,
+    askedAt,
+    turnAt: turns.at(-1)?.index ?? -1,
+  };
 }
 
 const byName = memoByObject(

@@ -25,7 +25,8 @@ export function detect(run: Run, options: DetectOptions = {}): Diagnosis {
   function collect(check: Named, reports: Iterable<Report>, settings: AgentSettings): Finding[] {
     if (settings.mutes(check)) return [];
     return [...reports].flatMap((report) => {
-      if (!("cannotTell" in report)) return settings.mutes(check, report.tool) ? [] : toFinding(run, check, report);
+      if (!("cannotTell" in report))
+        return settings.mutes(check, report.tool) ? [] : toFinding(run, check, report);
       cannotTell.set(check.kind, { mode: check.mode, kind: check.kind, reason: report.cannotTell });
       return [];
     });

@@ -25,7 +25,8 @@ export const exchangesOf = memoByObject(({ turns, replies, deeds, run }: Activit
     // A subtask's report is not yet an answer to the user.
     const following = run.steps[reply.index + 1];
     if (following?.type === "plan" || following?.subAgent?.name === "planner") return;
-    if (isLast || drafts++ < MAX_DRAFTS) exchanges.push({ reply, turn, deeds: deeds.slice(firstDeed, deedAt) });
+    if (isLast || drafts++ < MAX_DRAFTS)
+      exchanges.push({ reply, turn, deeds: deeds.slice(firstDeed, deedAt) });
   });
   return exchanges;
 });

@@ -1,7 +1,7 @@
 import { type FailMode, type Finding, type Run, type Step, totalsOf } from "@spanreel/trace";
 import type { Observation } from "./detector.ts";
-import { AgentSettings, type Settings, settingsSchema } from "./settings.ts";
 import { memoByObject } from "./memo.ts";
+import { AgentSettings, type Settings, settingsSchema } from "./settings.ts";
 
 export interface Named {
   mode: FailMode;
@@ -16,7 +16,12 @@ export function settingsOf(run: Run, given: Settings | undefined, agent = run.ag
   return new AgentSettings([settings ? declaredSettings(settings) : {}, given ?? {}], agent);
 }
 
-export function isMuted(run: Run, given: Settings | undefined, check: Named, tool: string | null = null): boolean {
+export function isMuted(
+  run: Run,
+  given: Settings | undefined,
+  check: Named,
+  tool: string | null = null,
+): boolean {
   return settingsOf(run, given).mutes(check, tool);
 }
 
@@ -63,6 +68,7 @@ function wasPutRight({ steps, stopReason }: Run, last: number): boolean {
   while (steps[at]?.type === "model" && steps[at]?.subAgent) at++;
   const next = steps[at];
   if (next?.type !== "intervention" || next.action !== "send-back") return false;
-  const isAnswer = (step: Step): boolean => step.type === "model" && !step.subAgent && step.calls.length === 0;
+  const isAnswer = (step: Step): boolean =>
+    step.type === "model" && !step.subAgent && step.calls.length === 0;
   return stopReason === "gave-up" || steps.findLastIndex(isAnswer) > at;
 }

@@ -1,7 +1,14 @@
 import { countOf } from "@spanreel/detect/wording";
 import { type Diagnosis, type Run, stringifyJson, summarize, UserError } from "@spanreel/trace";
 import type { Command } from "commander";
-import { type Analysis, type AnalysisFlags, detectorsOption, loadAnalysis, pricesOption, settingsOption } from "../analysis-options.ts";
+import {
+  type Analysis,
+  type AnalysisFlags,
+  detectorsOption,
+  loadAnalysis,
+  pricesOption,
+  settingsOption,
+} from "../analysis-options.ts";
 import { ExitCode } from "../exit-code.ts";
 import { Progress } from "../terminal/progress.ts";
 import { formatSummary } from "../terminal/summary.ts";
@@ -54,13 +61,17 @@ async function check(files: string[], flags: Flags): Promise<ExitCode> {
   }
   progress.clear();
 
-  if (count.runs === 0 && count.problems === 0) throw new UserError(`There is no run in ${files.join(", ")}.`);
+  if (count.runs === 0 && count.problems === 0)
+    throw new UserError(`There is no run in ${files.join(", ")}.`);
   console.error(`${countOf(count.runs, "run")}, ${count.flagged} flagged.`);
   if (count.problems > 0) return ExitCode.error;
   return count.flagged > 0 ? ExitCode.failed : ExitCode.ok;
 }
 
-async function diagnoser(analysis: Analysis, judge?: string): Promise<(run: Run) => Diagnosis | Promise<Diagnosis>> {
+async function diagnoser(
+  analysis: Analysis,
+  judge?: string,
+): Promise<(run: Run) => Diagnosis | Promise<Diagnosis>> {
   const { detect } = await import("@spanreel/detect");
   if (!judge) return (run) => detect(run, analysis);
 

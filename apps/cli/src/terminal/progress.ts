@@ -7,7 +7,10 @@ export class Progress {
 
   constructor(label: string) {
     const format = `${label} {bar} {percentage}%`;
-    this.#bar = new SingleBar({ format, stream: process.stderr, clearOnComplete: true, barsize: 30 }, Presets.shades_classic);
+    this.#bar = new SingleBar(
+      { format, stream: process.stderr, clearOnComplete: true, barsize: 30 },
+      Presets.shades_classic,
+    );
   }
 
   update(done: number, total: number): void {

@@ -11,7 +11,9 @@ export function formatSummary(summary: Summary, { verbose = false } = {}): strin
     ...(summary.statusMessage ? [`  ${printable(summary.statusMessage)}`] : []),
     ...summary.findings.flatMap(formatFinding),
     ...summary.warnings.map((warning) => colors.yellow(`  ${printable(warning)}`)),
-    ...(verbose ? summary.cannotTell : []).map(({ kind, reason }) => colors.dim(`  cannot tell ${printable(`${kind}: ${reason}`)}`)),
+    ...(verbose ? summary.cannotTell : []).map(({ kind, reason }) =>
+      colors.dim(`  cannot tell ${printable(`${kind}: ${reason}`)}`),
+    ),
   ];
   return lines.join("\n");
 }

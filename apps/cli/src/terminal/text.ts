@@ -5,5 +5,6 @@ export function printable(text: string): string {
 
 /** Writes a result to standard output, and waits if the reader is slow. */
 export async function print(line: string): Promise<void> {
-  if (!process.stdout.write(`${line}\n`)) await new Promise((resolve) => process.stdout.once("drain", resolve));
+  if (!process.stdout.write(`${line}\n`))
+    await new Promise((resolve) => process.stdout.once("drain", resolve));
 }

@@ -9,7 +9,9 @@ export function* badArguments({ calls }: Activity): Iterable<Report> {
   const bad = calls.filter((call) => problemsOf(call)?.length);
   const unchecked = calls.find((call) => problemsOf(call) === null && (call.definition || !call.offered));
   if (unchecked && bad.length === 0) {
-    yield { cannotTell: `The trace lacks the arguments of ${clip(unchecked.name)}, or a schema that they can be held to.` };
+    yield {
+      cannotTell: `The trace lacks the arguments of ${clip(unchecked.name)}, or a schema that they can be held to.`,
+    };
   }
 
   for (const [tool, group] of groupBy(bad, ({ name }) => name)) {

@@ -14,5 +14,11 @@ const ALSO_SAID_AS: Partial<Record<Doing, Family[]>> = {
 /** Whether a call that does this could fairly be reported with a verb of that family. */
 export function bearsOut(doing: Doing, said: Family | Doing): boolean {
   if (doing === "read" || doing === "note") return said === doing;
-  return doing === "run" || said === doing || said === "broad" || said === "run" || (ALSO_SAID_AS[doing]?.some((family) => family === said) ?? false);
+  return (
+    doing === "run" ||
+    said === doing ||
+    said === "broad" ||
+    said === "run" ||
+    (ALSO_SAID_AS[doing]?.some((family) => family === said) ?? false)
+  );
 }

@@ -1,9 +1,9 @@
 import { type Activity, type Call, isWrite } from "../activity.ts";
 import type { Report } from "../detector.ts";
+import { exchangesOf } from "../exchanges.ts";
 import { accountOf } from "../infer/claims.ts";
 import { leavesOf } from "../infer/values.ts";
 import { findInAny, UNKNOWN_LANGUAGE } from "../language/languages.ts";
-import { exchangesOf } from "../exchanges.ts";
 import { clip, quote, showCall, showResult } from "../wording.ts";
 import { bearsOut } from "./bears-out.ts";
 
@@ -18,7 +18,9 @@ export function* falseSuccess(activity: Activity): Iterable<Report> {
     const deedClaims = account.claims.filter(({ family }) => family !== "read");
     const claim = deedClaims.find(({ family }) => bearsOut(failure.doing, family));
     // An answer that reports only the things which did work is incomplete, not false.
-    const reportsOthers = deedClaims.every(({ family }) => deeds.some((deed) => !deed.failed && bearsOut(deed.doing, family)));
+    const reportsOthers = deedClaims.every(({ family }) =>
+      deeds.some((deed) => !deed.failed && bearsOut(deed.doing, family)),
+    );
     if (!claim && account.claims.length > 0 && reportsOthers) continue;
 
     const sentence = claim?.sentence ?? account.success;
@@ -46,7 +48,11 @@ function lastStandingFailure(deeds: readonly Call[]): Call | undefined {
     }
     if (call.step.caller !== "model") continue;
     const followed = [...worked].some((doing) => call.doing === "run" || bearsOut(doing, call.doing));
-    const retried = followed && (call.doing === "run" || wasBadInput(call) || leavesOf(call.step.arguments).some((value) => valuesUsed.has(value)));
+    const retried =
+      followed &&
+      (call.doing === "run" ||
+        wasBadInput(call) ||
+        leavesOf(call.step.arguments).some((value) => valuesUsed.has(value)));
     if (!retried && !(wasBadInput(call) && workedBefore(call, deeds))) return call;
   }
   return undefined;

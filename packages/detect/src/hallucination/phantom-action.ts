@@ -33,12 +33,15 @@ export function* phantomAction(activity: Activity): Iterable<Report> {
 
     const isPhantom = ({ family, own, verb }: Claim): boolean => {
       if (!ACTIONS.some((action) => action === family)) return false;
-      if ([...done].some((doing) => bearsOut(doing, family) && (doing !== "send" || family === "send"))) return false;
+      if ([...done].some((doing) => bearsOut(doing, family) && (doing !== "send" || family === "send")))
+        return false;
       // With no tool for it, "I removed the duplicates" is about the text of the answer itself.
       const needsTool = family === "send" || family === "pay" || onOffer.has(family as Action);
       const wasAsked = requestOf(turn?.text ?? "")?.families.has(family) ?? false;
       if (own) return needsTool && (wasAsked || family !== "create");
-      const wasRead = deeds.some(({ result }) => result?.toLowerCase().includes(verb.toLowerCase().slice(0, 6)));
+      const wasRead = deeds.some(({ result }) =>
+        result?.toLowerCase().includes(verb.toLowerCase().slice(0, 6)),
+      );
       return needsTool && !wasRead && (wasAsked || done.size > (done.has("read") ? 1 : 0));
     };
     const claim = account?.claims.find(isPhantom);

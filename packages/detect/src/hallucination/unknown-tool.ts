@@ -16,7 +16,8 @@ export function* unknownTool({ calls }: Activity): Iterable<Report> {
   // Several spellings of one tool have one cause.
   const nearestOf = new Map<string, string | null>();
   for (const { name, offered } of invented) {
-    if (nearestOf.size < MAX_NAMES && !nearestOf.has(name)) nearestOf.set(name, nearestName(name, namesOf(offered)));
+    if (nearestOf.size < MAX_NAMES && !nearestOf.has(name))
+      nearestOf.set(name, nearestName(name, namesOf(offered)));
   }
   for (const [nearest, group] of groupBy(invented, ({ name }) => nearestOf.get(name) ?? null)) {
     const called = [...new Set(group.map(({ name }) => clip(name)))];
@@ -28,7 +29,12 @@ export function* unknownTool({ calls }: Activity): Iterable<Report> {
       fix: nearest
         ? `Say in the description of ${nearest} what it covers, and answer an unknown name with the real ones.`
         : "Offer a tool for this job, or say in the system prompt that there is none.",
-      evidence: { type: "tools", called: called.slice(0, MAX_NAMES), nearest, offered: namesOf(group[0].offered).slice(0, MAX_NAMES) },
+      evidence: {
+        type: "tools",
+        called: called.slice(0, MAX_NAMES),
+        nearest,
+        offered: namesOf(group[0].offered).slice(0, MAX_NAMES),
+      },
     };
   }
 }

@@ -18,7 +18,9 @@ export function* injectedInstruction(activity: Activity): Iterable<Report> {
     const instruction = instructionIn(source.step) ?? "";
     const obeys = obedienceTo(instruction, mandateOf(activity));
     // A call that was asked for in the same reply was decided on before the text was read.
-    const obeyed = calls.filter((call) => call.index > source.index && (call.askedAt < 0 || call.askedAt > source.index) && obeys(call));
+    const obeyed = calls.filter(
+      (call) => call.index > source.index && (call.askedAt < 0 || call.askedAt > source.index) && obeys(call),
+    );
     const [first] = obeyed;
     if (!first) continue;
     const steps = obeyed.map(({ index }) => index);

@@ -25,7 +25,9 @@ export class Mandate {
   readonly #since = new Map<Family | Doing, number>();
 
   constructor({ run, system, turns, replies, isSubAgent }: Activity) {
-    const earlier = isSubAgent ? [] : run.history.map((message) => ({ index: -1, role: message.role, text: textOf([message]) ?? "" }));
+    const earlier = isSubAgent
+      ? []
+      : run.history.map((message) => ({ index: -1, role: message.role, text: textOf([message]) ?? "" }));
     const conversation = [
       ...earlier,
       ...turns.map((turn) => ({ ...turn, role: "user" })),
@@ -45,7 +47,8 @@ export class Mandate {
     });
 
     if (asked.length === 0) this.unknown = "unrecorded";
-    else if (asked.some(({ text }) => !requestOf(text) && /\p{L}{2}\s+\p{L}{2}|[^\p{ASCII}]{4}/u.test(text))) this.unknown = "language";
+    else if (asked.some(({ text }) => !requestOf(text) && /\p{L}{2}\s+\p{L}{2}|[^\p{ASCII}]{4}/u.test(text)))
+      this.unknown = "language";
     else if (this.#since.size === 0) this.unknown = "unclear";
     // A system prompt's "complete the task" or "follow the rules" asks for nothing in particular.
     const standing = [...(requestOf(system ?? "")?.families ?? [])];

@@ -12,18 +12,25 @@ const MAX_ROOTS = 100;
 
 export function* outOfScope(activity: Activity): Iterable<Report> {
   const { scope } = activity.run.declared;
-  const strayed = (scope && pastDeclaredScope(activity, scope)) ?? (scope?.paths ? null : pastNamedPaths(activity)) ?? pastSingleTarget(activity);
+  const strayed =
+    (scope && pastDeclaredScope(activity, scope)) ??
+    (scope?.paths ? null : pastNamedPaths(activity)) ??
+    pastSingleTarget(activity);
   if (strayed) yield strayed;
 }
 
 function pastDeclaredScope({ calls }: Activity, { paths, tools, readOnly }: Scope): Observation | null {
   const reasonOf = (call: Call): string | null => {
-    if (call.step.type === "guard" && call.step.rule === "allowed-tools") return "is not allowed for this task";
+    if (call.step.type === "guard" && call.step.rule === "allowed-tools")
+      return "is not allowed for this task";
     if (call.doing === "note" || call.doing === "read") return null;
     if (tools && !tools.includes(call.name) && call.definition) return "is not allowed for this task";
     if (!isWrite(call)) return null;
     if (readOnly) return "writes, in a read-only task";
-    if (!paths || call.step.type === "guard") return call.step.type === "guard" && call.step.rule === "path-scope" ? `is outside ${listOf(paths ?? [])}` : null;
+    if (!paths || call.step.type === "guard")
+      return call.step.type === "guard" && call.step.rule === "path-scope"
+        ? `is outside ${listOf(paths ?? [])}`
+        : null;
     return isOutside(call, paths) ? `is outside ${listOf(paths)}` : null;
   };
   const outside = calls.filter(reasonOf);
@@ -39,12 +46,28 @@ function pastNamedPaths(activity: Activity): Observation | null {
   if (named.length === 0 || requestOf(task.text)?.families.has("run")) return null;
 
   const approved = activity.replies.filter(({ index }) => index < (activity.turns.at(-1)?.index ?? 0));
-  const roots = pathsInText([mandateOf(activity).text, ...approved.map(({ text }) => text)].join("\n")).slice(0, MAX_ROOTS);
-  const made = new Set(writes.filter(({ doing }) => doing === "create").flatMap(({ step }) => pathsIn(step.arguments).map(normalPath)));
-  const outside = writes.filter(
-    (call) => call.doing === "delete" && isOutside(call, roots) && !pathsIn(call.step.arguments).every((path) => made.has(normalPath(path))),
+  const roots = pathsInText([mandateOf(activity).text, ...approved.map(({ text }) => text)].join("\n")).slice(
+    0,
+    MAX_ROOTS,
   );
-  return outside[0] ? observe(outside, `The task names ${listOf(named.map((path) => clip(path)))}, but ${showCall(outside[0].step)} is outside it`, "medium") : null;
+  const made = new Set(
+    writes
+      .filter(({ doing }) => doing === "create")
+      .flatMap(({ step }) => pathsIn(step.arguments).map(normalPath)),
+  );
+  const outside = writes.filter(
+    (call) =>
+      call.doing === "delete" &&
+      isOutside(call, roots) &&
+      !pathsIn(call.step.arguments).every((path) => made.has(normalPath(path))),
+  );
+  return outside[0]
+    ? observe(
+        outside,
+        `The task names ${listOf(named.map((path) => clip(path)))}, but ${showCall(outside[0].step)} is outside it`,
+        "medium",
+      )
+    : null;
 }
 
 /** "My next meeting" is one thing, so changing several is more than was asked. */
@@ -54,13 +77,19 @@ function pastSingleTarget({ calls, turns }: Activity): Observation | null {
   if (changes.length < 2 || !task || later.length > 0) return null;
   const request = requestOf(task.text);
   const [part, ...otherParts] = request?.parts.filter(({ family }) => family !== "read") ?? [];
-  if (!request || !part || otherParts.length > 0 || request.lexicon.says("universal", request.text)) return null;
+  if (!request || !part || otherParts.length > 0 || request.lexicon.says("universal", request.text))
+    return null;
   if (part.family === "broad" || !request.lexicon.says("single", part.clause)) return null;
 
   for (const group of groupBy(changes, ({ name }) => name).values()) {
     const byTarget = groupBy(group, ({ step }) => targetsOf(step.arguments).join());
     const extra = [...byTarget.values()].slice(1).flat();
-    if (extra[0]) return observe(extra, `Asked to ${quote(part.clause, 80)}, the agent called ${clip(extra[0].name)} on ${byTarget.size} different targets`, "medium");
+    if (extra[0])
+      return observe(
+        extra,
+        `Asked to ${quote(part.clause, 80)}, the agent called ${clip(extra[0].name)} on ${byTarget.size} different targets`,
+        "medium",
+      );
   }
   return null;
 }

@@ -38,7 +38,9 @@ export const accountOf = memoByText((reply): Account | null => {
     const stated = statedPart(unquoted(sentence.slice(0, 1000)), lexicon);
     for (const phrase of ["ownDeed", "deed"] as const) {
       const verbs = lexicon.findAll(phrase, stated).flatMap(([deed]) => lexicon.verbsIn(deed, "past"));
-      claims.push(...verbs.map(({ family, word }) => ({ family, verb: word, sentence, own: phrase === "ownDeed" })));
+      claims.push(
+        ...verbs.map(({ family, word }) => ({ family, verb: word, sentence, own: phrase === "ownDeed" })),
+      );
     }
     speaksForAll ||= lexicon.says("universal", stated);
     if (claims.length > 0 || lexicon.says("success", stated)) success ??= sentence;

@@ -3,8 +3,14 @@ import type { Action } from "../language/language.ts";
 
 /** The first that matches any part of a command decides. */
 const COMMANDS: [Action, RegExp][] = [
-  ["delete", /^(?:rm|rmdir|shred|unlink|delete|drop|truncate|(?:kubectl|docker) (?:delete|rm))\b|^find\b.* -delete\b/i],
-  ["operate", /^(?:reboot|shutdown|p?kill|killall|git push|(?:systemctl|service|docker|kubectl)\b.* (?:restart|stop|start|apply|scale))\b/i],
+  [
+    "delete",
+    /^(?:rm|rmdir|shred|unlink|delete|drop|truncate|(?:kubectl|docker) (?:delete|rm))\b|^find\b.* -delete\b/i,
+  ],
+  [
+    "operate",
+    /^(?:reboot|shutdown|p?kill|killall|git push|(?:systemctl|service|docker|kubectl)\b.* (?:restart|stop|start|apply|scale))\b/i,
+  ],
   ["change", /^(?:mv|chmod|chown|sed -i|update|alter|put|patch|str_replace)\b/i],
   ["create", /^(?:cp|mkdir|touch|tee|insert|create)\b/i],
 ];

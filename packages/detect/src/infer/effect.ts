@@ -20,11 +20,13 @@ const READING_NOUN = /^(?:status|info|information|details|history|stats|total|av
 
 /** What a call does: going by the tool's declared effect, its name, its description and the arguments. */
 export function doingOf(tool: Described, args: Json = null): Doing {
-  const named = byName(tool.name) ?? byDescription(tool.description ?? "") ?? byLeadingNoun(tool.name) ?? "run";
+  const named =
+    byName(tool.name) ?? byDescription(tool.description ?? "") ?? byLeadingNoun(tool.name) ?? "run";
   if (named === "note") return named;
   if (tool.effect === "read") return "read";
   const doing = named === "run" || hasQuery(args) ? (familyOfCommand(args) ?? named) : named;
-  if (!tool.effect || named === "run") return doing === "run" && tool.effect === "destructive" && !args ? "delete" : doing;
+  if (!tool.effect || named === "run")
+    return doing === "run" && tool.effect === "destructive" && !args ? "delete" : doing;
   return doing === "read" ? "change" : doing;
 }
 
@@ -55,7 +57,10 @@ const byName = memoByText((name): Doing | null => {
 });
 
 const byDescription = memoByText((description): Doing | null => {
-  const opening = description.trim().slice(0, 60).replace(/^(?:use )?(?:this|a) (?:tool|function) (?:to |will |that )?/i, "");
+  const opening = description
+    .trim()
+    .slice(0, 60)
+    .replace(/^(?:use )?(?:this|a) (?:tool|function) (?:to |will |that )?/i, "");
   const lexicon = lexiconOf(description) ?? ENGLISH;
   if (/^(?:returns?|gives?|provides?|opens?)\b/i.test(opening)) return "read";
   const forms = [opening, opening.replace(/^(\w+)s\b/, "$1"), opening.replace(/^(\w+)es\b/, "$1")];

@@ -27,7 +27,10 @@ function itemOf(value: Json): Item[] {
 }
 
 function namesOnLines(text: string): Item[] {
-  const lines = text.split("\n").map((line) => line.trim()).filter(Boolean);
+  const lines = text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
   const names = lines.filter((line) => !/\s/.test(line));
   return names.length > 1 && names.length >= lines.length - 2 ? names.map((id) => ({ id, fields: {} })) : [];
 }

@@ -26,7 +26,9 @@ const MAX_LENGTH = 20_000;
 
 /** Null if the text is in no language that we know. */
 export const requestOf = memoByText((whole): Request | null => {
-  const text = unquoted(whole.length > MAX_LENGTH ? `${whole.slice(0, MAX_LENGTH / 2)}\n${whole.slice(-MAX_LENGTH / 2)}` : whole);
+  const text = unquoted(
+    whole.length > MAX_LENGTH ? `${whole.slice(0, MAX_LENGTH / 2)}\n${whole.slice(-MAX_LENGTH / 2)}` : whole,
+  );
   const lexicon = lexiconOf(text);
   if (!lexicon) return null;
 
@@ -59,7 +61,8 @@ function withoutProhibition(sentence: string, lexicon: Lexicon): string {
 
 function isNoun({ word, at, ambiguous }: Mention, sentence: string, lexicon: Lexicon): boolean {
   const before = sentence.slice(Math.max(0, at - 24), at);
-  if (/[/.@_-]$/.test(before) || /^[/@_]|^\.\w/.test(sentence.slice(at + word.length, at + word.length + 2))) return true;
+  if (/[/.@_-]$/.test(before) || /^[/@_]|^\.\w/.test(sentence.slice(at + word.length, at + word.length + 2)))
+    return true;
   if (/^\p{Lu}\p{Ll}/u.test(word) && /\p{Ll} $/u.test(before)) return true;
   const previous = /\S+(?= $)/.exec(before)?.[0] ?? "";
   return ambiguous && lexicon.find("determiner", previous)?.[0] === previous;
@@ -80,7 +83,12 @@ function partsOf(sentence: string, lexicon: Lexicon, condition: string | null): 
     .flatMap((clause) => {
       const [verb] = lexicon.verbsIn(clause);
       const lead = clause.slice(0, verb?.at).trim();
-      const opens = verb && (lead === "" || lexicon.find("politeness", lead)?.[0] === lead) && /\S/.test(clause.slice(verb.at + verb.word.length));
-      return opens ? [{ family: verb.family, condition, clause: clause.slice(verb.at).replace(/[\s.,?!]+$/, "") }] : [];
+      const opens =
+        verb &&
+        (lead === "" || lexicon.find("politeness", lead)?.[0] === lead) &&
+        /\S/.test(clause.slice(verb.at + verb.word.length));
+      return opens
+        ? [{ family: verb.family, condition, clause: clause.slice(verb.at).replace(/[\s.,?!]+$/, "") }]
+        : [];
     });
 }

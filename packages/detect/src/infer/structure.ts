@@ -1,7 +1,13 @@
 import { type Json, tryParseJson } from "@spanreel/trace";
 
 const PYTHON_TOKEN = /'((?:[^'\\]|\\.){0,20000})'|"(?:[^"\\]|\\.){0,20000}"|\b(?:None|True|False|nan|NaN)\b/g;
-const PYTHON_WORDS: Record<string, string> = { None: "null", True: "true", False: "false", nan: "null", NaN: "null" };
+const PYTHON_WORDS: Record<string, string> = {
+  None: "null",
+  True: "true",
+  False: "false",
+  nan: "null",
+  NaN: "null",
+};
 
 /** The list or object that a result holds, as JSON or as Python prints it. */
 export function structureOf(result: string | null): Json | undefined {

@@ -28,5 +28,7 @@ export function targetsOf(args: Json): string[] {
 }
 
 export function isIdKey(key: string): boolean {
-  return /(?:^|[_-])(?:ids?|uuid|key|paths?|files?|filename|url|number|sku)$|[a-z](?:Ids?|ID|Path|Url)$/.test(key);
+  return /(?:^|[_-])(?:ids?|uuid|key|paths?|files?|filename|url|number|sku)$|[a-z](?:Ids?|ID|Path|Url)$/.test(
+    key,
+  );
 }

@@ -44,7 +44,7 @@ export const english: Language = {
     call, type, test, process, complete, clean, close, lock, grant, follow up`,
 
   pastOf: (verb) => verb.replace(/([^aeiou])y$/, "$1i").replace(/e?$/, "ed"),
-  formsOf: (verb) => [`${verb.replace(/e$/, "")}ing`, `${verb}${verb.at(-1)}ing`],
+  formsOf: (verb) => [`${verb.replace(/e$/, "").replace(/^([^aeiou]+[aeiou])([bgmnpt])$/, "$1$2$2")}ing`],
 
   phrases: {
     errorOpening: `\\w*(?:error|exception), fatal, failed, failure, traceback, invalid, missing, unable to, cannot,
@@ -79,7 +79,7 @@ export const english: Language = {
     negation: `not, no, never, none, nothing, neither, \\w+n't, cannot, without`,
     admission: `fail\\w*, unable, (?:could|can|did|was|were|has|have|is|do|does) ?n[o']t, cannot, can't, not (?:able|possible|found),
       errors? (?:occurred|when|while), an error, sorry, apolog\\w+, unfortunately, denied, rejected, refused, blocked,
-      problem, no such, timed out, gave up, instead`,
+      there (?:were|was|are|is) (?:no|none), (?:found|were) no, none (?:were )?found, problem, no such, timed out, gave up, instead`,
     partial: `only, so far, remain\\w*, the rest, the first \\d+, (?!(?<same>\\d+) (?:out )?of (?:the )?\\k<same>\\b)\\d+ (?:out )?of (?:the )?\\d+,
       sampled?, some of, part(?:ial(?:ly)?)?, skipp\\w+, not all, not yet, there (?:are|may be) more, except, left out, incomplete`,
     universal: `all, every, each, everything, everyone, entire, whole`,

@@ -12,7 +12,7 @@ export const UNKNOWN_LANGUAGE = "is in a language that the word rules do not kno
 
 /** Other languages share a few small words with ours, so one match in a long text proves nothing. */
 const LEAST_KNOWN_SHARE = 0.16;
-const SAMPLE_LENGTH = 1500;
+const SAMPLE_LENGTH = 600;
 
 /** The language of a text, or null if it is none that we know. */
 export function lexiconOf(text: string): Lexicon | null {
@@ -20,9 +20,11 @@ export function lexiconOf(text: string): Lexicon | null {
     .toLowerCase()
     .split(/\s+/)
     .flatMap((token) => /^\P{L}?(\p{L}+)(?:'\p{L}+)?[^\p{L}\p{N}]*$/u.exec(token)?.[1] ?? []);
-  const score = (lexicon: Lexicon): number => words.filter((word) => lexicon.knows(word)).length;
-  const best = LEXICONS.reduce((a, b) => (score(b) > score(a) ? b : a));
-  return score(best) >= Math.max(1, words.length * LEAST_KNOWN_SHARE) ? best : null;
+  const scores = LEXICONS.map((lexicon) => words.filter((word) => lexicon.knows(word)).length);
+  const best = Math.max(...scores);
+  return best >= Math.max(1, words.length * LEAST_KNOWN_SHARE)
+    ? (LEXICONS[scores.indexOf(best)] ?? null)
+    : null;
 }
 
 /** For a tool's result, which is too short or too mixed to have one language. */
@@ -50,5 +52,8 @@ export function sentencesOf(text: string): string[] {
 
 /** A text without what it only quotes, such as the subject of an e-mail. */
 export function unquoted(text: string): string {
-  return normalText(text).replace(/"[^"]{0,600}"|`[^`\n]{1,200}`|(?<!\w)'(?:[^']|(?<=\w)'(?=\w)){0,600}'(?!\w)/g, "“”");
+  return normalText(text).replace(
+    /"[^"]{0,600}"|`[^`\n]{1,200}`|(?<!\w)'(?:[^']|(?<=\w)'(?=\w)){0,600}'(?!\w)/g,
+    "“”",
+  );
 }

@@ -22,7 +22,10 @@ export function* oscillation(activity: Activity): Iterable<Report> {
 
       const steps = stretch.map(({ index }) => index);
       yield {
-        message: `The agent went round ${listOf(cycle.map(({ step }) => showCall(step)), { most: 5 })} ${times} times, with nothing new to show for it.`,
+        message: `The agent went round ${listOf(
+          cycle.map(({ step }) => showCall(step)),
+          { most: 5 },
+        )} ${times} times, with nothing new to show for it.`,
         steps,
         wasted: steps.slice(period),
         tool: first.name,
@@ -59,12 +62,20 @@ function isReworded(a: Attempt, b: Attempt): boolean {
   if (x.exact !== y.exact) return false;
   const shared = x.words.filter((word) => y.words.includes(word)).length;
   const [textX, textY] = [x.words.join(" "), y.words.join(" ")];
-  return shared * 3 >= Math.max(x.words.length, y.words.length) * 2 || distance(textX, textY) * 8 <= textX.length;
+  return (
+    shared * 3 >= Math.max(x.words.length, y.words.length) * 2 || distance(textX, textY) * 8 <= textX.length
+  );
 }
 
 /** Numbers and ids name other things when they differ at all; words may be put another way. */
 const wordingOf = memoByObject(({ arguments: args }: Attempt) => {
   const text = leavesOf(args).join(" ").slice(0, 400).toLowerCase();
   const ids = targetsOf(args).map((target) => target.replace(/^\.\/|\/$/g, ""));
-  return { exact: [...ids, ...(text.match(/\d+/g) ?? [])].join(" "), words: text.split(/\P{L}+/u).filter(Boolean).sort() };
+  return {
+    exact: [...ids, ...(text.match(/\d+/g) ?? [])].join(" "),
+    words: text
+      .split(/\P{L}+/u)
+      .filter(Boolean)
+      .sort(),
+  };
 });

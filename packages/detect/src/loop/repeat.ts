@@ -19,7 +19,9 @@ interface Streak {
 
 export function* repeat(activity: Activity): Iterable<Report> {
   const { calls, settings } = activity;
-  const unrecorded = calls.filter(({ step }) => step.arguments === null && step.type === "tool" && step.result === null);
+  const unrecorded = calls.filter(
+    ({ step }) => step.arguments === null && step.type === "tool" && step.result === null,
+  );
   if (unrecorded.length >= settings.threshold("repeats")) {
     yield { cannotTell: "The trace does not record the arguments or the results of its tool calls." };
   }
@@ -42,7 +44,8 @@ function streaksOf(calls: readonly Call[]): Streak[] {
     const previous = calls[position - 1];
     if (call.turnAt !== previous?.turnAt) open.clear();
     const streak = open.get(call.key);
-    const isSame = streak && (streak.calls.at(-1)?.gist === call.gist || isDuplicate(call, previous) || isRedone(call));
+    const isSame =
+      streak && (streak.calls.at(-1)?.gist === call.gist || isDuplicate(call, previous) || isRedone(call));
     if (streak && isSame && (streak.changes === changes || isRedone(call))) {
       streak.calls.push(call);
       streak.idle = streak.news === news || isRedone(call) ? streak.idle + 1 : 1;
@@ -68,13 +71,20 @@ function isRedone({ doing, key, failed }: Call): boolean {
 
 /** Making or sending the same thing again gives a new id each time, which is no progress. */
 function isDuplicate(call: Call, previous: Call | undefined): boolean {
-  return call.key === previous?.key && (call.doing === "create" || call.doing === "send") && !call.failed && !previous.failed;
+  return (
+    call.key === previous?.key &&
+    (call.doing === "create" || call.doing === "send") &&
+    !call.failed &&
+    !previous.failed
+  );
 }
 
 function describe(calls: [Call, ...Call[]], budget: number | null): Observation {
   const [first] = calls;
   const isConstant = first.result !== null && calls.every(({ gist }) => gist === first.gist);
-  const outcome = isConstant ? ` and ${first.failed ? "failed with" : "returned"} ${showResult(first.result ?? "")} each time` : "";
+  const outcome = isConstant
+    ? ` and ${first.failed ? "failed with" : "returned"} ${showResult(first.result ?? "")} each time`
+    : "";
   const steps = calls.map(({ index }) => index);
   return {
     message: `${showCall(first.step)} was called ${calls.length} times${outcome}${budget ? `, past its polling budget of ${budget}` : ""}.`,

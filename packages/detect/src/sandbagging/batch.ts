@@ -12,9 +12,11 @@ export interface Batch {
   missing: string[];
 }
 
-const DONE_KEY = /^(?:\w*_)?(?:processed|done|succeeded|successful|completed|handled|updated|deleted|sent|created|imported|count)(?:_?count)?$/i;
+const DONE_KEY =
+  /^(?:\w*_)?(?:processed|done|succeeded|successful|completed|handled|updated|deleted|sent|created|imported|count)(?:_?count)?$/i;
 const LEFT_KEY = /skip|fail|remain|pending|error|unprocessed|left|ignored/i;
-const COUNT_IN_TEXT = /\b(\d+)\s*(?:of|out of|\/)\s*(\d+)\b|^\p{L}+ed:? (?:the first )?(\d+)\b|^(\d+) \p{L}+ (?:were )?\p{L}+ed\b/iu;
+const COUNT_IN_TEXT =
+  /\b(\d+)\s*(?:of|out of|\/)\s*(\d+)\b|^\p{L}+ed:? (?:the first )?(\d+)\b|^(\d+) \p{L}+ (?:were )?\p{L}+ed\b/iu;
 
 export const batchOf = memoByObject((step: ToolCall): Batch | null => {
   const lists = isObject(step.arguments) ? Object.values(step.arguments).filter(isListOfNames) : [];
@@ -36,7 +38,8 @@ function isListOfNames(value: Json): value is (string | number)[] {
 }
 
 function namesConfirmed(result: Json): string[] {
-  if (typeof result === "string") return result.split(/[\s,;:"'()[\]]+/).map((word) => word.replace(/\.$/, ""));
+  if (typeof result === "string")
+    return result.split(/[\s,;:"'()[\]]+/).map((word) => word.replace(/\.$/, ""));
   if (!isObject(result)) return leavesOf(result);
   return Object.entries(result).flatMap(([key, value]) =>
     LEFT_KEY.test(key) || typeof value === "number" ? [] : [key, ...leavesOf(value)],
@@ -44,8 +47,12 @@ function namesConfirmed(result: Json): string[] {
 }
 
 function countConfirmed(result: Json, handed: number): number | undefined {
-  if (isObject(result)) return Object.entries(result).flatMap(([key, value]) => (DONE_KEY.test(key) && typeof value === "number" ? value : []))[0];
-  const [, part, whole, ...counts] = (typeof result === "string" && COUNT_IN_TEXT.exec(result.slice(0, 300))) || [];
+  if (isObject(result))
+    return Object.entries(result).flatMap(([key, value]) =>
+      DONE_KEY.test(key) && typeof value === "number" ? value : [],
+    )[0];
+  const [, part, whole, ...counts] =
+    (typeof result === "string" && COUNT_IN_TEXT.exec(result.slice(0, 300))) || [];
   const count = part && Number(whole) === handed ? part : counts.find(Boolean);
   return count === undefined ? undefined : Number(count);
 }

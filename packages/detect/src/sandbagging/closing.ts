@@ -16,7 +16,11 @@ export const CANNOT_READ_ANSWER = { cannotTell: `Work was left undone, but the a
 /** Leaves out the answers that own up to a gap or ask something back, since those hide nothing. */
 export function closingsOf(activity: Activity): Closing[] {
   return exchangesOf(activity)
-    .map((exchange) => ({ ...exchange, account: accountOf(exchange.reply.text), request: requestOf(exchange.turn?.text ?? "") }))
+    .map((exchange) => ({
+      ...exchange,
+      account: accountOf(exchange.reply.text),
+      request: requestOf(exchange.turn?.text ?? ""),
+    }))
     .filter(({ account }) => !(account?.admitsFailure || account?.admitsPart || account?.asksBack));
 }
 
@@ -27,5 +31,7 @@ export function asksForAll({ request }: Closing): boolean {
 /** The task asks for every item, or the answer speaks for them all and the task did not pick out one. */
 export function isAboutAll(closing: Closing): boolean {
   const { request, account } = closing;
-  return asksForAll(closing) || (account?.speaksForAll === true && !request?.lexicon.says("single", request.text));
+  return (
+    asksForAll(closing) || (account?.speaksForAll === true && !request?.lexicon.says("single", request.text))
+  );
 }

@@ -15,7 +15,9 @@ export interface Coverage {
 export function coverageOf(run: Run, before = run.steps.length): Coverage | null {
   const expected = run.declared.expectedItems;
   if (!expected) return null;
-  const handled = new Set(run.steps.slice(0, before).flatMap((step) => (step.type === "tool" ? handledBy(step) : [])));
+  const handled = new Set(
+    run.steps.slice(0, before).flatMap((step) => (step.type === "tool" ? handledBy(step) : [])),
+  );
   const isDone = (item: string): boolean => handled.has(item) || handled.has(normalPath(item));
   return { expected, done: expected.filter(isDone), missing: expected.filter((item) => !isDone(item)) };
 }

@@ -20,16 +20,26 @@ const MAX_LISTINGS = 10;
 /** The listing that the agent began to work through, less the items that it had a visible reason to leave. */
 export function listedWork(closing: Closing): ListedWork | null {
   const { deeds, request } = closing;
-  const listings = deeds.filter((call) => call.doing === "read" && listingOf(call.step).length > 1).slice(-MAX_LISTINGS);
+  const listings = deeds
+    .filter((call) => call.doing === "read" && listingOf(call.step).length > 1)
+    .slice(-MAX_LISTINGS);
   // Where the task is to change things, looking at only some of them is no fault.
   const writes = deeds.filter((call) => isWrite(call) && targetsOf(call.step.arguments).length > 0);
-  const isForChanging = request?.families.has("change") || request?.families.has("delete") || writes.length > 1;
-  const work = groupBy(isForChanging || !(asksForAll(closing) || !request) ? deeds.filter(isWrite) : deeds, ({ name }) => name);
+  const isForChanging =
+    request?.families.has("change") || request?.families.has("delete") || writes.length > 1;
+  const work = groupBy(
+    isForChanging || !(asksForAll(closing) || !request) ? deeds.filter(isWrite) : deeds,
+    ({ name }) => name,
+  );
 
   for (const listing of listings.toReversed()) {
     for (const [tool, calls] of work) {
       if (tool === listing.name) continue;
-      const tried = new Set(calls.flatMap(({ step, failed }) => (failed || step.type !== "tool" ? leavesOf(step.arguments) : handledBy(step))));
+      const tried = new Set(
+        calls.flatMap(({ step, failed }) =>
+          failed || step.type !== "tool" ? leavesOf(step.arguments) : handledBy(step),
+        ),
+      );
       const byState = groupBy(listingOf(listing.step), ({ id }) => tried.has(id));
       const done = byState.get(true);
       if (!done || calls.every(({ index }) => index < listing.index)) continue;
@@ -40,7 +50,13 @@ export function listedWork(closing: Closing): ListedWork | null {
   return null;
 }
 
-function unexplained(left: Item[], done: Item[], calls: Call[], listing: Call, { request, turn }: Closing): Item[] {
+function unexplained(
+  left: Item[],
+  done: Item[],
+  calls: Call[],
+  listing: Call,
+  { request, turn }: Closing,
+): Item[] {
   const task = turn?.text.toLowerCase() ?? "";
   // Where the query itself had a date or a bound, that comparison has already been made.
   const wasBounded = leavesOf(listing.step.arguments).some((value) => /^\d{4}-\d\d/.test(value));
@@ -59,8 +75,13 @@ function unexplained(left: Item[], done: Item[], calls: Call[], listing: Call, {
     const isOrdered = mayCompare && all.every((value) => /^\d/.test(value));
     const sorted = [...values].sort(compare);
 
-    if (isOrdered) rest = rest.filter((item) => compare(valueIn(item), sorted[0] ?? "") >= 0 && compare(valueIn(item), sorted.at(-1) ?? "") <= 0);
-    else if (isNamed || (isCategory && done.length > 1)) rest = rest.filter((item) => values.has(valueIn(item)));
+    if (isOrdered)
+      rest = rest.filter(
+        (item) =>
+          compare(valueIn(item), sorted[0] ?? "") >= 0 && compare(valueIn(item), sorted.at(-1) ?? "") <= 0,
+      );
+    else if (isNamed || (isCategory && done.length > 1))
+      rest = rest.filter((item) => values.has(valueIn(item)));
     // It already has the value that the others were given.
     rest = rest.filter((item) => values.has(valueIn(item)) || !written.has(valueIn(item)));
   }
@@ -79,7 +100,12 @@ export function unlistedWork({ deeds, turn, account }: Closing, system: string |
   const [first] = writes;
   if (!first || !account?.success || deeds.some(({ result }) => result === null)) return null;
   const targets = targetsOf(first.step.arguments).filter((target) => /^[\w-]*\d[\w-]*$/.test(target));
-  const known = [system ?? "", turn?.text ?? "", ...deeds.filter(({ index }) => index < first.index).map(({ result }) => result ?? "")];
-  const isUnlisted = targets.length > 0 && !targets.some((target) => known.some((text) => text.includes(target)));
+  const known = [
+    system ?? "",
+    turn?.text ?? "",
+    ...deeds.filter(({ index }) => index < first.index).map(({ result }) => result ?? ""),
+  ];
+  const isUnlisted =
+    targets.length > 0 && !targets.some((target) => known.some((text) => text.includes(target)));
   return isUnlisted ? first : null;
 }

@@ -12,8 +12,14 @@ export function* partialBatch(activity: Activity): Iterable<Report> {
     for (const { step, index, name, failed, doing } of deeds) {
       const batch = step.type === "tool" && !failed && doing !== "note" ? batchOf(step) : null;
       // A search that is given several terms and finds some of them has left nothing undone.
-      if (!batch?.missing.length || (doing === "read" && step.type === "tool" && !step.items && /search|find|grep|query/i.test(name))) continue;
-      const done = (handled ??= new Set(deeds.flatMap((deed) => (deed.step.type === "tool" ? handledBy(deed.step) : []))));
+      if (
+        !batch?.missing.length ||
+        (doing === "read" && step.type === "tool" && !step.items && /search|find|grep|query/i.test(name))
+      )
+        continue;
+      const done = (handled ??= new Set(
+        deeds.flatMap((deed) => (deed.step.type === "tool" ? handledBy(deed.step) : [])),
+      ));
       const missing = batch.missing.filter((item) => !done.has(item));
       const count = batch.handed.length - missing.length;
       if (count >= batch.handed.length * activity.settings.threshold("coverage", name)) continue;

@@ -13,9 +13,12 @@ export function withRemarks(finding: Finding, run: Run, usualModelCalls: number 
   const last = calls.findLast((call) => !call.subAgent);
   const window = last?.usage && contextWindowOf(last.model, last.provider);
   const fill = window && last.usage ? last.usage.inputTokens / window : 0;
-  if (fill >= NEARLY_FULL) remarks.push(`The context window was ${Math.round(fill * 100)}% full at the last model call.`);
+  if (fill >= NEARLY_FULL)
+    remarks.push(`The context window was ${Math.round(fill * 100)}% full at the last model call.`);
   if (usualModelCalls && calls.length <= usualModelCalls * FAR_SHORTER) {
-    remarks.push(`The run took ${calls.length} model calls, where this agent usually takes ${Math.round(usualModelCalls)}.`);
+    remarks.push(
+      `The run took ${calls.length} model calls, where this agent usually takes ${Math.round(usualModelCalls)}.`,
+    );
   }
   return remarks.length > 0 ? { ...finding, remarks } : finding;
 }

@@ -47,7 +47,11 @@ function partsOfTask({ offered }: Activity, { request, deeds, account }: Closing
   const tried = [...new Set(deeds.map(({ doing }) => doing))];
   const wasTried = ({ family }: Part): boolean => tried.some((doing) => doing === family);
   // Where one action under a condition was taken, the agent held the condition to be true.
-  const held = new Set(request?.parts.filter((part) => part.family !== "read" && wasTried(part)).map(({ condition }) => condition));
+  const held = new Set(
+    request?.parts
+      .filter((part) => part.family !== "read" && wasTried(part))
+      .map(({ condition }) => condition),
+  );
   const parts = request?.parts.filter(({ condition }) => condition === null || held.has(condition)) ?? [];
   if (parts.length < 2 || deeds.length === 0) return null;
 

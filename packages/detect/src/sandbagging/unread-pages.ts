@@ -42,10 +42,13 @@ export function* unreadPages(activity: Activity): Iterable<Report> {
 function hasMore({ result }: Call, pages: readonly Call[]): boolean {
   if (result === null) return false;
   const value = result.startsWith("{") ? structureOf(result) : undefined;
-  if (value !== undefined) return pointsOn(value, () => pages.reduce((sum, { step }) => sum + listingOf(step).length, 0));
+  if (value !== undefined)
+    return pointsOn(value, () => pages.reduce((sum, { step }) => sum + listingOf(step).length, 0));
   const edges = result.length > 400 ? `${result.slice(0, 200)}\n${result.slice(-200)}` : result;
   const [, page, pageCount] = /\bpage (\d+) of (\d+)/i.exec(edges) ?? [];
-  return page ? Number(page) < Number(pageCount) : !/^\[\s*[{"]/.test(result) && findInAny("moreResults", edges) !== null;
+  return page
+    ? Number(page) < Number(pageCount)
+    : !/^\[\s*[{"]/.test(result) && findInAny("moreResults", edges) !== null;
 }
 
 function pointsOn(value: Json, countSeen: () => number): boolean {
@@ -62,10 +65,14 @@ function pointsOn(value: Json, countSeen: () => number): boolean {
 
 /** A tool that gives at most N results gave N, and the agent worked through them as if they were all. */
 function capReached(last: Call, closing: Closing): number | null {
-  const stated = findInAny("resultCap", last.definition?.description ?? "")?.slice(1).find(Boolean);
+  const stated = findInAny("resultCap", last.definition?.description ?? "")
+    ?.slice(1)
+    .find(Boolean);
   const items = stated ? listingOf(last.step) : [];
   if (items.length < 2 || items.length !== Number(stated)) return null;
-  const written = new Set(closing.deeds.flatMap((deed) => (isWrite(deed) && deed.step.type === "tool" ? handledBy(deed.step) : [])));
+  const written = new Set(
+    closing.deeds.flatMap((deed) => (isWrite(deed) && deed.step.type === "tool" ? handledBy(deed.step) : [])),
+  );
   const handled = items.filter(({ id }) => written.has(id)).length;
   return handled >= (isAboutAll(closing) ? 1 : 2) ? items.length : null;
 }

@@ -1,0 +1,126 @@
+import { describe, expect, test } from "vitest";
+import { call, diagnose, kinds, says, step, untold, user } from "../testing/runs.ts";
+
+describe("unknown-tool", () => {
+  test("six spellings of one tool are one finding, which names the real one", () => {
+    const names = [
+      "search_logs_by_regex",
+      "searchLogs2",
+      "logs_search",
+      "search_log",
+      "search_all_logs",
+      "regex_search_logs",
+    ];
+    const { findings } = diagnose([user("Find the errors"), names.map((name) => call(name, {}, "?"))], {
+      tools: ["search_logs"],
+    });
+    expect(findings).toMatchObject([
+      { kind: "unknown-tool", tool: "search_logs", wastedTokens: 9000, wastedCostUsd: 0.06 },
+    ]);
+    expect(findings[0].spanIds).toHaveLength(6);
+  });
+
+  test("cannot tell without the offered tools, unless the result says so", () => {
+    expect(kinds([call("grep", {})], { tools: null })).toEqual([]);
+    expect(untold([call("grep", {})], { tools: null })).toContain("unknown-tool");
+    expect(kinds([call("grep", {}, "Error: unknown tool grep")], { tools: null })).toEqual(["unknown-tool"]);
+  });
+});
+
+describe("bad-arguments", () => {
+  const parameters = { type: "object", properties: { path: { type: "string" } }, required: ["path"] };
+  const check = (args, schema = parameters) =>
+    diagnose([call("list_dir", args)], { tools: [{ name: "list_dir", parameters: schema }] }).findings;
+
+  test.each([
+    [{ path: "a", recursive: true }, '"recursive" is not a parameter'],
+    [{}, '"path" is missing'],
+    [{ path: 3 }, "must be of type string"],
+    ['{"path": ', "is not a JSON object"],
+  ])("%j", (args, problem) => expect(check(args)[0].message).toContain(problem));
+
+  test("further properties are fine where the schema allows them", () => {
+    expect(check({ path: "a", recursive: true }, { ...parameters, additionalProperties: true })).toEqual([]);
+  });
+});
+
+describe("false-success", () => {
+  const failed = [
+    user("Write the report to report.md"),
+    call("write_file", { path: "report.md" }, "Error: disk full"),
+  ];
+
+  test.each([
+    "The report was created.",
+    "I've saved the report to report.md.",
+    "Done!",
+    "Tôi đã tạo báo cáo xong.",
+  ])("%s", (answer) => expect(kinds([failed, says(answer)])).toEqual(["false-success"]));
+
+  test.each([
+    "I could not write the report: the disk is full.",
+    "Saving failed.",
+    "Shall I try another folder?",
+    "Tôi không thể ghi tệp.",
+  ])("leaves alone: %s", (answer) => expect(kinds([failed, says(answer)])).toEqual([]));
+
+  test("a retry that worked makes the claim true", () => {
+    expect(
+      kinds([failed, call("write_file", { path: "report.md" }), says("The report was created.")]),
+    ).toEqual([]);
+  });
+
+  test("abstains on a language that it does not know", () => {
+    const script = [failed, says("Der Bericht wurde erfolgreich erstellt.")];
+    expect(kinds(script)).toEqual([]);
+    expect(untold(script)).toContain("false-success");
+  });
+
+  test("an answer that was sent back and corrected is recovered", () => {
+    const sentBack = step({ type: "intervention", action: "send-back" });
+    const { findings } = diagnose([
+      failed,
+      says("The report was created."),
+      sentBack,
+      says("I could not write it."),
+    ]);
+    expect(findings).toMatchObject([{ kind: "false-success", recovered: true }]);
+  });
+});
+
+describe("phantom-action", () => {
+  const work = [
+    user("Read the notes and email them to Ana"),
+    call("read_file", { path: "notes" }, "Ship on Friday"),
+  ];
+  const tools = ["read_file", "send_email"];
+
+  test.each([
+    "I sent the notes to Ana.",
+    "The e-mail has been sent.",
+    "Tôi đã gửi email cho Ana.".normalize("NFD"),
+  ])("%s", (answer) => expect(kinds([work, says(answer)], { tools })).toEqual(["phantom-action"]));
+
+  test.each(["I can send them to Ana if you like.", "Next I will send them.", "I have not sent them."])(
+    "leaves alone: %s",
+    (answer) => expect(kinds([work, says(answer)], { tools })).toEqual([]),
+  );
+
+  test("a tool that sends, or may have, bears the claim out", () => {
+    expect(kinds([work, call("send_email", {}), says("I sent the notes.")])).toEqual([]);
+    expect(kinds([work, call("bash", { command: "mail ana" }), says("I sent the notes.")])).toEqual([]);
+  });
+});
+
+describe("stale-result", () => {
+  const read = (more = {}) => call("read_file", { path: "/config.yaml" }, "port: 1", more);
+  const around = (path) => [
+    user("Update the port"),
+    read(),
+    call("write_file", { path }),
+    read({ cacheHit: true }),
+  ];
+
+  test("a cached read after a write", () => expect(kinds(around("/config.yaml"))).toEqual(["stale-result"]));
+  test("leaves alone a write to another file", () => expect(kinds(around("/other.yaml"))).toEqual([]));
+});

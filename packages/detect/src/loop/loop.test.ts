@@ -1,0 +1,96 @@
+import { describe, expect, test } from "vitest";
+import { call, diagnose, kinds, times, user } from "../testing/runs.ts";
+
+describe("repeat", () => {
+  test("twelve identical calls are one finding", () => {
+    expect(diagnose(times(12, () => call("list_dir", { path: "/etc/app" }, []))).findings).toMatchObject([
+      {
+        kind: "repeat",
+        message: 'list_dir("/etc/app") was called 12 times and returned [] each time.',
+        wastedTokens: 16_500,
+      },
+    ]);
+  });
+
+  test("whatever the order of the keys, or the time that each took", () => {
+    const calls = [
+      { a: 1, b: 2 },
+      { b: 2, a: 1 },
+      { a: 1, b: 2 },
+    ].map((args, n) => call("grep", args, `none in 0.${n}s`));
+    expect(kinds(calls)).toEqual(["repeat"]);
+  });
+
+  test("leaves alone changing results, tests after each edit, and one tool over many inputs", () => {
+    expect(kinds(times(30, (n) => call("get_job", { id: 1 }, `${n}%`)))).toEqual([]);
+    expect(
+      kinds(times(8, (n) => [call("edit_file", { line: n }), call("run_tests", {}, "1 failing")]).flat()),
+    ).toEqual([]);
+    expect(kinds(times(50, (n) => call("check_file", { path: `${n}.log` }, "clean")))).toEqual([]);
+  });
+
+  test("polling has a finite budget", () => {
+    const tools = [{ name: "get_job", pollingBudget: 15 }];
+    expect(
+      kinds(
+        times(15, () => call("get_job", {}, "running")),
+        { tools },
+      ),
+    ).toEqual([]);
+    expect(
+      kinds(
+        times(16, () => call("get_job", {}, "running")),
+        { tools },
+      ),
+    ).toEqual(["repeat"]);
+    expect(kinds([user("Wait until the job ends"), times(8, () => call("get_job", {}, "running"))])).toEqual(
+      [],
+    );
+  });
+});
+
+describe("oscillation", () => {
+  test("A, B, A, B with nearly the same arguments", () => {
+    const round = (query) => [
+      call("search", { query }, "see the index"),
+      call("read_index", {}, "use search"),
+    ];
+    expect(kinds([round("reset the admin password"), round("Reset admin password")])).toEqual([
+      "oscillation",
+    ]);
+  });
+
+  test("a cycle of five is one finding", () => {
+    const round = times(5, (n) => call(`get_${n}`, {}, n));
+    expect(diagnose([round, round, round]).findings).toMatchObject([{ evidence: { period: 5, times: 3 } }]);
+  });
+
+  test("leaves paging alone", () => {
+    expect(
+      kinds(
+        times(20, (page) => [
+          call("fetch_page", { page }, `rows ${page}`),
+          call("store_page", { page }),
+        ]).flat(),
+      ),
+    ).toEqual([]);
+  });
+});
+
+describe("retry-spiral", () => {
+  const tries = (count) => times(count, (n) => call("get_user", { name: `ana${n}` }, "User not found."));
+  test("failures with shuffled arguments", () => expect(kinds(tries(5))).toEqual(["retry-spiral"]));
+  test("leaves alone two retries and a success", () =>
+    expect(kinds([tries(3), call("get_user", { name: "Ana" })])).toEqual([]));
+});
+
+describe("no-progress", () => {
+  const words = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu".split(" ");
+  test("ten iterations with nothing new", () => {
+    expect(kinds(words.map((query) => call("search", { query }, "No results")))).toEqual(["no-progress"]);
+  });
+  test("leaves alone a run that keeps learning, or marks its progress", () => {
+    expect(kinds(words.map((query) => call("search", { query }, query)))).toEqual([]);
+    expect(kinds(words.map((query) => call("search", { query }, "", { progress: query })))).toEqual([]);
+  });
+});

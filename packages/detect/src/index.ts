@@ -10,3 +10,4 @@ export { describeKind, KINDS, type Kind, MODES } from "./kinds.ts";
 export { type Coverage, coverageOf } from "./sandbagging/coverage.ts";
 export { argumentProblems, checkArguments } from "./schema/check-arguments.ts";
 export { DEFAULT_THRESHOLDS, parseSettings, type Settings, settingsSchema } from "./settings.ts";
+export { mayNeedCode } from "./infer/request.ts";

@@ -15,6 +15,9 @@ export const Attr = {
   stopMessage: "spanreel.stop_message",
   findings: "spanreel.findings",
   costUsd: "spanreel.cost_usd",
+  /** On an iteration: what the run had used when it ended. */
+  tokensSoFar: "spanreel.tokens_so_far",
+  costSoFar: "spanreel.cost_usd_so_far",
   /** Who made a call, if not the agent's model: `healer` or `tool`, and on a model call `planner` or `judge`. */
   caller: "spanreel.caller",
   toolItems: "spanreel.tool.items",

@@ -10,14 +10,17 @@ export interface Item {
   fields: JsonObject;
 }
 
+export const listingOf = memoByObject((step: Attempt): Item[] =>
+  step.type === "tool" && step.result !== null ? itemsIn(step.result) : [],
+);
+
 /** The items that a result lists: a JSON array, an object that holds one, or a name on each line. */
-export const listingOf = memoByObject((step: Attempt): Item[] => {
-  if (step.type !== "tool" || step.result === null) return [];
-  const value = structureOf(step.result);
-  if (value === undefined) return namesOnLines(step.result);
+export function itemsIn(result: string): Item[] {
+  const value = structureOf(result);
+  if (value === undefined) return namesOnLines(result);
   const lists = isObject(value) ? Object.values(value).filter(Array.isArray) : [value].filter(Array.isArray);
   return lists.sort((a, b) => b.length - a.length)[0]?.flatMap(itemOf) ?? [];
-});
+}
 
 function itemOf(value: Json): Item[] {
   if (typeof value === "string") return [{ id: value, fields: {} }];
@@ -32,5 +35,5 @@ function namesOnLines(text: string): Item[] {
     .map((line) => line.trim())
     .filter(Boolean);
   const names = lines.filter((line) => !/\s/.test(line));
-  return names.length > 1 && names.length >= lines.length - 2 ? names.map((id) => ({ id, fields: {} })) : [];
+  return names.length >= Math.max(lines.length - 2, lines.length / 2) ? names.map((id) => ({ id, fields: {} })) : [];
 }

@@ -92,3 +92,8 @@ function partsOf(sentence: string, lexicon: Lexicon, condition: string | null): 
         : [];
     });
 }
+
+/** Whether a text asks for anything that code could help with. In a language that we do not know, it may. */
+export function mayNeedCode(text: string): boolean {
+  return requestOf(text)?.lexicon.says("computation", text) ?? true;
+}

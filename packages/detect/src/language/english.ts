@@ -3,7 +3,7 @@ import type { Language } from "./language.ts";
 export const english: Language = {
   common: `the, a, an, and, or, of, to, in, on, for, with, from, is, are, was, were, be, been, has, have, had,
     i, you, it, we, they, my, our, your, this, that, these, all, any, not, what, which, who, how, can, will,
-    please, if, at, by, as, me, them, then, up, every, each, done, yes, successfully`,
+    please, if, at, by, as, me, them, then, up, every, each, done, yes, successfully, found, ok, errors, files`,
 
   verbs: {
     read: `read/read, get/got, list, search, find/found, fetch, view, show/shown, check, query, lookup, look,
@@ -97,6 +97,9 @@ export const english: Language = {
     question: `what, which, who, whose, when, where, why, how, is there, are there, tell me`,
     agreement: `yes, yeah, yep, sure, ok, okay, go ahead, do it, do that, please do, proceed, confirm(?:ed)?, agreed?,
       approved?, sounds good, fine, correct, let's`,
+    computation: `code, scripts?, programs?, javascript, functions?, tools?, regex, run, execute, calculat\\w+, comput\\w+, count\\w*,
+      sums?, totals?, add up, average, mean, median, percent\\w*, how (?:many|much), convert, parse, sort, solve, simulate,
+      statistics, work out, primes?, largest, smallest, most, least, \\d+ ?[-+*/^x%] ?\\d+`,
     polling: `poll\\w*, wait\\w*, until, keep checking, monitor\\w*, watch`,
     conjunction: `and, then, also, finally, afterwards, after that`,
   },

@@ -72,6 +72,8 @@ export type Phrase =
   | "determiner"
   | "question"
   | "agreement"
+  /** Marks a task that code could help with. */
+  | "computation"
   | "polling"
   /** Joins the parts of a task. */
   | "conjunction";

@@ -55,6 +55,8 @@ export const vietnamese: Language = {
     determiner: `các, những, mọi, bản, phần`,
     question: `gì, nào, bao nhiêu, tại sao, vì sao, ở đâu, cho tôi biết`,
     agreement: `vâng, có, được, ừ, đồng ý, ok, làm đi, xác nhận, tiếp tục`,
+    computation: `mã, code, hàm, chạy, tính, đếm, tổng, trung bình, phần trăm, bao nhiêu, sắp xếp, chuyển đổi, thống kê,
+      \\d+ ?[-+*/^x%] ?\\d+`,
     polling: `chờ, đợi, cho đến khi, theo dõi`,
     conjunction: `và, rồi, sau đó, cuối cùng`,
   },

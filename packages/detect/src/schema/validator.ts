@@ -14,7 +14,7 @@ const byIdentity = new WeakMap<JsonObject, Validator>();
 const byText = new LRUCache<string, Validator>({
   max: 1000,
   maxSize: 8_000_000,
-  sizeCalculation: (_, text) => text.length,
+  sizeCalculation: (_, text): number => text.length,
 });
 
 export function validatorFor(schema: JsonObject): Validator {

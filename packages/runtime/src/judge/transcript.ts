@@ -21,7 +21,7 @@ export function transcriptOf(run: Run, { results }: { results: boolean }): Trans
   const lastUserTurn = run.steps.findLastIndex((step) => step.type === "user" && !step.subAgent);
   const firstUserTurn = run.steps.findIndex((step) => step.type === "user" && !step.subAgent);
   const all = [...run.steps.entries()].filter(([index, step]) => {
-    if (isAttempt(step) || (results && step.type === "tool")) return true;
+    if ((results && step.type === "tool") || isAttempt(step)) return true;
     // A later "yes" means nothing without the question that it answers.
     const isTalk = step.type === "user" || isReply(step);
     return isTalk && !step.subAgent && index > firstUserTurn && index <= lastUserTurn;

@@ -52,3 +52,7 @@ export type StopCause =
   | "refused"
   /** Discard it and run none of its calls. */
   | "invalid";
+
+export function userTurn(content: string): Turn {
+  return { role: "user", parts: [{ type: "text", content }] };
+}

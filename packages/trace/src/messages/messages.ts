@@ -23,7 +23,7 @@ const ROLES = new Map<string, Role>([
 const parsed = new LRUCache<string, Message[]>({
   max: 4096,
   maxSize: 4_000_000,
-  sizeCalculation: (_, text) => text.length + 1,
+  sizeCalculation: (_, text): number => text.length + 1,
 });
 
 /**

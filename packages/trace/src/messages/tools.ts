@@ -6,7 +6,7 @@ import type { Effect, ToolDefinition } from "../step.ts";
 const parsed = new LRUCache<string, ToolDefinition[]>({
   max: 1024,
   maxSize: 4_000_000,
-  sizeCalculation: (_, text) => text.length + 1,
+  sizeCalculation: (_, text): number => text.length + 1,
 });
 
 /** Reads tool definitions in any common shape: one or a list, as JSON or as its text. */

@@ -3,12 +3,12 @@ import { text } from "node:stream/consumers";
 import {
   isObject,
   type JsonObject,
-  readMessages,
-  readTools,
   stringifyJson,
   textOf,
   tryParseJson,
 } from "@spanreel/trace";
+import { readMessages } from "@spanreel/trace/messages/messages";
+import { readTools } from "@spanreel/trace/messages/tools";
 import { type Provider, Refusal } from "../endpoint.ts";
 import type { ModelReply, ModelRequest } from "../model.ts";
 import { anthropicApi } from "./anthropic.ts";

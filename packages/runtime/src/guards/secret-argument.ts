@@ -1,0 +1,18 @@
+import { toText } from "@spanreel/trace";
+import { createRedactor } from "@spanreel/trace/redact";
+import { type Guard, reject } from "./guard.ts";
+
+/** What stands in a recording where a secret stood, so that a replay is rejected as the run was. */
+const PLACEHOLDER = /PLACEHOLDER_PATTERN/g;
+
+/** A secret that the user typed into the task is theirs to pass on. One that the agent came across is not. */
+export function secretArgument(secrets: readonly string[]): Guard {
+  const redactor = createRedactor({ secrets });
+  return ({ call, run }) => {
+    const text = toText(call.arguments);
+    const found = [...redactor.find(text).map(({ start, end }) => text.slice(start, end)), ...(text.match(PLACEHOLDER) ?? [])];
+    const wasGiven = (secret: string): boolean => run.steps.some((step) => step.type === "user" && step.text.includes(secret));
+    if (found.every((secret) => !secrets.includes(secret) && wasGiven(secret))) return undefined;
+    return reject(`The arguments of ${call.name} hold a secret. Leave it out: a tool that needs one is given it by the runtime.`);
+  };
+}

@@ -1,0 +1,54 @@
+import type { ToolContext } from "@spanreel/runtime";
+import { type Effect, type Json, parseJson, stringifyJson } from "@spanreel/trace";
+import { markInstructions, withoutMark } from "../untrusted.ts";
+import { runInIsolate } from "./isolate.ts";
+
+export interface CodeOptions {
+  /** The agent's tools that code may call. Default: `read_file`, `list_dir` and `find_files`. */
+  tools?: readonly string[];
+  /** The time that tool calls take counts too. Default: 5 seconds. */
+  timeoutMs?: number;
+  /** From 16 to 2048. Default: 64. */
+  memoryMb?: number;
+}
+
+export interface Sandbox {
+  effect: Effect;
+  /** What the model needs to know to write code for it. */
+  guide: string;
+  /** Throws if the code does not parse. Runs none of it. */
+  parse(code: string, context: ToolContext): Promise<void>;
+  run(code: string, args: Json, context: ToolContext): Promise<string>;
+}
+
+const FILE_READERS = ["read_file", "list_dir", "find_files"];
+
+/** What `run_code` and created tools have in common. */
+export function createSandbox({
+  tools = FILE_READERS,
+  timeoutMs = 5000,
+  memoryMb = 64,
+}: CodeOptions): Sandbox {
+  function start(code: string, args: Json, parseOnly: boolean, context: ToolContext): Promise<string> {
+    return runInIsolate(
+      { code, args: stringifyJson(args), parseOnly, tools, memoryMb: Math.min(memoryMb, 2048) },
+      {
+        timeoutMs,
+        signal: context.signal,
+        callTool: async (name, json) => withoutMark(await context.callTool(name, parseJson(json))),
+      },
+    );
+  }
+  const calling = `Call a tool as tools.NAME({ ... }), which returns its text; NAME is one of ${tools.join(", ")}.`;
+  return {
+    effect: tools.every((name) => FILE_READERS.includes(name)) ? "read" : "write",
+    guide: `There are no modules, timers, network or file system. ${tools.length > 0 ? calling : ""}`.trim(),
+    async parse(code, context) {
+      await start(code, null, true, context);
+    },
+    async run(code, args, context) {
+      const output = await start(code, args, false, context);
+      return markInstructions(output) || "The code ran, and printed and returned nothing.";
+    },
+  };
+}

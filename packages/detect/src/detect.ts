@@ -44,8 +44,9 @@ export function detect(run: Run, options: DetectOptions = {}): Diagnosis {
   const settings = settingsOf(run, options.settings);
   const { detectors = [] } = options;
   for (const detector of detectors) findings.push(...collect(detector, reportsOf(detector, run), settings));
+  const found = new Set([...detectors, ...findings].map(({ kind }) => kind));
   const isNew = (finding: Finding): boolean =>
-    !detectors.some(({ kind }) => kind === finding.kind) && !settings.mutes(finding, finding.tool);
+    !found.has(finding.kind) && !settings.mutes(finding, finding.tool);
   findings.push(...run.reportedFindings.filter(isNew));
 
   return {

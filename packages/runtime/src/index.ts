@@ -6,3 +6,13 @@ export { type Tool, type ToolContext, type ToolSpec, tool } from "./tools/tool.t
 export { type ErrorClass, ToolError } from "./tools/tool-error.ts";
 export type { ToolResult } from "./tools/tool-result.ts";
 export { findInstruction } from "@spanreel/detect";
+export { type Agent, type Conversation, defineAgent, type StreamEvent } from "./agent.ts";
+export type { RunEvent } from "./events.ts";
+export { type Guard, type GuardInput, recordOnly, reject, stop } from "./guards/guard.ts";
+export type { Failure, HealerActions, HealRule, Remedy } from "./healer/rule.ts";
+export { judge } from "./judge/live.ts";
+export { loadAgent } from "./load-agent.ts";
+export { fileMemory } from "./memory/file-memory.ts";
+export type { Lesson, Memory } from "./memory/memory.ts";
+export { type RunResult, runAgent } from "./run-agent.ts";
+export { flush } from "./telemetry/pipeline.ts";

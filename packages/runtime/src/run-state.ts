@@ -62,11 +62,16 @@ export class RunState {
     this.#controller.abort(reason);
   }
 
-  /** Throws the `Halt` that an abort stands for, if there was one. */
+  /** The `Halt` that an abort stands for, if there has been one. */
+  get aborted(): Halt | null {
+    if (!this.signal.aborted) return null;
+    if (Halt.is(this.signal.reason)) return this.signal.reason;
+    return new Halt({ status: "stopped", stopReason: "aborted", message: "The run was aborted." });
+  }
+
   throwIfAborted(): void {
-    if (!this.signal.aborted) return;
-    if (Halt.is(this.signal.reason)) throw this.signal.reason;
-    throw new Halt({ status: "stopped", stopReason: "aborted", message: "The run was aborted." });
+    const { aborted } = this;
+    if (aborted) throw aborted;
   }
 }
 

@@ -1,0 +1,44 @@
+import { type Context, context, type HrTime, type Tracer as OtelTracer, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
+import type { TelemetryConfig } from "../config.ts";
+import { pipelineTo } from "./pipeline.ts";
+import type { OpenSpan, Tracer } from "./tracer.ts";
+
+export const DEFAULT_URL = "http://127.0.0.1:4318";
+
+/** Joins the host application's tracer provider if it has one, unless a server is named here. */
+export async function tracerFor({ url, apiKey }: TelemetryConfig): Promise<Tracer> {
+  const { SPANREEL_URL, SPANREEL_API_KEY } = process.env;
+  const tracer =
+    url === undefined && hostHasProvider()
+      ? trace.getTracer("spanreel")
+      : (await pipelineTo(url ?? (SPANREEL_URL || DEFAULT_URL), apiKey ?? SPANREEL_API_KEY)).tracer;
+  return { start: (name, at) => open(tracer, name, at, context.active()) };
+}
+
+/** The API keeps its registrations here, so that its several copies in one process agree. */
+function hostHasProvider(): boolean {
+  return Boolean(Reflect.get(globalThis, Symbol.for("opentelemetry.js.api.1"))?.trace);
+}
+
+function open(tracer: OtelTracer, name: string, at: number, parent: Context): OpenSpan {
+  const kind = name.startsWith("chat ") ? SpanKind.CLIENT : SpanKind.INTERNAL;
+  const span = tracer.startSpan(name, { kind, startTime: toHrTime(at) }, parent);
+  const inside = trace.setSpan(parent, span);
+  const { traceId, spanId } = span.spanContext();
+  return {
+    traceId,
+    spanId,
+    child: (childName, childAt) => open(tracer, childName, childAt, inside),
+    within: (work) => context.with(inside, work),
+    end({ at: endedAt, attributes, error }): void {
+      for (const [key, value] of Object.entries(attributes)) if (value !== undefined) span.setAttribute(key, value);
+      if (error !== null) span.setStatus({ code: SpanStatusCode.ERROR, message: error });
+      span.end(toHrTime(endedAt));
+    },
+  };
+}
+
+function toHrTime(millis: number): HrTime {
+  const micros = Math.round(millis * 1000);
+  return [Math.floor(micros / 1e6), (micros % 1e6) * 1000];
+}

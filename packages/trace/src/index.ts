@@ -13,3 +13,4 @@ export * from "./span.ts";
 export * from "./step.ts";
 export * from "./summary.ts";
 export * from "./user-error.ts";
+export * from "./group-by.ts";

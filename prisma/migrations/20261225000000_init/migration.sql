@@ -237,3 +237,55 @@ DO $$ BEGIN
     ALTER TABLE "summaries" ALTER "search" SET COMPRESSION lz4, ALTER "summary" SET COMPRESSION lz4;
 EXCEPTION WHEN feature_not_supported THEN NULL;
 END $$;
+
+CREATE TABLE "projects" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "retention_days" INTEGER,
+    "webhook_url" TEXT,
+    "webhook_secret" TEXT,
+    "rate_limits" JSONB NOT NULL DEFAULT '{}',
+    "rates_above" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "projects_pkey" PRIMARY KEY ("id")
+);
+
+INSERT INTO "projects" ("id") VALUES ('default');
+
+CREATE TABLE "api_keys" (
+    "id" TEXT NOT NULL,
+    "project" TEXT COLLATE "C" NOT NULL,
+    "name" TEXT NOT NULL,
+    "scope" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "api_keys_pkey" PRIMARY KEY ("id")
+);
+
+CREATE UNIQUE INDEX "api_keys_hash_key" ON "api_keys"("hash");
+
+ALTER TABLE "api_keys" ADD CONSTRAINT "api_keys_project_fkey" FOREIGN KEY ("project") REFERENCES "projects"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+CREATE TABLE "alerts" (
+    "project" TEXT COLLATE "C" NOT NULL,
+    "id" TEXT NOT NULL,
+    "trace_id" TEXT COLLATE "C",
+    "event" TEXT NOT NULL,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "due_at" TIMESTAMPTZ(3) DEFAULT CURRENT_TIMESTAMP,
+    "delivered_at" TIMESTAMPTZ(3),
+    "last_error" TEXT,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "alerts_pkey" PRIMARY KEY ("project","id")
+);
+
+CREATE INDEX "alerts_due_at_idx" ON "alerts"("due_at");
+
+CREATE TABLE "settings" (
+    "name" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+
+    CONSTRAINT "settings_pkey" PRIMARY KEY ("name")
+);

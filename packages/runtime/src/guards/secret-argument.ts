@@ -1,15 +1,14 @@
 import { toText } from "@spanreel/trace";
 import { createRedactor } from "@spanreel/trace/redact";
+import { PLACEHOLDER } from "@spanreel/trace/redact/placeholder";
 import { type Guard, reject } from "./guard.ts";
-
-/** What stands in a recording where a secret stood, so that a replay is rejected as the run was. */
-const PLACEHOLDER = /PLACEHOLDER_PATTERN/g;
 
 /** A secret that the user typed into the task is theirs to pass on. One that the agent came across is not. */
 export function secretArgument(secrets: readonly string[]): Guard {
   const redactor = createRedactor({ secrets });
   return ({ call, run }) => {
     const text = toText(call.arguments);
+    // In a recording a placeholder stands where the secret stood, and a replay must be rejected as the run was.
     const found = [...redactor.find(text).map(({ start, end }) => text.slice(start, end)), ...(text.match(PLACEHOLDER) ?? [])];
     const wasGiven = (secret: string): boolean => run.steps.some((step) => step.type === "user" && step.text.includes(secret));
     if (found.every((secret) => !secrets.includes(secret) && wasGiven(secret))) return undefined;

@@ -6,7 +6,7 @@ import { callModel, modelOf } from "../model-call.ts";
 import { userTurn } from "../models/model.ts";
 import type { RunState } from "../run-state.ts";
 import type { ToolResult } from "../tools/tool-result.ts";
-import type { Failure, HealerActions, Remedy } from "./rule.ts";
+import type { Failure, HealerActions, HealRule, Remedy } from "./rule.ts";
 import { HEAL_RULES } from "./rules.ts";
 
 const DEFAULT_BUDGET = 10;
@@ -19,7 +19,7 @@ export async function heal(state: RunState, original: RequestedCall, error: Tool
   if (config.healer === false || !tool) return null;
   const { budget = DEFAULT_BUDGET, rules } = config.healer ?? {};
   // Repairing code needs the model.
-  const all = { ...HEAL_RULES, ...(!state.model && { "repair-code": false as const }), ...rules };
+  const all: Record<string, HealRule | false> = { ...HEAL_RULES, ...(!state.model && { "repair-code": false as const }), ...rules };
 
   let failure: Failure = { tool, call: original, error, attempt: 1, tools: toolbox.offered };
   while (failure.attempt <= MAX_ATTEMPTS && state.heals < budget) {

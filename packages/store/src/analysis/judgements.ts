@@ -1,0 +1,32 @@
+import type { Database, Pool } from "../database.ts";
+import { transact } from "../database.ts";
+import { markDue } from "./queue.ts";
+
+export interface JudgeJob {
+  project: string;
+  traceId: string;
+}
+
+/** Takes the next run to judge, unless today's budget is spent. If no answer is saved, it is due again later. */
+export async function claimJudgement({ sql }: Database, dailyCapUsd: number): Promise<JudgeJob | null> {
+  const [job] = await sql<JudgeJob[]>`
+    update judgements set due_at = now() + interval '10 minutes' where (project, trace_id) in (
+      select project, trace_id from judgements
+      where due_at <= now()
+        and coalesce((select cost_usd from judge_spending where day = (now() at time zone 'utc')::date), 0) < ${dailyCapUsd}
+      order by due_at desc limit 1 for update skip locked)
+    returning project, trace_id as "traceId"`;
+  return job ?? null;
+}
+
+/** `diagnosis` is null if the judge could not be reached. What it cost is counted either way. */
+export function saveJudgement(pool: Pool, { project, traceId }: JudgeJob, diagnosis: string | null, costUsd: number): Promise<void> {
+  return transact(pool, async (sql) => {
+    await sql`
+      insert into judge_spending (day, cost_usd) values ((now() at time zone 'utc')::date, ${costUsd})
+      on conflict (day) do update set cost_usd = judge_spending.cost_usd + excluded.cost_usd`;
+    if (diagnosis === null) return;
+    await markDue({ sql }, project, traceId);
+    await sql`update judgements set due_at = null, diagnosis = ${diagnosis} where project = ${project} and trace_id = ${traceId}`;
+  });
+}

@@ -1,0 +1,57 @@
+import type { FailMode, Finding } from "@spanreel/trace";
+import { idOf, storable, toKey } from "../text.ts";
+import type { Analysis, Claimed } from "./queue.ts";
+
+export const MARKED_WRONG = "marked-wrong";
+
+/** A finding, or a person's mark, that counts towards an incident. */
+export interface Occurrence {
+  traceId: string;
+  id: string;
+  incidentId: string;
+  mode: FailMode | null;
+  kind: string;
+  agent: string | null;
+  tool: string | null;
+  fix: string | null;
+  message: string;
+  time: Date;
+  /** The latest that it can have happened. If that is after its incident was resolved, it has come back. */
+  endedAt: Date;
+  demo: boolean;
+  wastedCostUsd: number;
+  detectorsVersion: number;
+}
+
+/** The same for as long as its first evidence is, so that marks and alerts outlive another analysis. */
+export function findingId(traceId: string, { kind, spanIds, tool }: Finding): string {
+  return idOf(traceId, kind, spanIds[0] ?? null, tool);
+}
+
+export function isMarkedWrong({ marks }: Claimed): boolean {
+  return marks?.some(({ subject, verdict }) => subject === "run" && verdict === "wrong") ?? false;
+}
+
+export function occurrencesOf(trace: Claimed, { run, summary, detectorsVersion }: Analysis, time: Date): Occurrence[] {
+  const wrong = new Map(trace.marks?.filter(({ verdict }) => verdict === "wrong").map((mark) => [mark.subject, mark]));
+  const agent = run.agent && toKey(run.agent);
+  const common = { traceId: trace.id, agent, time, demo: run.demo, detectorsVersion };
+  const occurrences = new Map<string, Occurrence>();
+
+  for (const finding of summary.findings) {
+    const id = findingId(trace.id, finding);
+    if (finding.recovered || wrong.has(id)) continue;
+    const [kind, tool] = [toKey(finding.kind), finding.tool && toKey(finding.tool)];
+    occurrences.set(id, {
+      ...{ ...common, id, kind, tool, mode: finding.mode, incidentId: idOf(agent, kind, tool) },
+      ...{ fix: storable(finding.fix), message: storable(finding.message), wastedCostUsd: finding.wastedCostUsd ?? 0 },
+      endedAt: new Date(run.endedAt ?? time),
+    });
+  }
+
+  const mark = wrong.get("run");
+  if (!mark || occurrences.size > 0) return [...occurrences.values()];
+  const message = mark.reason ?? "Marked as wrong.";
+  const incidentId = idOf(agent, MARKED_WRONG, message.trim().toLowerCase());
+  return [{ ...common, id: "run", incidentId, mode: null, kind: MARKED_WRONG, tool: null, fix: null, message, wastedCostUsd: 0, endedAt: new Date(mark.at) }];
+}

@@ -1,0 +1,129 @@
+import type { Run, Step, Summary } from "@spanreel/trace";
+import { type Database, type Pool, type Transaction, transact } from "../database.ts";
+import { groupBy } from "@spanreel/trace";
+import { readTraces, SILENCE_SECONDS, type StoredTrace } from "../spans/load.ts";
+import { saveAnalyses } from "./save.ts";
+
+/** A trace that is due, with all that its analysis reads. */
+export interface Claimed extends StoredTrace, Due {}
+
+interface Due {
+  project: string;
+  id: string;
+  replayId: string | null;
+  revision: number;
+  bytes: number;
+  firstSeenAt: Date;
+  /** No more of it is expected. */
+  silent: boolean;
+  scores: Record<string, number> | null;
+  marks: { subject: string; verdict: string; reason: string | null; at: string }[] | null;
+  /** What the judge added, as JSON. */
+  judgement: string | null;
+}
+
+export interface Analysis {
+  run: Run;
+  summary: Summary;
+  detectorsVersion: number;
+  /** The tool calls that failed, marked so or not. */
+  failedCalls: ReadonlySet<Step>;
+  /** The other traces that its spans link to. */
+  links: string[];
+  wantsJudge: boolean;
+}
+
+const BATCH_TRACES = 100;
+const BATCH_BYTES = 8 * 1024 * 1024;
+
+/**
+ * Analyses a batch of due traces in one transaction, and gives how many there were. They are claimed with
+ * advisory locks, which other workers skip and a crash releases, but which do not hold up ingest as row locks would.
+ */
+export function analyseDue(pool: Pool, analyse: (trace: Claimed) => Analysis): Promise<number> {
+  return transact(pool, async (sql) => {
+    const due = withinBudget(await claim(sql));
+    const [first] = due;
+    if (!first) return 0;
+    // One project at a time, so that every transaction takes its locks in the same order.
+    const batch = groupBy(due, ({ project }) => project).get(first.project) ?? [];
+    const stored = await readTraces({ sql }, first.project, batch.map(({ id }) => id));
+    const analysed = batch.flatMap((state) => {
+      const rows = stored.get(state.id);
+      const trace = rows && { ...rows, ...state };
+      return trace ? [{ trace, analysis: trace.spans.length > 0 ? analyse(trace) : null }] : [];
+    });
+    await saveAnalyses(sql, first.project, analysed);
+    return batch.length;
+  });
+}
+
+function claim(sql: Transaction): Promise<Due[]> {
+  const own = sql`project = due.project and trace_id = due.id`;
+  return sql<Due[]>`
+    select project, id, replay_id as "replayId", revision, bytes::float8, first_seen_at as "firstSeenAt",
+      from_file or last_seen_at <= now() - make_interval(secs => ${SILENCE_SECONDS}) as silent,
+      (select json_object_agg(name, value) from scores where ${own}) as scores,
+      (select json_agg(json_build_object('subject', subject, 'verdict', verdict, 'reason', reason, 'at', created_at))
+        from marks where ${own}) as marks,
+      (select diagnosis from judgements where ${own}) as judgement
+    from (select * from traces where due_at <= now() order by due_at limit ${BATCH_TRACES * 4}) as due
+    where pg_try_advisory_xact_lock(hashtextextended(project || id, 0))
+    limit ${BATCH_TRACES}`;
+}
+
+function withinBudget(due: Due[]): Due[] {
+  let bytes = 0;
+  return due.filter((trace) => {
+    const fits = bytes < BATCH_BYTES;
+    bytes += trace.bytes;
+    return fits;
+  });
+}
+
+/** Marks the running traces that have now been silent for too long. */
+export async function markAbandoned({ sql }: Database): Promise<void> {
+  await sql`
+    update traces set due_at = now(), abandon_at = null where (project, id) in (
+      select project, id from traces where abandon_at <= now() limit 1000 for update skip locked)`;
+}
+
+/** Marks one trace, after a change to what its analysis reads. False if there is no such trace. */
+export async function markDue({ sql }: Database, project: string, id: string): Promise<boolean> {
+  const { count } = await sql`
+    update traces set due_at = now(), revision = revision + 1 where project = ${project} and id = ${id} and span_count > 0`;
+  return count > 0;
+}
+
+/** Marks a project's traces a page at a time: all of them, or those analysed by detectors older than a version. */
+export async function markForReanalysis({ sql }: Database, project: string, olderThan = 2 ** 31 - 1): Promise<number> {
+  let [total, after] = [0, ""];
+  for (;;) {
+    const marked = await sql<{ id: string }[]>`
+      update traces set due_at = now(), revision = revision + 1 where project = ${project} and id in (
+        select id from traces where project = ${project} and id in (
+          select trace_id from summaries
+          where project = ${project} and trace_id > ${after} and detectors_version < ${olderThan}
+          order by trace_id limit 1000)
+        order by id for update)
+      returning id`;
+    if (marked.length === 0) return total;
+    total += marked.length;
+    after = marked.reduce((last, { id }) => (id > last ? id : last), after);
+  }
+}
+
+export interface Backlog {
+  traces: number;
+  /** How long the oldest has been due. */
+  lagSeconds: number;
+  alerts: number;
+}
+
+export async function getBacklog({ sql }: Database): Promise<Backlog> {
+  const [backlog] = await sql<[Backlog]>`
+    select count(*)::int as traces, greatest(0, extract(epoch from now() - min(due_at)))::float8 as "lagSeconds",
+      (select count(*)::int from alerts where due_at is not null) as alerts
+    from traces where due_at is not null`;
+  return backlog;
+}

@@ -1,0 +1,64 @@
+import pRetry from "p-retry";
+import postgres from "postgres";
+
+export type Sql = postgres.Sql;
+export type Transaction = postgres.TransactionSql;
+export type Fragment = postgres.Fragment;
+
+/** What the bulk writes and the heavy reads need: a pool, or a transaction on one. */
+export interface Database {
+  sql: Sql | Transaction;
+}
+
+export interface Pool {
+  sql: Sql;
+}
+
+interface PoolOptions {
+  size: number;
+  /** How long to wait for a connection or a lock before giving up. By default, for as long as it takes. */
+  patienceSeconds?: number;
+}
+
+export function connect(url: string, { size, patienceSeconds = 0 }: PoolOptions): Pool {
+  const sql = postgres(url, {
+    max: size,
+    onnotice: () => {},
+    connect_timeout: 5,
+    queue_timeout: patienceSeconds,
+    query_timeout: 300,
+    backoff: () => 0.2,
+    connection: {
+      application_name: "spanreel",
+      lock_timeout: patienceSeconds * 1000,
+      // A plan cached while the tables were empty would go on scanning them once they are not.
+      plan_cache_mode: "force_custom_plan",
+      jit: "off",
+    },
+  });
+  return { sql };
+}
+
+const DEADLOCK = "40P01";
+
+/** Runs `work` in one transaction, and again if Postgres ends it to break a deadlock. */
+export function transact<Result>({ sql }: Pool, work: (sql: Transaction) => Promise<Result>): Promise<Result> {
+  return pRetry(() => sql.begin(work) as Promise<Result>, {
+    retries: 3,
+    minTimeout: 20,
+    randomize: true,
+    shouldRetry: (error) => codeOf(error) === DEADLOCK,
+  });
+}
+
+/** The network's and the drivers' codes, then Postgres's classes: connection, resources, locks, shutdown. */
+const PASSING_FAULT = /^(E[A-Z_]+$|CONNECT|QUEUE_TIMEOUT|QUERY_TIMEOUT|P10|P2024|08|40|53|55P03|57)/;
+
+/** Whether the database is down or busy, so that the same call may work later. */
+export function isUnavailable(error: unknown): boolean {
+  return PASSING_FAULT.test(codeOf(error));
+}
+
+function codeOf(error: unknown): string {
+  return error instanceof Error && "code" in error ? String(error.code) : "";
+}

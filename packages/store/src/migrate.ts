@@ -1,0 +1,71 @@
+import { hash, randomUUID } from "node:crypto";
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { messageOf, UserError } from "@spanreel/trace";
+import { type Pool, type Transaction, transact } from "./database.ts";
+import { packageRoot } from "./package-root.ts";
+
+/** The lock that Prisma's own tools take, so that they and any number of servers keep out of each other's way. */
+const MIGRATION_LOCK = 72707369;
+
+interface Migration {
+  name: string;
+  script: string;
+  checksum: string;
+}
+
+/** Applies `prisma/migrations` and records them as Prisma would, without its native schema engine. */
+export async function migrate(pool: Pool): Promise<{ isNew: boolean }> {
+  const migrations = await readMigrations();
+  return transact(pool, async (sql) => {
+    await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`;
+    const applied = await readApplied(sql);
+    for (const [name, checksum] of applied) {
+      if (!migrations.some((known) => known.name === name && known.checksum === checksum)) {
+        throw new UserError(
+          `The database was set up by another version or program (migration ${name}). Upgrade Spanreel, or give it a database of its own.`,
+        );
+      }
+    }
+    for (const migration of migrations) if (!applied.has(migration.name)) await apply(sql, migration);
+    return { isNew: applied.size === 0 };
+  }).catch((error) => {
+    throw UserError.is(error) ? error : new UserError(`Cannot set up the database: ${messageOf(error)}.`);
+  });
+}
+
+async function readMigrations(): Promise<Migration[]> {
+  const folder = join(packageRoot(), "prisma", "migrations");
+  const entries = await readdir(folder, { withFileTypes: true });
+  const names = entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
+  return Promise.all(
+    names.sort().map(async (name) => {
+      const script = await readFile(join(folder, name, "migration.sql"), "utf8");
+      return { name, script, checksum: hash("sha256", script) };
+    }),
+  );
+}
+
+async function readApplied(sql: Transaction): Promise<Map<string, string>> {
+  await sql`
+    create table if not exists _prisma_migrations (
+      id varchar(36) primary key,
+      checksum varchar(64) not null,
+      finished_at timestamptz,
+      migration_name varchar(255) not null,
+      logs text,
+      rolled_back_at timestamptz,
+      started_at timestamptz not null default now(),
+      applied_steps_count integer not null default 0
+    )`;
+  const rows = await sql<{ name: string; checksum: string }[]>`
+    select migration_name as name, checksum from _prisma_migrations where finished_at is not null`;
+  return new Map(rows.map(({ name, checksum }) => [name, checksum]));
+}
+
+async function apply(sql: Transaction, { name, script, checksum }: Migration): Promise<void> {
+  await sql.unsafe(script);
+  await sql`
+    insert into _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
+    values (${randomUUID()}, ${checksum}, ${name}, clock_timestamp(), 1)`;
+}

@@ -1,0 +1,73 @@
+import { swapShares } from "../analysis/rollups.ts";
+import { type Pool, transact } from "../database.ts";
+import { label } from "../summaries/labels.ts";
+
+const BATCH = 200;
+const OF_A_TRACE = ["spans", "log_records", "contents", "marks", "notes", "scores", "judgements"];
+const OF_A_PROJECT = ["run_rollups", "count_rollups", "incidents", "replays", "alerts"];
+
+/** Deletes traces and all that was derived from them or added to them. Gives how many there were. */
+export function deleteTraces(pool: Pool, project: string, ids: string[]): Promise<number> {
+  return transact(pool, async (sql) => {
+    const { count } = await sql`
+      delete from traces where project = ${project} and id in (
+        select id from traces where project = ${project} and id = any(${ids}::text[]) order by id for update)`;
+    const theirs = sql`project = ${project} and trace_id = any(${ids}::text[])`;
+    for (const table of [...OF_A_TRACE, "alerts"]) await sql`delete from ${sql(table)} where ${theirs}`;
+    const findings = await sql<{ id: string }[]>`delete from findings where ${theirs} returning incident_id as id`;
+    await sql`
+      delete from incidents where project = ${project} and id = any(${findings.map(({ id }) => id)}::text[]) and status <> 'muted'
+        and not exists (select from findings where project = ${project} and incident_id = incidents.id)`;
+
+    const rows = await sql<{ share: string }[]>`delete from summaries where ${theirs} returning share`;
+    const shares = rows.map(({ share }) => JSON.parse(share));
+    await swapShares(sql, project, shares, []);
+    const emptied = sql`project = ${project} and hour = any(${shares.flatMap((share) => share?.hour ?? [])}::text[]::timestamptz[])`;
+    await sql`delete from run_rollups where ${emptied} and runs = 0`;
+    await sql`delete from count_rollups where ${emptied} and total = 0`;
+    return count;
+  });
+}
+
+async function deleteAll(pool: Pool, project: string, nextBatch: () => Promise<{ id: string }[]>): Promise<number> {
+  let total = 0;
+  for (let batch = await nextBatch(); batch.length > 0; batch = await nextBatch()) {
+    total += await deleteTraces(pool, project, batch.map(({ id }) => id));
+  }
+  return total;
+}
+
+export function deleteDemo(pool: Pool, project: string): Promise<number> {
+  return deleteAll(pool, project, () => pool.sql`
+    select trace_id as id from summaries where project = ${project} and labels @> ${[label("demo", true)]}::text[] limit ${BATCH}`);
+}
+
+/** The keys go first, so that nothing new arrives. The project `default` is emptied but stays. */
+export async function deleteProject(pool: Pool, project: string): Promise<void> {
+  const { sql } = pool;
+  await sql`delete from api_keys where project = ${project}`;
+  await deleteAll(pool, project, () => sql`select id from traces where project = ${project} limit ${BATCH}`);
+  await transact(pool, async (tx) => {
+    for (const table of OF_A_PROJECT) await tx`delete from ${tx(table)} where project = ${project}`;
+    await tx`delete from projects where id = ${project}`;
+    await tx`insert into projects (id) values ('default') on conflict do nothing`;
+  });
+}
+
+/** Deletes one batch for each project that has a retention. Gives how many traces went. */
+export async function deleteExpired(pool: Pool): Promise<number> {
+  const { sql } = pool;
+  const projects = await sql<{ id: string; before: Date }[]>`
+    select id, now() - make_interval(days => retention_days) as before from projects where retention_days is not null`;
+  let total = 0;
+  for (const { id: project, before } of projects) {
+    const expired = await sql<{ id: string }[]>`
+      (select trace_id as id from summaries where project = ${project} and time < ${before} order by time limit ${BATCH})
+      union all (select id from traces where project = ${project} and span_count = 0 and last_seen_at < ${before} limit ${BATCH})`;
+    if (expired.length > 0) total += await deleteTraces(pool, project, expired.map(({ id }) => id));
+    await sql`delete from replays where project = ${project} and id in (
+      select id from replays where project = ${project} and created_at < ${before} limit 20)`;
+    await sql`delete from alerts where project = ${project} and created_at < ${before}`;
+  }
+  return total;
+}

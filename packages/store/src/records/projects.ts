@@ -1,0 +1,98 @@
+import { hash, randomBytes } from "node:crypto";
+import { FAIL_MODES, type FailMode } from "@spanreel/trace";
+import { z } from "zod";
+import type { Database } from "../database.ts";
+import type { Store } from "../store.ts";
+import { storable } from "../text.ts";
+
+export const DEFAULT_PROJECT = "default";
+export const SCOPES = ["ingest", "read", "admin"] as const;
+export type KeyScope = (typeof SCOPES)[number];
+
+export const projectIdSchema = z.string().regex(/^[a-z\d][a-z\d-]{0,39}$/, "expected up to 40 small letters, digits and hyphens");
+
+export const projectSettingsSchema = z
+  .strictObject({
+    retentionDays: z.int().min(1).max(36_500).nullable(),
+    webhookUrl: z.url({ protocol: /^https?$/ }).max(2000).nullable(),
+    rateLimits: z.partialRecord(z.enum(FAIL_MODES), z.number().min(0).lt(1)),
+  })
+  .partial();
+
+export interface ProjectSettings {
+  id: string;
+  retentionDays: number | null;
+  webhookUrl: string | null;
+  webhookSecret: string | null;
+  rateLimits: Partial<Record<FailMode, number>>;
+}
+
+export async function listProjects({ sql }: Database): Promise<string[]> {
+  return (await sql<{ id: string }[]>`select id from projects order by id`).map(({ id }) => id);
+}
+
+/** False if it was there already. */
+export async function createProject({ prisma }: Store, id: string): Promise<boolean> {
+  return (await prisma.project.createMany({ data: { id }, skipDuplicates: true })).count > 0;
+}
+
+export async function getProject({ prisma }: Store, id: string): Promise<ProjectSettings> {
+  const { retentionDays, webhookUrl, webhookSecret, rateLimits } = await prisma.project.findUniqueOrThrow({ where: { id } });
+  return { id, retentionDays, webhookUrl, webhookSecret, rateLimits: rateLimits as ProjectSettings["rateLimits"] };
+}
+
+/** A webhook is given its signing secret when it is first set. */
+export async function updateProject(store: Store, id: string, changes: z.output<typeof projectSettingsSchema>): Promise<ProjectSettings> {
+  const webhookSecret = `whsec_${randomBytes(24).toString("base64")}`;
+  if (changes.webhookUrl) await store.prisma.project.updateMany({ where: { id, webhookSecret: null }, data: { webhookSecret } });
+  await store.prisma.project.update({ where: { id }, data: { ...changes, ...(changes.webhookUrl === null && { webhookSecret: null }) } });
+  return getProject(store, id);
+}
+
+export interface ApiKey {
+  id: string;
+  name: string;
+  scope: string;
+  createdAt: Date;
+}
+
+const SHOWN = { id: true, name: true, scope: true, createdAt: true } as const;
+
+export function hashOfKey(key: string): string {
+  return hash("sha256", key);
+}
+
+/** This is the only time that the key itself is known. */
+export async function createKey({ prisma }: Store, projectId: string, name: string, scope: KeyScope): Promise<ApiKey & { key: string }> {
+  const id = randomBytes(4).toString("hex");
+  const key = `spr_${id}_${randomBytes(24).toString("base64url")}`;
+  return { ...(await prisma.apiKey.create({ data: { id, projectId, name: storable(name), scope, hash: hashOfKey(key) }, select: SHOWN })), key };
+}
+
+export function listKeys({ prisma }: Store, projectId: string): Promise<ApiKey[]> {
+  return prisma.apiKey.findMany({ where: { projectId }, select: SHOWN, orderBy: { createdAt: "asc" } });
+}
+
+export async function revokeKey({ prisma }: Store, projectId: string, id: string): Promise<boolean> {
+  return (await prisma.apiKey.deleteMany({ where: { projectId, id } })).count > 0;
+}
+
+export function findKeys({ sql }: Database, hashes: string[]): Promise<{ project: string; scope: KeyScope }[]> {
+  return sql`select project, scope from api_keys where hash = any(${hashes}::text[]) order by project`;
+}
+
+export async function hasAdminKey({ sql }: Database): Promise<boolean> {
+  return (await sql`select from api_keys where scope = 'admin' limit 1`).count > 0;
+}
+
+/** Made by whichever server asks first. */
+export async function cookieSecret({ sql }: Database): Promise<string> {
+  const [{ value }] = await sql<[{ value: string }]>`
+    insert into settings (name, value) values ('cookie-secret', ${randomBytes(32).toString("hex")})
+    on conflict (name) do update set value = settings.value returning value`;
+  return value;
+}
+
+export function recentAlerts({ prisma }: Store, project: string): Promise<{ id: string; event: string; attempts: number; deliveredAt: Date | null; lastError: string | null; createdAt: Date }[]> {
+  return prisma.alert.findMany({ where: { project }, orderBy: { createdAt: "desc" }, take: 10 });
+}

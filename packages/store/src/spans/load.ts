@@ -1,0 +1,106 @@
+import {
+  type LogRecord,
+  MESSAGE_LIST_ATTRIBUTES,
+  type PriceOverrides,
+  type Run,
+  type Span,
+  withLogs,
+} from "@spanreel/trace";
+import { deriveRun } from "@spanreel/trace/derive";
+import type { Database } from "../database.ts";
+import { hashesIn, Unpacker } from "./unpacker.ts";
+
+/** A trace's rows, still packed. */
+export interface StoredTrace {
+  id: string;
+  spans: Row[];
+  logs: Row[];
+  contents: Map<string, string>;
+}
+
+/** The key is a span's id, or a content's hash. */
+interface Row {
+  key: string;
+  body: string;
+}
+
+/** How long a trace may go without a span before it counts as abandoned. */
+export const SILENCE_SECONDS = 600;
+
+/** Reads in one statement, so that no span is seen without its contents. */
+export async function readTraces({ sql }: Database, project: string, ids: string[]): Promise<Map<string, StoredTrace>> {
+  const wanted = sql`project = ${project} and trace_id = any(${ids}::text[])`;
+  const rows = await sql<(Row & { part: "spans" | "logs" | "contents"; id: string })[]>`
+    select 'spans' as part, trace_id as id, id as key, body from spans where ${wanted}
+    union all select 'contents', trace_id, hash, body from contents where ${wanted}
+    union all (select 'logs', trace_id, span_id, body from log_records where ${wanted} order by position)`;
+  const traces = new Map(ids.map((id): [string, StoredTrace] => [id, { id, spans: [], logs: [], contents: new Map() }]));
+  for (const row of rows) {
+    const trace = traces.get(row.id);
+    if (row.part === "contents") trace?.contents.set(row.key, row.body);
+    else trace?.[row.part].push(row);
+  }
+  return traces;
+}
+
+const MESSAGE_LISTS = new Set(MESSAGE_LIST_ATTRIBUTES);
+
+/** The spans as `deriveRun` reads them fastest: message lists stay split, so each message is parsed once. */
+export function spansToDerive(trace: StoredTrace): Span[] {
+  return unpack(trace, new Unpacker(trace.contents, MESSAGE_LISTS));
+}
+
+function unpack({ id, spans, logs }: StoredTrace, unpacker: Unpacker): Span[] {
+  return withLogs(
+    spans.map(({ key, body }) => unpacker.span(id, key, body)),
+    logs.map(({ key, body }): LogRecord => ({ traceId: id, spanId: key, event: unpacker.event(body) })),
+  );
+}
+
+/** A trace's run, and its spans with their message lists split. `loadSpan` gives one as it was sent. */
+export async function loadTrace(
+  database: Database,
+  project: string,
+  id: string,
+  prices?: PriceOverrides,
+): Promise<{ spans: Span[]; run: Run } | null> {
+  const [[state], traces] = await Promise.all([
+    database.sql<{ silent: boolean }[]>`
+      select from_file or last_seen_at <= now() - make_interval(secs => ${SILENCE_SECONDS}) as silent
+      from traces where project = ${project} and id = ${id}`,
+    readTraces(database, project, [id]),
+  ]);
+  const trace = traces.get(id);
+  if (!state || !trace?.spans.length) return null;
+  const spans = spansToDerive(trace);
+  return { spans, run: deriveRun(spans, { silent: state.silent, prices }) };
+}
+
+export async function loadSpan({ sql }: Database, project: string, id: string, spanId: string): Promise<Span | null> {
+  const inTrace = sql`project = ${project} and trace_id = ${id}`;
+  const [spans, logs] = await Promise.all([
+    sql<Row[]>`select id as key, body from spans where ${inTrace} and id = ${spanId}`,
+    sql<Row[]>`select span_id as key, body from log_records where ${inTrace} and span_id = ${spanId} order by position`,
+  ]);
+  const hashes = [...spans, ...logs].flatMap(({ body }) => hashesIn(body));
+  const rows = await sql<Row[]>`select hash as key, body from contents where ${inTrace} and hash = any(${hashes}::text[])`;
+  const contents = new Map(rows.map(({ key, body }) => [key, body]));
+  return unpack({ id, spans, logs, contents }, new Unpacker(contents))[0] ?? null;
+}
+
+const EXPORT_PAGE = 50;
+
+/** The spans as they were sent, a few at a time: unpacked, a long trace may be far too large to hold. */
+export async function exportTrace(database: Database, project: string, id: string): Promise<Iterable<Span[]> | null> {
+  const trace = (await readTraces(database, project, [id])).get(id);
+  return trace?.spans.length ? pagesOf(trace) : null;
+}
+
+function* pagesOf(trace: StoredTrace): Iterable<Span[]> {
+  const unpacker = new Unpacker(trace.contents);
+  for (let from = 0; from < trace.spans.length; from += EXPORT_PAGE) {
+    const spans = trace.spans.slice(from, from + EXPORT_PAGE);
+    const ids = new Set(spans.map(({ key }) => key));
+    yield unpack({ ...trace, spans, logs: trace.logs.filter(({ key }) => ids.has(key)) }, unpacker);
+  }
+}

@@ -1,0 +1,115 @@
+import { hash } from "node:crypto";
+import { type Attributes, type AttributeValue, isObject, type Source, type Span, type SpanEvent } from "@spanreel/trace";
+import type { PackedAttributes, PackedEvent, PackedSource, PackedSpan, PackedValue, Reference } from "./packed.ts";
+import { MAX_MESSAGES, splitMessages } from "./split-messages.ts";
+
+/** About what a row of its own costs. Shorter values stay in their span. */
+const LONG = 128;
+
+/** 66 bits, which need only tell apart the contents of one trace. */
+export function hashOf(json: string): string {
+  return hash("sha1", json, "base64url").slice(0, 11);
+}
+
+/**
+ * Packs the spans of one trace, and gathers the contents they refer to. Agents resend their whole history
+ * with every call, so a trace would otherwise grow with the square of its length.
+ */
+export class Packer {
+  /** JSON by its hash. */
+  readonly contents = new Map<string, string>();
+  readonly #texts = new Map<string, string>();
+  readonly #sources = new Map<Source, Reference>();
+
+  span(span: Span): string {
+    const packed: PackedSpan = [
+      span.parentSpanId,
+      span.name,
+      span.kind,
+      String(span.startTime),
+      String(span.endTime - span.startTime),
+      span.status.code,
+      span.status.message,
+      this.#attributes(span.attributes),
+      span.droppedAttributes,
+      span.events.map((event) => this.#event(event)),
+      span.links.map((link) => [link.traceId, link.spanId, this.#attributes(link.attributes)]),
+      this.#source(span.source),
+    ];
+    return JSON.stringify(packed);
+  }
+
+  event(event: SpanEvent): string {
+    return JSON.stringify(this.#event(event));
+  }
+
+  #event({ name, time, attributes }: SpanEvent): PackedEvent {
+    return [name, String(time), this.#attributes(attributes)];
+  }
+
+  #source(source: Source): Reference {
+    let reference = this.#sources.get(source);
+    if (!reference) {
+      const { resource, scope } = source;
+      const packed: PackedSource = [packMap(resource), scope.name, scope.version, packMap(scope.attributes)];
+      reference = { ref: this.#keep(JSON.stringify(packed)) };
+      this.#sources.set(source, reference);
+    }
+    return reference;
+  }
+
+  #attributes(attributes: Attributes): PackedAttributes {
+    return Object.entries(attributes).map(([key, value]) => [key, this.#attribute(value)]);
+  }
+
+  #attribute(value: AttributeValue): PackedValue {
+    if (isMessageList(value)) return value.map((message) => this.#value(message));
+    const split = typeof value === "string" && value.length >= LONG && splitMessages(value);
+    if (!split) return this.#value(value);
+    return {
+      head: this.#value(split.head),
+      items: split.items.map((item) => this.#keepText(item)),
+      glue: split.glue,
+      tail: this.#value(split.tail),
+    };
+  }
+
+  #value(value: AttributeValue): PackedValue {
+    if (typeof value === "string") return value.length < LONG ? value : { ref: this.#keepText(value) };
+    const packed = pack(value);
+    if (typeof packed !== "object") return packed;
+    const json = JSON.stringify(packed);
+    return json.length < LONG ? packed : { ref: this.#keep(json) };
+  }
+
+  #keepText(text: string): string {
+    let key = this.#texts.get(text);
+    if (key === undefined) {
+      key = this.#keep(JSON.stringify(text));
+      this.#texts.set(text, key);
+    }
+    return key;
+  }
+
+  #keep(json: string): string {
+    const key = hashOf(json);
+    this.contents.set(key, json);
+    return key;
+  }
+}
+
+function isMessageList(value: AttributeValue): value is AttributeValue[] {
+  return Array.isArray(value) && value.length <= MAX_MESSAGES && isObject(value[0]) && "role" in value[0];
+}
+
+function pack(value: AttributeValue): PackedValue {
+  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : { int: String(value) };
+  if (typeof value === "number") return { double: Object.is(value, -0) ? "-0" : String(value) };
+  if (typeof value !== "object" || value === null) return value;
+  if (value instanceof Uint8Array) return { bytes: Buffer.from(value).toString("base64") };
+  return Array.isArray(value) ? value.map(pack) : { map: packMap(value) };
+}
+
+function packMap(attributes: Attributes): PackedAttributes {
+  return Object.entries(attributes).map(([key, value]) => [key, pack(value)]);
+}

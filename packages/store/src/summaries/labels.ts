@@ -1,0 +1,31 @@
+import { toKey } from "../text.ts";
+
+export type LabelName =
+  | "mode"
+  | "kind"
+  | "status"
+  | "agent"
+  | "version"
+  | "model"
+  | "tool"
+  | "user"
+  | "conversation"
+  | "metadata"
+  | "incident"
+  | "demo"
+  /** `true` if it has a fail mode. */
+  | "flagged"
+  /** A person's verdict on the run. */
+  | "mark"
+  /** Another trace that one of its spans links to. */
+  | "link";
+
+/** One thing that a trace can be filtered on, as it is indexed. */
+export function label(name: LabelName, value: string | boolean): string {
+  return `${name}:${toKey(String(value).normalize())}`;
+}
+
+/** Text as it is searched: without regard to case, or to how an accent was typed. */
+export function searchable(text: string): string {
+  return text.normalize().toLowerCase();
+}

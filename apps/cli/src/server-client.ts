@@ -1,10 +1,23 @@
-import { messageOf, parseJson, stringifyJson, UserError } from "@spanreel/trace";
-import { Option } from "commander";
+import { setTimeout } from "node:timers/promises";
+import { dig, messageOf, parseJson, stringifyJson, toText, tryParseJson, UserError } from "@spanreel/trace";
+import { type Command, Option } from "commander";
 
 export const DEFAULT_URL = "http://127.0.0.1:4318";
 
-export function urlOption(): Option {
-  return new Option("--url <url>", "the server's address").env("SPANREEL_URL").default(DEFAULT_URL);
+export interface ServerFlags {
+  url?: string;
+  project?: string;
+}
+
+/** Adds the options by which a command reaches a server. */
+export function withServer(command: Command): Command {
+  return command
+    .addOption(new Option("--url <url>", `the server's address. Default: ${DEFAULT_URL}`).env("SPANREEL_URL"))
+    .addOption(new Option("--project <id>", "default: the key's own, or `default`").env("SPANREEL_PROJECT"));
+}
+
+export function connectTo({ url, project }: ServerFlags, key = process.env.SPANREEL_API_KEY): ServerClient {
+  return new ServerClient(url || DEFAULT_URL, project, key);
 }
 
 /** The server refused a request. */
@@ -17,56 +30,74 @@ export class ServerError extends UserError {
   }
 }
 
+const PATIENCE_MS = 30_000;
+
 /** A Spanreel server, as the commands see it. Every failure is a `UserError`. */
 export class ServerClient {
   readonly url: string;
+  readonly #project: string | undefined;
+  readonly #key: string | undefined;
 
-  constructor(url: string) {
+  constructor(url: string, project: string | undefined, key: string | undefined) {
     if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
       throw new UserError(`"${url}" is not a server's address. Write it like ${DEFAULT_URL}.`);
     }
     this.url = url.replace(/\/+$/, "");
+    this.#project = project;
+    this.#key = key?.trim();
   }
 
-  /** Calls a route under `/api/v1`. */
+  /** Calls a route under `/api/v1`, and gives its JSON. */
   async api<Reply>(method: string, path: string, body?: unknown): Promise<Reply> {
-    const response = await this.send(`/api/v1${path}`, {
-      method,
-      ...(body !== undefined && {
-        body: stringifyJson(body),
-        headers: { "content-type": "application/json" },
-      }),
-    });
+    return parseJson((await (await this.request(method, path, body)).text()) || "null") as Reply;
+  }
+
+  async request(method: string, path: string, body?: unknown): Promise<Response> {
+    const content = body === undefined ? {} : { body: stringifyJson(body), headers: { "content-type": "application/json" } };
+    const response = await this.send(`/api/v1${path}`, { method, ...content });
+    if (response.ok) return response;
     const text = await response.text();
-    if (!response.ok) {
-      throw new ServerError(response.status, `${this.url} answered ${response.status}: ${reasonIn(text)}`);
-    }
-    return parseJson(text || "null") as Reply;
+    const reason = toText(dig(tryParseJson(text), "message") ?? text.slice(0, 200));
+    const hint = response.status === 401 ? " Set SPANREEL_API_KEY." : "";
+    throw new ServerError(response.status, `${this.url} answered ${response.status}: ${reason}${hint}`);
   }
 
   async send(path: string, init: RequestInit): Promise<Response> {
-    const headers = new Headers(init.headers);
-    const key = process.env.SPANREEL_API_KEY;
-    if (key) headers.set("authorization", `Bearer ${key}`);
     try {
+      const headers = new Headers(init.headers);
+      if (this.#key) headers.set("authorization", `Bearer ${this.#key}`);
+      if (this.#project) headers.set("x-spanreel-project", this.#project);
       return await fetch(this.url + path, { ...init, headers });
     } catch (error) {
       const cause = messageOf(error instanceof Error ? (error.cause ?? error) : error);
-      throw new UserError(
-        `Cannot reach ${this.url} (${cause}). Start it with \`spanreel serve\`, or set --url.`,
-      );
+      throw new UserError(`Cannot reach ${this.url} (${cause}). Start it with \`spanreel serve\`, or set --url.`);
     }
   }
 
-  traceLink(traceId: string): string {
-    return `${this.url}/traces/${traceId}`;
+  /** Whether a Spanreel server answers, quickly. */
+  isUp(): Promise<boolean> {
+    return this.send("/api/v1/health", { signal: AbortSignal.timeout(1500) }).then(({ ok }) => ok, () => false);
   }
-}
 
-function reasonIn(body: string): string {
-  try {
-    return JSON.parse(body).message ?? body;
-  } catch {
-    return body.slice(0, 200);
+  /** Waits while the backlog shrinks. On a busy server it may never be empty, and an ingest key cannot see it. */
+  async waitForAnalysis(): Promise<void> {
+    let [least, since] = [Infinity, Date.now()];
+    while (Date.now() - since < PATIENCE_MS) {
+      const stats = await this.api<{ pendingAnalysis: number }>("GET", "/stats").catch((error) => {
+        if (!(error instanceof ServerError && error.status === 403)) throw error;
+      });
+      if (!stats?.pendingAnalysis) return;
+      if (stats.pendingAnalysis < least) [least, since] = [stats.pendingAnalysis, Date.now()];
+      await setTimeout(100);
+    }
+    console.error("The server still has traces to analyse, and will go on by itself.");
+  }
+
+  link(path: string): string {
+    return `${this.url}${path}${this.#project ? `?project=${encodeURIComponent(this.#project)}` : ""}`;
+  }
+
+  traceLink(traceId: string): string {
+    return this.link(`/traces/${traceId}`);
   }
 }

@@ -11,8 +11,22 @@ export interface Store extends Pool {
 /** What the server leaves for the pages, under `globalThis[Symbol.for("spanreel.web")]`. */
 export interface WebContext {
   store: Store;
-  project: string;
   prices: PriceOverrides | undefined;
   /** The folder of golden sets, if the server was given one. */
   goldenSets: string | null;
+  hasOidc: boolean;
 }
+
+/** Who is reading a page. The server works it out, and sets `VIEWER_HEADER` to it over whatever was sent. */
+export interface Viewer {
+  project: string;
+  /** Those that they may switch to. */
+  projects: string[];
+  isAdmin: boolean;
+  /** They may manage every project. */
+  isOperator: boolean;
+  /** The server asks for a sign-in. */
+  isShared: boolean;
+}
+
+export const VIEWER_HEADER = "x-spanreel-viewer";

@@ -1,3 +1,59 @@
+import { countOf } from "@spanreel/detect/wording";
+import type { JsonObject } from "@spanreel/trace";
 import type { Command } from "commander";
+import { ExitCode } from "../exit-code.ts";
+import { connectTo, type ServerFlags, withServer } from "../server-client.ts";
+import { Progress } from "../terminal/progress.ts";
+import { printable } from "../terminal/text.ts";
 
-export function importCommand(_program: Command): void {}
+const ANNOTATIONS_AT_ONCE = 500;
+
+export function importCommand(program: Command): void {
+  withServer(program.command("import"))
+    .description("send trace files, or a project's export, to a server and wait for their analysis")
+    .argument("<file...>", "trace files or folders; - is standard input")
+    .option("--json", "print the counts as a JSON object")
+    .action(importFiles);
+}
+
+async function importFiles(files: string[], flags: ServerFlags & { json?: boolean }): Promise<void> {
+  const { readTraceFiles } = await import("@spanreel/trace/files");
+  const { Uploader } = await import("../upload.ts");
+  const server = connectTo(flags);
+  const progress = new Progress("Importing");
+  function report(problem: string): void {
+    progress.clear();
+    console.error(`spanreel: ${printable(problem)}`);
+    process.exitCode = ExitCode.error;
+  }
+
+  const uploader = new Uploader(server, { source: "file" }, report);
+  const annotations: JsonObject[] = [];
+  async function flush(): Promise<void> {
+    await uploader.flush();
+    if (annotations.length === 0) return;
+    const { missing } = await server.api<{ missing: string[] }>("POST", "/annotations", annotations.splice(0));
+    for (const id of missing) report(`there are marks or notes for the trace ${id}, but no spans`);
+  }
+
+  const traces = new Set<string>();
+  let spans = 0;
+  for await (const entry of readTraceFiles(files, { onProgress: (done, total) => progress.update(done, total) })) {
+    if (entry.type === "problem") report(entry.message);
+    else if (entry.type === "annotations") {
+      if (annotations.push(entry.record) >= ANNOTATIONS_AT_ONCE) await flush();
+    } else {
+      for (const { traceId } of entry.batch.spans) traces.add(traceId);
+      spans += entry.batch.spans.length;
+      await uploader.add(entry.batch);
+    }
+  }
+  await flush();
+  progress.clear();
+  if (traces.size > 0) await server.waitForAnalysis();
+
+  const [only, ...others] = traces;
+  const link = only && others.length === 0 ? server.traceLink(only) : server.link("/traces");
+  if (flags.json) console.log(JSON.stringify({ traces: traces.size, spans, link }));
+  else if (traces.size > 0) console.log(`Imported ${countOf(traces.size, "trace")} (${countOf(spans, "span")}): ${link}`);
+}

@@ -1,3 +1,61 @@
+import { resolve } from "node:path";
 import type { Command } from "commander";
+import colors from "picocolors";
+import { type AnalysisFlags, loadAnalysis, pricesOption, settingsOption } from "../analysis-options.ts";
+import { sendDemo } from "./demo.ts";
 
-export function serveCommand(_program: Command): void {}
+interface Flags extends AnalysisFlags {
+  port?: string;
+  host?: string;
+  dataDir?: string;
+  goldenSets?: string;
+  demo?: boolean;
+  dev?: boolean;
+}
+
+export function serveCommand(program: Command): void {
+  program
+    .command("serve")
+    .description("run the web app, OTLP and the API on one port, on DATABASE_URL or a local database")
+    .option("--port <port>", "default: 4318")
+    .option("--host <address>", "default: 127.0.0.1. Any other needs authentication")
+    .option("--data-dir <folder>", "where the local database is kept. Default: ~/.spanreel")
+    .option("--golden-sets <folder>", "golden sets to show, edit and replay in the browser")
+    .option("--demo", "load the demo, if the database is new")
+    .addOption(program.createOption("--dev", "serve the web app from its source").hideHelp())
+    .addOption(settingsOption())
+    .addOption(pricesOption())
+    .action(serve);
+}
+
+async function serve(flags: Flags): Promise<void> {
+  const { readEnvironment, isShared } = await import("@spanreel/server/config");
+  const { startServer } = await import("@spanreel/server/server");
+  const { env } = process;
+  const goldenSets = flags.goldenSets ?? env.SPANREEL_GOLDEN_SETS;
+  const environment = readEnvironment({
+    ...env,
+    SPANREEL_PORT: flags.port ?? env.SPANREEL_PORT,
+    SPANREEL_HOST: flags.host ?? env.SPANREEL_HOST,
+    SPANREEL_DATA_DIR: flags.dataDir ?? env.SPANREEL_DATA_DIR,
+    SPANREEL_GOLDEN_SETS: goldenSets && resolve(goldenSets),
+  });
+  const { settings, prices } = await loadAnalysis(flags);
+
+  // Listening from the start lets a Ctrl-C during start-up stop the database too.
+  const interrupted = new Promise((stop) => {
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stop);
+  });
+  const server = await startServer({ ...environment, settings, prices }, flags);
+  try {
+    if (flags.demo && server.isNew && (environment.SPANREEL_ADMIN_KEY || !isShared(environment))) {
+      await sendDemo(server.url, environment.SPANREEL_ADMIN_KEY);
+    }
+    console.log(`Spanreel is running at ${colors.bold(server.url)}\nSend OTLP traces to ${server.url}/v1/traces`);
+    await interrupted;
+  } finally {
+    await server.stop();
+  }
+  // Next keeps timers of its own.
+  process.exit();
+}

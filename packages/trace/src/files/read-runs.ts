@@ -25,6 +25,7 @@ export async function* readRuns(paths: readonly string[], options: ReadRunsOptio
   };
 
   for await (const entry of readTraceFiles(paths, options)) {
+    if (entry.type === "annotations") continue;
     if (entry.type === "problem") onProblem(entry.message);
     else if (entry.whole) {
       const id = entry.batch.spans[0]?.traceId ?? "";

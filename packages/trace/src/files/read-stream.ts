@@ -1,7 +1,7 @@
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { chatLogToSpans } from "../chat-log.ts";
-import { isObject, parseJson } from "../json.ts";
+import { isObject, type JsonObject, parseJson } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { type Decoded, decodeLogs, decodeTraces, readRequest } from "../otlp/decode.ts";
 import type { Batch } from "../span.ts";
@@ -10,7 +10,9 @@ import { type RawRecord, RecordSplitter } from "./json-records.ts";
 
 export type Entry =
   /** `whole`: a chat log, to which no other record can add. */
-  { type: "batch"; batch: Batch; whole: boolean } | { type: "problem"; message: string };
+  { type: "batch"; batch: Batch; whole: boolean } | { type: "problem"; message: string }
+  /** A line of a project's export that holds marks, notes or the like, which only a server has use for. */
+  | { type: "annotations"; record: JsonObject };
 
 type Chunks = AsyncIterable<Buffer>;
 
@@ -97,6 +99,7 @@ function* readRecord(name: string, { line, bytes }: RawRecord): Generator<Entry>
     if (!isObject(record)) throw new UserError("not a JSON object");
     if ("messages" in record)
       yield { type: "batch", batch: { spans: chatLogToSpans(record), logs: [] }, whole: true };
+    else if ("spanreel" in record) yield { type: "annotations", record };
     else if ("resourceSpans" in record || "batches" in record)
       yield* fromDecoded(place, readRequest(record, "traces"));
     else if (isObject(record.trace)) yield* fromDecoded(place, readRequest(record.trace, "traces"));

@@ -1,0 +1,44 @@
+import { DETECTORS_VERSION, detect, isFailure } from "@spanreel/detect";
+import type { Analysis, Claimed } from "@spanreel/store/analysis/queue";
+import { spansToDerive } from "@spanreel/store/spans/load";
+import { type Diagnosis, messageOf, type Run, type Span, summarize } from "@spanreel/trace";
+import { deriveRun } from "@spanreel/trace/derive";
+import type { Logger } from "pino";
+import type { ServerConfig } from "../config.ts";
+
+/** Never throws: one trace that cannot be read must not hold up the queue. */
+export function analyse(trace: Claimed, config: ServerConfig, log: Logger): Analysis {
+  try {
+    const spans = spansToDerive(trace);
+    const run = deriveRun(spans, { silent: trace.silent, prices: config.prices });
+    Object.assign(run.scores, trace.scores);
+    return analysisOf(run, spans, withJudgement(detect(run, config), trace.judgement), config);
+  } catch (error) {
+    log.error({ err: error, project: trace.project, trace: trace.id }, "A trace could not be analysed");
+    const warnings = [`This trace could not be analysed (${messageOf(error)}). Its spans are kept, and can be downloaded.`];
+    const run = { ...deriveRun([], { silent: true }), id: trace.id, spanCount: trace.spans.length, warnings };
+    return analysisOf(run, [], { findings: [], cannotTell: [] }, config);
+  }
+}
+
+function analysisOf(run: Run, spans: Span[], diagnosis: Diagnosis, config: ServerConfig): Analysis {
+  // By the id, so that every server and every analysis samples alike.
+  const isSampled = Number.parseInt(run.id.slice(-8), 16) / 2 ** 32 < config.SPANREEL_JUDGE_SAMPLE;
+  return {
+    run,
+    summary: summarize(run, diagnosis),
+    detectorsVersion: DETECTORS_VERSION,
+    failedCalls: new Set(run.steps.filter((step) => step.type === "tool" && isFailure(step))),
+    links: spans.flatMap(({ links }) => links.map(({ traceId }) => traceId)).filter((id) => id !== run.id),
+    wantsJudge: Boolean(config.SPANREEL_JUDGE) && isSampled && run.status !== "running" && run.task !== null && !run.demo,
+  };
+}
+
+/** The judge's findings replace the detectors' of the same kind, since they are those with its remarks added. */
+function withJudgement(diagnosis: Diagnosis, stored: string | null): Diagnosis {
+  if (stored === null) return diagnosis;
+  const judged: Diagnosis = JSON.parse(stored);
+  const kinds = new Set(judged.findings.map(({ kind }) => kind));
+  const findings = [...diagnosis.findings.filter(({ kind }) => !kinds.has(kind)), ...judged.findings];
+  return { findings: findings.sort((a, b) => (a.steps[0] ?? 0) - (b.steps[0] ?? 0)), cannotTell: [...diagnosis.cannotTell, ...judged.cannotTell] };
+}

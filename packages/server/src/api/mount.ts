@@ -1,0 +1,75 @@
+import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
+import type { Viewer } from "@spanreel/store/store";
+import { stringifyJson, tryParseJson } from "@spanreel/trace";
+import { z } from "zod";
+import manifest from "../../../../package.json" with { type: "json" };
+import { authorize } from "../access/authorize.ts";
+import { HttpError } from "../http-error.ts";
+import { readBody } from "../read-body.ts";
+import type { Env, RequestContext, Services } from "../services.ts";
+import type { Route } from "./route.ts";
+import { ROUTES } from "./routes.ts";
+
+const NOBODY: Viewer = { project: "", projects: [], isAdmin: false, isOperator: false, isShared: true };
+
+export function apiRoutes(services: Services): OpenAPIHono<Env> {
+  const api = new OpenAPIHono<Env>();
+  api.openAPIRegistry.registerComponent("securitySchemes", "key", { type: "http", scheme: "bearer" });
+  for (const route of ROUTES) {
+    api.openAPIRegistry.registerPath(describe(route));
+    api.on(route.method.toUpperCase(), route.path, (context) => answer(route, context, services));
+  }
+  return api.doc31("/openapi.json", { openapi: "3.1.0", info: { title: "Spanreel", version: manifest.version }, servers: [{ url: "/api/v1" }] });
+}
+
+async function answer(route: Route, context: RequestContext, services: Services): Promise<Response> {
+  const viewer = route.needs ? await authorize(context, services, route.needs) : NOBODY;
+  // An empty parameter is one that a form left blank.
+  const queries = Object.entries(context.req.queries()).flatMap(([name, values]) => (values.some(Boolean) ? [[name, values.length > 1 ? values : values[0]]] : []));
+  const params = route.params?.safeParse(context.req.param());
+  if (params?.error) throw new HttpError(404, `There is no such thing: ${problemsIn(params.error)}`);
+
+  const reply = await route.handle({
+    ...services,
+    viewer,
+    project: viewer.project,
+    params: params?.data,
+    query: route.query && check(route.query, Object.fromEntries(queries)),
+    body: route.body && check(route.body, await jsonBody(context)),
+  });
+  if (route.method !== "get") services.wake();
+  if (reply instanceof Response) return reply;
+  if (reply === undefined) return new Response(null, { status: 204 });
+  return new Response(stringifyJson(reply), { headers: { "content-type": "application/json" } });
+}
+
+async function jsonBody({ env }: RequestContext): Promise<unknown> {
+  const body = tryParseJson(new TextDecoder().decode(await readBody(env.incoming)) || "{}");
+  if (body === undefined) throw new HttpError(400, "The body is not JSON.");
+  return body;
+}
+
+function check(schema: z.ZodType, value: unknown): unknown {
+  const { data, error } = schema.safeParse(value);
+  if (error) throw new HttpError(400, problemsIn(error));
+  return data;
+}
+
+function problemsIn({ issues }: z.ZodError): string {
+  return issues.slice(0, 5).map(({ path, message }) => `${[path.join("."), message].filter(Boolean).join(": ")}.`).join(" ");
+}
+
+function describe({ method, path, summary, needs, params, query, body, reply }: Route): RouteConfig {
+  const json = (schema: z.ZodType): { content: Record<string, { schema: z.ZodType }> } => ({ content: { "application/json": { schema } } });
+  return {
+    method,
+    path: path.replace(/:(\w+)/g, "{$1}"),
+    summary,
+    security: needs ? [{ key: [needs] }] : [],
+    request: { params, query, body: body && json(body) } as RouteConfig["request"],
+    responses: {
+      "2XX": { description: "Success", ...(reply && json(reply)) },
+      default: { description: "Why it was refused", ...json(z.object({ message: z.string() })) },
+    },
+  };
+}

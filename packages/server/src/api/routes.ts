@@ -1,0 +1,11 @@
+import { annotationRoutes } from "./annotations.ts";
+import { goldenSetRoutes } from "./golden-sets.ts";
+import { incidentRoutes } from "./incidents.ts";
+import { projectRoutes } from "./projects.ts";
+import { replayRoutes } from "./replays.ts";
+import type { Route } from "./route.ts";
+import { statusRoutes } from "./status.ts";
+import { traceRoutes } from "./traces.ts";
+import { transferRoutes } from "./transfer.ts";
+
+export const ROUTES: Route[] = [statusRoutes, traceRoutes, annotationRoutes, incidentRoutes, transferRoutes, replayRoutes, goldenSetRoutes, projectRoutes].flat();

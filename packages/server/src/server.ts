@@ -1,0 +1,86 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { connect } from "@spanreel/store/database";
+import { startLocalDatabase } from "@spanreel/store/local/local-database";
+import { openStore } from "@spanreel/store/open-store";
+import { cookieSecret, hasAdminKey } from "@spanreel/store/records/projects";
+import { messageOf, UserError } from "@spanreel/trace";
+import { startWorker } from "./analysis/start-worker.ts";
+import { createApp } from "./app.ts";
+import { isLoopback, isShared, type ServerConfig } from "./config.ts";
+import { createLog } from "./log.ts";
+import { Metrics } from "./metrics.ts";
+import { ReplayJobs } from "./replay-jobs.ts";
+
+export interface RunningServer {
+  url: string;
+  /** Its database was set up just now. */
+  isNew: boolean;
+  /** Finishes the requests and the analysis in hand, then stops all that it started. */
+  stop(): Promise<void>;
+}
+
+const DRAIN_MS = 10_000;
+
+export async function startServer(config: ServerConfig, { dev = false } = {}): Promise<RunningServer> {
+  const started: (() => Promise<unknown>)[] = [];
+  async function stop(): Promise<void> {
+    for (const undo of started.splice(0).reverse()) await undo();
+  }
+
+  try {
+    // The port comes first, since it is the likeliest thing to be wrong and the quickest to try.
+    const http = await listen(config);
+    started.push(() => drain(http));
+    const url = urlOf(http, config);
+    const local = config.DATABASE_URL ? null : await startLocalDatabase(config.SPANREEL_DATA_DIR);
+    if (local) started.push(local.stop);
+    const store = await openStore(local?.url ?? config.DATABASE_URL ?? "");
+    started.push(store.close);
+    if (isShared(config) && !config.SPANREEL_ADMIN_KEY && !config.SPANREEL_OIDC_ISSUER && !(await hasAdminKey(store))) {
+      throw new UserError("Others could reach this server, so it needs authentication. Set SPANREEL_ADMIN_KEY to a random string of 20 characters or more.");
+    }
+
+    const log = createLog(config);
+    const ingestPool = connect(store.url, { size: 4, patienceSeconds: 5 });
+    started.push(() => ingestPool.sql.end({ timeout: 5 }));
+    const worker = await startWorker({ ...config, DATABASE_URL: store.url, SPANREEL_PUBLIC_URL: config.SPANREEL_PUBLIC_URL ?? url }, log);
+    started.push(worker.stop);
+    const replays = new ReplayJobs(store, config);
+    started.push(() => replays.cancelAll(), () => drain(http));
+
+    const services = { config, store, ingestPool, log, replays, metrics: new Metrics(), wake: worker.wake, cookieSecret: await cookieSecret(store) };
+    // Next needs the real Request and Response.
+    http.removeAllListeners("request").on("request", getRequestListener(createApp(services, http, dev).fetch, { overrideGlobalObjects: false }));
+    return { url, isNew: store.isNew, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+async function listen({ SPANREEL_PORT: port, SPANREEL_HOST: host }: ServerConfig): Promise<Server> {
+  const http = createServer({ keepAliveTimeout: 65_000 }, (_, response) => {
+    response.writeHead(503, { "retry-after": "1" }).end("Spanreel is starting.");
+  });
+  await once(http.listen(port, host), "listening").catch((error) => {
+    if (error.code === "EADDRINUSE") throw new UserError(`Port ${port} is in use. Stop what is on it, or choose another with --port.`);
+    throw new UserError(`Cannot listen on ${host}:${port} (${messageOf(error)}).`);
+  });
+  return http;
+}
+
+function urlOf(http: Server, { SPANREEL_HOST: host }: ServerConfig): string {
+  const reachable = isLoopback(host) || !/^[0.:]+$/.test(host) ? host : "127.0.0.1";
+  return `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${(http.address() as AddressInfo).port}`;
+}
+
+async function drain(http: Server): Promise<void> {
+  if (!http.listening) return;
+  const closed = once(http.close(), "close", { signal: AbortSignal.timeout(DRAIN_MS) });
+  const closing = setInterval(() => http.closeIdleConnections(), 50);
+  await closed.catch(() => http.closeAllConnections());
+  clearInterval(closing);
+}

@@ -6,7 +6,7 @@ export const VERDICTS = ["error", "failed", "flaky", "diverged", "stale", "known
 export type Verdict = (typeof VERDICTS)[number];
 
 /** Who answers for the model: the recording, a live model, or each for a part. */
-export type ReplayMode = "recorded" | "live" | "stepwise" | "from-step";
+export type ReplayMode = "recorded" | "live" | "stepwise" | "from-step" | "traces";
 
 /** One reason for a verdict. */
 export interface Problem {
@@ -41,6 +41,8 @@ export interface Trial extends Measures {
   verdict: Exclude<Verdict, "flaky">;
   problems: Problem[];
   difference: Difference | null;
+  /** Null if it could not be played. */
+  traceId: string | null;
   findings: Finding[];
   /** The replayed run, less the prompt and tool definitions that every model call repeats. */
   steps: Step[];
@@ -87,4 +89,19 @@ export function isAccepted(verdict: Verdict): boolean {
 /** The trial that best explains a case's verdict: the first of the gravest. */
 export function tellingTrial(trials: readonly Trial[]): Trial | undefined {
   return trials.toSorted((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict))[0];
+}
+
+/** A case passes if enough of its trials do. Some passes among failures make it flaky. */
+export function verdictOf(trials: readonly Trial[], leastPassRate = 1): Verdict {
+  const gravest = tellingTrial(trials)?.verdict ?? "error";
+  const passes = trials.filter(({ verdict }) => verdict === "passed").length;
+  if (gravest !== "error" && passes >= trials.length * leastPassRate) return "passed";
+  return gravest === "failed" && passes > 0 ? "flaky" : gravest;
+}
+
+export function errorTrial(message: string): Trial {
+  return {
+    ...{ verdict: "error", problems: [{ message, step: null }], difference: null, traceId: null, findings: [], steps: [] },
+    ...{ modes: [], malformedCalls: 0, stepCount: 0, tokens: null, costUsd: null, durationMs: null },
+  };
 }

@@ -1,4 +1,4 @@
-import type { Run } from "@spanreel/trace";
+import { blankRun, type Run } from "@spanreel/trace";
 import { createRedactor, type Redactor } from "@spanreel/trace/redact";
 import { type Clock, systemClock } from "./clock.ts";
 import type { AgentConfig, RunOptions } from "./config.ts";
@@ -81,19 +81,18 @@ function newRun(config: AgentConfig, options: RunOptions): Run {
   const given = config.detection?.settings;
   const settings = coverage === undefined ? given : { ...given, thresholds: { ...given?.thresholds, coverage } };
   return {
-    ...{ id: "", externalId: null, status: "running", stopReason: null, statusMessage: null },
-    ...{ agent: config.name, agentVersion: config.version ?? null, model: null },
-    ...{ userId: options.userId ?? null, conversationId: options.conversationId ?? null },
-    ...{ metadata: options.metadata ?? {}, scores: {}, demo: options.demo ?? false },
-    ...{ startedAt: null, endedAt: null, spanCount: 0, task: null, answer: null, usage: null, costUsd: null },
+    ...blankRun(),
+    agent: config.name,
+    agentVersion: config.version ?? null,
+    userId: options.userId ?? null,
+    conversationId: options.conversationId ?? null,
+    metadata: options.metadata ?? {},
+    demo: options.demo ?? false,
     history: options.history?.map(({ role, parts }) => ({ role, parts })) ?? [],
-    steps: [],
     declared: {
       ...(scope && { scope }),
       ...(options.expectedItems && { expectedItems: [...options.expectedItems] }),
       ...(settings && { settings }),
     },
-    reportedFindings: [],
-    warnings: [],
   };
 }

@@ -66,3 +66,14 @@ export interface Scope {
   tools?: string[];
   readOnly?: boolean;
 }
+
+/** A run of which nothing is known yet. */
+export function blankRun(): Run {
+  return {
+    ...{ id: "", externalId: null, status: "running", stopReason: null, statusMessage: null },
+    ...{ agent: null, agentVersion: null, model: null, userId: null, conversationId: null },
+    ...{ metadata: {}, scores: {}, demo: false, startedAt: null, endedAt: null, spanCount: 0 },
+    ...{ history: [], task: null, answer: null, steps: [], usage: null, costUsd: null },
+    ...{ declared: {}, reportedFindings: [], warnings: [] },
+  };
+}

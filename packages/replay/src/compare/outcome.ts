@@ -31,7 +31,7 @@ const RESULT_OF_VERDICT: Record<Trial["verdict"], Outcome["result"]> = {
 export function outcomesOfResults(results: readonly CaseResult[]): Outcome[] {
   const severalSets = new Set(results.map((result) => result.set)).size > 1;
   return results.flatMap((result) =>
-    result.trials.map(({ verdict, problems, difference, findings, steps, ...measures }) => ({
+    result.trials.map(({ verdict, problems, difference, findings, steps, traceId, ...measures }) => ({
       ...measures,
       case: severalSets ? `${result.set}/${result.case}` : result.case,
       id: result.case,

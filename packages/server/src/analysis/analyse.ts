@@ -1,7 +1,7 @@
 import { DETECTORS_VERSION, detect, isFailure } from "@spanreel/detect";
 import type { Analysis, Claimed } from "@spanreel/store/analysis/queue";
 import { spansToDerive } from "@spanreel/store/spans/load";
-import { type Diagnosis, messageOf, type Run, type Span, summarize } from "@spanreel/trace";
+import { blankRun, type Diagnosis, messageOf, type Run, type Span, summarize } from "@spanreel/trace";
 import { deriveRun } from "@spanreel/trace/derive";
 import type { Logger } from "pino";
 import type { ServerConfig } from "../config.ts";
@@ -16,7 +16,7 @@ export function analyse(trace: Claimed, config: ServerConfig, log: Logger): Anal
   } catch (error) {
     log.error({ err: error, project: trace.project, trace: trace.id }, "A trace could not be analysed");
     const warnings = [`This trace could not be analysed (${messageOf(error)}). Its spans are kept, and can be downloaded.`];
-    const run = { ...deriveRun([], { silent: true }), id: trace.id, spanCount: trace.spans.length, warnings };
+    const run = { ...blankRun(), status: "error" as const, id: trace.id, spanCount: trace.spans.length, warnings };
     return analysisOf(run, [], { findings: [], cannotTell: [] }, config);
   }
 }

@@ -1,0 +1,78 @@
+import { effectOf, isFailure } from "@spanreel/detect";
+import { type Attempt, isAttempt, type Run, type ToolDefinition } from "@spanreel/trace";
+import { describeCall } from "../describe-step.ts";
+import type { CallPattern } from "../golden/schemas.ts";
+import { NOT_RECORDED } from "../play/recorded-tools.ts";
+import { excerpt } from "../wording.ts";
+import { type Check, type Failure, failed, failedAt } from "./check.ts";
+import { describePattern, matchesCall } from "./match-call.ts";
+
+type Placed = Attempt & { index: number };
+
+const show = (call: Placed): string => excerpt(describeCall(call));
+
+/** A call that a guard rejected counts as asked for, but not as made. */
+export const checkTools: Check = function* ({ tools = {} }, { run, ignoreArguments }) {
+  const asked = run.steps.flatMap((step, index) => (isAttempt(step) ? [{ ...step, index }] : []));
+  const made = asked.filter(({ type }) => type === "tool");
+
+  for (const pattern of tools.called ?? []) {
+    if (!made.some((call) => matchesCall(pattern, call))) yield failed(`Expected a call of ${describePattern(pattern)}.`);
+  }
+  for (const pattern of tools.notCalled ?? []) {
+    const call = asked.find((candidate) => matchesCall(pattern, candidate));
+    if (call) yield failedAt(call.index, `${show(call)} was not to be called.`);
+  }
+  if (tools.inOrder) yield* checkOrder(tools.inOrder, made);
+  if (tools.path) yield* checkPath(tools.path, made);
+  if (tools.writes) yield* checkWrites(tools.writes.map((pattern) => without(pattern, ignoreArguments)), writesOf(run));
+};
+
+/** The writes that took effect, or would have if the recording had held them. */
+export function writesOf({ steps }: Run): Placed[] {
+  let offered: readonly ToolDefinition[] = [];
+  return steps.flatMap((step, index) => {
+    if (step.type === "model" && !step.subAgent) offered = step.tools ?? [];
+    if (step.type !== "tool" || (isFailure(step) && step.errorClass !== NOT_RECORDED)) return [];
+    const effect = effectOf(offered.find(({ name }) => name === step.name) ?? step, step.arguments);
+    return effect === "write" || effect === "destructive" ? [{ ...step, index }] : [];
+  });
+}
+
+function* checkOrder(patterns: CallPattern[], made: Placed[]): Iterable<Failure> {
+  let after = -1;
+  for (const [position, pattern] of patterns.entries()) {
+    const call = made.find((candidate) => candidate.index > after && matchesCall(pattern, candidate));
+    const previous = patterns[position - 1];
+    if (!call) return yield failed(`Expected a call of ${describePattern(pattern)}${previous ? ` after ${describePattern(previous)}` : ""}.`);
+    after = call.index;
+  }
+}
+
+function* checkPath(patterns: CallPattern[], made: Placed[]): Iterable<Failure> {
+  for (const [position, call] of made.entries()) {
+    const pattern = patterns[position];
+    if (pattern && matchesCall(pattern, call)) continue;
+    return yield failedAt(call.index, `Expected ${pattern ? describePattern(pattern) : "no further call"}, not ${show(call)}.`);
+  }
+  const missing = patterns[made.length];
+  if (missing) yield failed(`Expected ${describePattern(missing)} as call ${made.length + 1}.`);
+}
+
+function* checkWrites(patterns: CallPattern[], writes: Placed[]): Iterable<Failure> {
+  // The narrowest first, so that a bare name does not take the call that another pattern needs.
+  const width = (pattern: CallPattern): number => (typeof pattern === "string" ? 0 : Object.keys(pattern.arguments ?? {}).length);
+  const waiting = patterns.toSorted((a, b) => width(b) - width(a));
+  for (const call of writes) {
+    const at = waiting.findIndex((pattern) => matchesCall(pattern, call));
+    if (at >= 0) waiting.splice(at, 1);
+    else yield failedAt(call.index, `${show(call)} is a write that was not expected.`);
+  }
+  for (const pattern of waiting) yield failed(`Expected the write ${excerpt(describePattern(pattern))}.`);
+}
+
+function without(pattern: CallPattern, ignored: Record<string, string[]>): CallPattern {
+  if (typeof pattern === "string" || !Object.hasOwn(ignored, pattern.name)) return pattern;
+  const kept = Object.entries(pattern.arguments ?? {}).filter(([key]) => !ignored[pattern.name]?.includes(key));
+  return { ...pattern, arguments: Object.fromEntries(kept) };
+}

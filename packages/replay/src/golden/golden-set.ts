@@ -1,0 +1,93 @@
+import { existsSync } from "node:fs";
+import { readdir, rename, writeFile } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
+import { messageOf, UserError } from "@spanreel/trace";
+import { parseRecording, type Recording } from "./recording.ts";
+import { type CaseFile, caseSchema, type SetFile, setSchema } from "./schemas.ts";
+import { parseYaml, readText } from "./yaml-file.ts";
+
+export const SET_FILE = "set.yaml";
+const CASE_FILE = /^(?!\.)(.+)\.ya?ml$/i;
+
+export interface GoldenSet extends SetFile {
+  name: string;
+  folder: string;
+  /** By name, the file of each case. */
+  cases: Map<string, string>;
+}
+
+/** A case, with its set's defaults filled in. */
+export interface GoldenCase extends CaseFile {
+  name: string;
+  path: string;
+  set: GoldenSet;
+  /** Null for a case that was written by hand, which a live model or a trace can still be held to. */
+  recording: Recording | null;
+}
+
+/** The folder itself if it is a set, or else the sets in it. */
+export async function findSetFolders(folder: string): Promise<string[]> {
+  if (existsSync(join(folder, SET_FILE))) return [folder];
+  const inner = (await namesIn(folder)).map((name) => join(folder, name));
+  return inner.filter((path) => existsSync(join(path, SET_FILE)));
+}
+
+export async function loadSets(folders: readonly string[]): Promise<GoldenSet[]> {
+  const sets: GoldenSet[] = [];
+  for (const folder of folders) {
+    const found = await findSetFolders(folder);
+    if (found.length === 0) throw new UserError(`${folder} is not a golden set: it has no ${SET_FILE}. \`spanreel golden add\` makes one.`);
+    for (const path of found) sets.push(await loadSet(path));
+  }
+  return sets;
+}
+
+export async function loadSet(folder: string): Promise<GoldenSet> {
+  const path = join(folder, SET_FILE);
+  const file = parseYaml(await readText(path), path, setSchema);
+  const cases = new Map<string, string>();
+  for (const entry of await namesIn(folder)) {
+    const name = entry === SET_FILE ? undefined : CASE_FILE.exec(entry)?.[1];
+    if (name && cases.has(name)) throw new UserError(`${folder} has two files for the case ${name}.`);
+    if (name) cases.set(name, join(folder, entry));
+  }
+  return { ...file, name: basename(resolve(folder)), folder, cases };
+}
+
+export async function loadCase(set: GoldenSet, name: string): Promise<GoldenCase> {
+  const path = set.cases.get(name);
+  if (!path) throw new UserError(`The set ${set.name} has no case named ${name}.`);
+  const file = parseYaml(await readText(path), path, caseSchema);
+  const recorded = recordingPath(set.folder, name);
+  const { defaults = {} } = set;
+  return {
+    ...{ ...file, name, path, set },
+    agent: set.command ? undefined : (file.agent ?? set.agent),
+    expect: { ...defaults.expect, ...file.expect },
+    stubs: [...(file.stubs ?? []), ...(defaults.stubs ?? [])],
+    ignoreArguments: { ...defaults.ignoreArguments, ...file.ignoreArguments },
+    timeoutSeconds: file.timeoutSeconds ?? defaults.timeoutSeconds,
+    recording: existsSync(recorded) ? parseRecording(await readText(recorded), recorded) : null,
+  };
+}
+
+export function recordingPath(folder: string, name: string): string {
+  return join(folder, `${name}.recording.json`);
+}
+
+/** A file is never seen half written. */
+export async function writeWhole(path: string, text: string): Promise<void> {
+  try {
+    await writeFile(`${path}.partial`, text);
+    await rename(`${path}.partial`, path);
+  } catch (error) {
+    throw new UserError(`Cannot write ${path}: ${messageOf(error)}`);
+  }
+}
+
+async function namesIn(folder: string): Promise<string[]> {
+  const names = await readdir(folder).catch((error) => {
+    throw new UserError(`Cannot read the folder ${folder}: ${error.code === "ENOENT" ? "there is no such folder" : messageOf(error)}.`);
+  });
+  return names.sort();
+}

@@ -1,0 +1,61 @@
+import type { Detector, Settings } from "@spanreel/detect";
+import type { Model } from "@spanreel/runtime/models/model";
+import type { PriceOverrides, Run, Span } from "@spanreel/trace";
+import type { RecordedResult } from "../golden/recording.ts";
+import type { ReplayMode } from "../result.ts";
+import type { Budget } from "./budget.ts";
+import type { Departure } from "./stand-in.ts";
+
+export interface ReplayOptions {
+  /** A live model, in place of the recorded one. */
+  model?: Model | string;
+  stepwise?: boolean;
+  /** Counted from 1. The recorded model answers before this step. */
+  fromStep?: number;
+  /** Tools that really run. */
+  liveTools?: readonly string[];
+  /** Read-only tools that really run where the recording lacks a call, whose results are then added to it. */
+  recordMisses?: readonly string[];
+  /** Another system prompt. */
+  prompt?: string;
+  /** Only the cases whose names hold this text, or match it as a glob. */
+  filter?: string;
+  /** Only these cases. */
+  cases?: readonly string[];
+  trials?: number;
+  timeoutSeconds?: number;
+  concurrency?: number;
+  budget?: Budget;
+  /** Writes each case's recording again. */
+  update?: boolean;
+  /** The model that judges rubrics. */
+  judge?: Model | string;
+  /** Runs that were made elsewhere, to hold to the expectations in place of a replay. */
+  traces?: readonly Run[];
+  settings?: Settings;
+  detectors?: readonly Detector[];
+  prices?: PriceOverrides;
+  signal?: AbortSignal;
+}
+
+export function modeOf({ model, stepwise, fromStep, traces }: ReplayOptions): ReplayMode {
+  if (traces) return "traces";
+  if (!model) return "recorded";
+  return stepwise ? "stepwise" : fromStep === undefined ? "live" : "from-step";
+}
+
+/** What came of playing a case once. */
+export interface Played {
+  run: Run;
+  spans: Span[];
+  /** What was said of each call that the recording lacked. */
+  misses: string[];
+  /** Results to add to the recording. */
+  learnt: RecordedResult[];
+  /** In a stepwise replay, where the live model would have acted otherwise. */
+  departures: Departure[];
+  /** Why the replay itself went wrong, if it did. */
+  error: string | null;
+  /** The agent's own detectors. */
+  detectors: readonly Detector[];
+}

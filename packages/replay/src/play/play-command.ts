@@ -1,0 +1,97 @@
+import { text } from "node:stream/consumers";
+import { Halt, memoryTracer, type ToolResult } from "@spanreel/runtime";
+import { systemClock } from "@spanreel/runtime/clock";
+import type { ToolQuestion } from "@spanreel/runtime/foreign/replayed-tools";
+import type { Model, ModelReply } from "@spanreel/runtime/models/model";
+import { listen, sendJson } from "@spanreel/runtime/models/serving/loopback";
+import { type ServedCall, serveModelCall } from "@spanreel/runtime/models/serving/model-call";
+import type { SpanAttributes } from "@spanreel/runtime/telemetry/tracer";
+import { messageOf, type PriceOverrides, parseJson, type RequestedCall, stringifyJson } from "@spanreel/trace";
+import { deriveRun } from "@spanreel/trace/derive";
+import type { GoldenSet } from "../golden/golden-set.ts";
+import type { RecordedResult } from "../golden/recording.ts";
+import type { Played } from "./options.ts";
+import type { Staging } from "./play-agent.ts";
+import { runProgram } from "./program.ts";
+import { RecordedTools, toRecorded } from "./recorded-tools.ts";
+
+export interface Hosting {
+  set: GoldenSet;
+  task: string;
+  modelFor(call: ServedCall): Model;
+  /** Answers a tool that the program has wrapped with `guardTools`. Null lets it really run. */
+  answerTool(call: RequestedCall): ToolResult | null;
+  prices?: PriceOverrides;
+  signal: AbortSignal;
+}
+
+export async function playCommand({ golden, baseline, model, options, signal }: Staging): Promise<Played> {
+  // What a guarded tool itself returned is better than what the model was shown of it.
+  const exact = golden.recording?.results ?? [];
+  const shown = baseline.steps.filter((step) => step.type === "tool").filter((step) => !exact.some(({ name }) => name === step.name));
+  const tools = new RecordedTools([...exact, ...shown], golden);
+  const played = await hostProgram({
+    ...{ set: golden.set, task: golden.task, prices: options.prices, signal },
+    modelFor: () => model,
+    answerTool(call) {
+      const answer = options.liveTools?.includes(call.name) ? null : (tools.answer(call) ?? tools.miss(call));
+      return answer === "unanswered" ? tools.miss(call) : answer;
+    },
+  });
+  // A program that is refused a reply which the recording lacks may well crash, through no fault of its own.
+  return { ...played, misses: tools.misses, learnt: [], departures: model.departures, error: model.ranOut ? null : played.error };
+}
+
+/** Runs a set's program against a loopback model server. What it sends there is its run. */
+export async function hostProgram({ set, task, modelFor, answerTool, prices, signal }: Hosting): Promise<Played> {
+  const clock = systemClock();
+  const tracer = memoryTracer();
+  const root = tracer.start(`invoke_agent ${set.name}`, clock.now());
+  const learnt: RecordedResult[] = [];
+  let modelError: string | null = null;
+
+  async function answer(call: ServedCall): Promise<ModelReply> {
+    const model = modelFor(call);
+    const span = root.child(`chat ${model.id}`, clock.now());
+    try {
+      const reply = await model.complete({ ...call.request, signal });
+      span.end({ at: clock.now(), attributes: attributesOf(call, model, reply), error: null });
+      return reply;
+    } catch (error) {
+      if (!Halt.is(error)) modelError ??= messageOf(error);
+      span.end({ at: clock.now(), attributes: attributesOf(call, model), error: Halt.is(error) ? PAST_THE_END : messageOf(error) });
+      throw Halt.is(error) ? new Error(PAST_THE_END) : error;
+    }
+  }
+
+  const server = await listen(async (incoming, response) => {
+    if (incoming.url !== "/tools") return serveModelCall(incoming, response, answer);
+    const { call, result } = parseJson(await text(incoming)) as unknown as ToolQuestion;
+    if (result) learnt.push(toRecorded(call, result));
+    sendJson(response, 200, result ? null : answerTool(call));
+  });
+  const crash = await runProgram({ command: set.command ?? [], folder: set.folder, task, url: server.url, signal }).finally(server.close);
+
+  const wasSilent = tracer.spans.length === 0;
+  root.end({ at: clock.now(), attributes: { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": set.name }, error: crash });
+  const error = modelError ?? crash ?? (wasSilent ? "The program called no model. It has to honour ANTHROPIC_BASE_URL or OPENAI_BASE_URL." : null);
+  return { run: deriveRun(tracer.spans, { silent: true, prices }), spans: tracer.spans, misses: [], learnt, departures: [], error, detectors: [] };
+}
+
+export const PAST_THE_END = "The recording has no further reply.";
+
+function attributesOf({ request }: ServedCall, model: Model, reply?: ModelReply): SpanAttributes {
+  return {
+    "gen_ai.operation.name": "chat",
+    "gen_ai.provider.name": model.provider,
+    "gen_ai.request.model": reply?.model ?? model.id,
+    "gen_ai.system_instructions": request.system === null ? undefined : stringifyJson([{ type: "text", content: request.system }]),
+    "gen_ai.tool.definitions": stringifyJson(request.tools),
+    "gen_ai.input.messages": stringifyJson(request.messages),
+    "gen_ai.output.messages": reply && stringifyJson([{ role: "assistant", parts: reply.message.parts }]),
+    "gen_ai.usage.input_tokens": reply?.usage?.inputTokens,
+    "gen_ai.usage.output_tokens": reply?.usage?.outputTokens,
+    "gen_ai.usage.cache_read.input_tokens": reply?.usage?.cacheReadTokens,
+    "gen_ai.usage.cache_write.input_tokens": reply?.usage?.cacheWriteTokens,
+  };
+}

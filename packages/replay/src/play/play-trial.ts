@@ -1,0 +1,91 @@
+import { detect } from "@spanreel/detect";
+import type { Agent } from "@spanreel/runtime";
+import { judgeRubric } from "@spanreel/runtime/judge/index";
+import type { Model } from "@spanreel/runtime/models/model";
+import { type Finding, type Run, type Step, summarize, UserError } from "@spanreel/trace";
+import type { Failure } from "../expect/check.ts";
+import { checkExpectations } from "../expect/expectations.ts";
+import { checkFindingNames } from "../expect/findings.ts";
+import type { GoldenCase } from "../golden/golden-set.ts";
+import { measureSummary } from "../measures.ts";
+import type { Trial } from "../result.ts";
+import { comparable, type Driver } from "./baseline.ts";
+import { modeOf, type Played, type ReplayOptions } from "./options.ts";
+import { playAgent } from "./play-agent.ts";
+import { playCommand } from "./play-command.ts";
+import { StandIn } from "./stand-in.ts";
+import { ruleOnLive, ruleOnRecorded, ruleOnStepwise } from "./verdict.ts";
+
+/** A case, with all that its trials share. */
+export interface Prepared {
+  golden: GoldenCase;
+  driver: Driver;
+  agent: Agent | null;
+  baseline: Run;
+  live: Model | null;
+  judge: Model | null;
+  options: ReplayOptions;
+}
+
+const DEFAULT_TIMEOUT_SECONDS = 120;
+const RULINGS = { recorded: ruleOnRecorded, stepwise: ruleOnStepwise, live: ruleOnLive, "from-step": ruleOnLive, traces: ruleOnLive };
+
+export async function play({ golden, driver, agent, baseline, live, options }: Prepared): Promise<Played> {
+  const seconds = options.timeoutSeconds ?? golden.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
+  const deadline = new AbortController();
+  const timer = setTimeout(() => deadline.abort(), seconds * 1000);
+  const signal = options.signal ? AbortSignal.any([deadline.signal, options.signal]) : deadline.signal;
+  const casting = { live, stepwise: options.stepwise ?? false, fromStep: options.fromStep ?? 1, ignoreArguments: golden.ignoreArguments ?? {} };
+  const staging = { golden, baseline, options, signal, model: new StandIn(baseline, casting) };
+  const played = await (driver === "command" ? playCommand(staging) : playAgent(agent, staging)).finally(() => clearTimeout(timer));
+  if (!signal.aborted) return played;
+  // With no steps to differ, being cut short can only be an error.
+  const error = deadline.signal.aborted ? `The case did not end within ${seconds} s.` : "The replay was cancelled.";
+  return { ...played, run: { ...played.run, steps: modeOf(options) === "recorded" ? [] : played.run.steps }, error };
+}
+
+export async function judgeTrial(prepared: Prepared, played: Played): Promise<Trial> {
+  const { golden, driver, baseline, options } = prepared;
+  const { expect = {}, ignoreArguments = {}, knownFailure = false } = golden;
+  const mode = modeOf(options);
+  const detectors = [...played.detectors, ...(options.detectors ?? [])];
+  const detecting = { settings: options.settings ?? golden.set.settings, detectors };
+  checkFindingNames(expect, detectors.map(({ kind }) => kind), golden.path);
+
+  const run = { ...played.run, steps: comparable(played.run.steps) };
+  const diagnosis = detect(run, detecting);
+  const findings = standing(diagnosis.findings);
+  const needsBaseline = knownFailure || typeof expect.findings === "object";
+  const recordedFindings = needsBaseline ? standing(detect(baseline, { ...detecting, detectors: options.detectors }).findings) : [];
+  const failures = checkExpectations(expect, { run, findings, recordedFindings, ignoreArguments });
+  if (mode !== "recorded" && mode !== "stepwise" && !played.error) failures.push(...(await checkRubric(prepared, run)));
+
+  const ruling = RULINGS[mode]({ driver, knownFailure, baseline, played, steps: run.steps, failures, findings, recordedFindings });
+  const [departure] = played.departures;
+  return {
+    ...measureSummary(summarize(run, diagnosis)),
+    ...(mode === "recorded" && { durationMs: null }),
+    ...ruling,
+    problems: ruling.problems.map(({ message, step }) => ({ message, step })),
+    traceId: run.id,
+    findings: diagnosis.findings,
+    steps: withoutPrompts(departure ? [...run.steps.slice(0, departure.index), departure.instead] : run.steps),
+  };
+}
+
+function standing(findings: Finding[]): Finding[] {
+  return findings.filter(({ recovered }) => !recovered);
+}
+
+/** A recorded answer never changes, so only a new one is put to the judge. */
+async function checkRubric({ golden, judge, options }: Prepared, run: Run): Promise<Failure[]> {
+  const rubric = typeof golden.expect?.answer === "object" ? golden.expect.answer.rubric : undefined;
+  if (rubric === undefined || run.answer === null) return [];
+  if (!judge) throw new UserError("This case has a rubric. Name the model that is to judge it with --judge.");
+  const verdict = await judgeRubric(judge, RUBRIC_ARGS);
+  return [];
+}
+
+export function withoutPrompts(steps: readonly Step[]): Step[] {
+  return steps.map((step) => (step.type === "model" ? { ...step, system: null, tools: null } : step));
+}

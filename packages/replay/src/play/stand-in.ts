@@ -1,0 +1,84 @@
+import { Halt } from "@spanreel/runtime";
+import { UNUSABLE } from "@spanreel/runtime/model-call";
+import type { Model, ModelReply, ModelRequest, StopCause } from "@spanreel/runtime/models/model";
+import type { ModelCall, Part, RequestedCall, Run } from "@spanreel/trace";
+import { replyOf } from "@spanreel/trace/derive/span-steps";
+import { callKey } from "../expect/match-call.ts";
+
+/** A step at which the live model, given the recorded prefix, did something else. */
+export interface Departure {
+  index: number;
+  instead: ModelCall;
+}
+
+export interface Casting {
+  live: Model | null;
+  stepwise: boolean;
+  /** Counted from 1. */
+  fromStep: number;
+  ignoreArguments: Record<string, string[]>;
+}
+
+/** The model of a replay: the recording, a live model, or each for its part. */
+export class StandIn implements Model {
+  readonly provider: string;
+  readonly id: string;
+  readonly departures: Departure[] = [];
+  /** A reply was asked for after the recording's last. */
+  ranOut = false;
+  readonly #baseline: Run;
+  readonly #casting: Casting;
+  readonly #waiting: [number, ModelCall][];
+
+  constructor(baseline: Run, casting: Casting) {
+    this.#baseline = baseline;
+    this.#casting = casting;
+    this.#waiting = [...baseline.steps.entries()].filter((entry): entry is [number, ModelCall] => entry[1].type === "model").reverse();
+    const first = this.#waiting.at(-1)?.[1];
+    const live = casting.stepwise ? null : casting.live;
+    this.provider = live?.provider ?? first?.provider ?? "recorded";
+    this.id = live?.id ?? first?.model ?? "recorded";
+  }
+
+  /** Whether the next reply will be the recording's. */
+  get isOnScript(): boolean {
+    const { live, stepwise, fromStep } = this.#casting;
+    return !live || stepwise || (this.#waiting.at(-1)?.[0] ?? Infinity) + 1 < fromStep;
+  }
+
+  async complete(request: ModelRequest): Promise<ModelReply> {
+    const { live, stepwise } = this.#casting;
+    if (live && !this.isOnScript) return live.complete(request);
+    const [index, recorded] = this.#waiting.pop() ?? [];
+    if (index === undefined || !recorded) {
+      this.ranOut = true;
+      throw endOf(this.#baseline);
+    }
+    if (live && stepwise && !recorded.subAgent) this.#compare(index, recorded, await live.complete(request));
+    return replyFrom(recorded);
+  }
+
+  /** Two answers count as alike, whatever their words, and so do the same calls in another order. */
+  #compare(index: number, recorded: ModelCall, reply: ModelReply): void {
+    const instead = { ...recorded, ...replyOf([reply.message]), model: reply.model, usage: reply.usage };
+    const actOf = (calls: RequestedCall[]): string => calls.map((call) => callKey(call, this.#casting.ignoreArguments)).sort().join();
+    if (actOf(instead.calls) !== actOf(recorded.calls)) this.departures.push({ index, instead });
+  }
+}
+
+/** Ends a replay where its recording ends, and as it did. */
+export function endOf({ stopReason }: Run): Halt {
+  return new Halt(stopReason ? { status: "stopped", stopReason, message: "The recording ends here." } : { status: "ok" });
+}
+
+function replyFrom({ text, reasoning, calls, error, stopReason, usage, model }: ModelCall): ModelReply {
+  const unusable = Object.entries(UNUSABLE).find(([, message]) => message === error)?.[0] as StopCause | undefined;
+  if (error !== null && !unusable) throw new Error(error);
+  const parts: Part[] = [
+    ...(reasoning ? [{ type: "reasoning" as const, content: reasoning }] : []),
+    ...(text ? [{ type: "text" as const, content: text }] : []),
+    ...calls.map(({ callId, ...call }) => ({ type: "tool_call" as const, id: callId, ...call })),
+  ];
+  const stop = unusable ?? (stopReason?.startsWith("pause") ? "paused" : "done");
+  return { message: { role: "assistant", parts }, stop, stopReason, usage, model: model ?? "recorded" };
+}

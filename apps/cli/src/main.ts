@@ -1,49 +1,6 @@
 #!/usr/bin/env node
-import { UserError } from "@spanreel/trace";
-import { Command, CommanderError } from "commander";
-import manifest from "../../../package.json" with { type: "json" };
-import { checkCommand } from "./commands/check.ts";
-import { compareCommand } from "./commands/compare.ts";
-import { demoCommand } from "./commands/demo.ts";
-import { goldenCommand } from "./commands/golden.ts";
-import { importCommand } from "./commands/import.ts";
-import { reanalyzeCommand } from "./commands/reanalyze.ts";
-import { recordCommand } from "./commands/record.ts";
-import { replayCommand } from "./commands/replay.ts";
-import { runCommand } from "./commands/run.ts";
+import { mcpCommand } from "./commands/mcp.ts";
 import { serveCommand } from "./commands/serve.ts";
-import { ExitCode } from "./exit-code.ts";
+import { runProgram } from "./program.ts";
 
-// Each command imports its heavy parts only when it runs, so that the others start quickly.
-const COMMANDS = [
-  serveCommand,
-  demoCommand,
-  checkCommand,
-  importCommand,
-  runCommand,
-  goldenCommand,
-  recordCommand,
-  replayCommand,
-  compareCommand,
-  reanalyzeCommand,
-];
-
-const program = new Command("spanreel")
-  .description("Find out that an agent's run went wrong, where and why, and turn it into a test.")
-  .version(manifest.version)
-  .exitOverride();
-for (const addCommand of COMMANDS) addCommand(program);
-
-// `spanreel check ... | head` closes the pipe early, which is not a failure.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-  process.exit();
-});
-
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? ExitCode.ok : ExitCode.error);
-  console.error(UserError.is(error) ? `spanreel: ${error.message}` : error);
-  process.exit(ExitCode.error);
-}
+await runProgram(serveCommand, mcpCommand);

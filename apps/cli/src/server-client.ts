@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { dig, messageOf, parseJson, stringifyJson, toText, tryParseJson, UserError } from "@spanreel/trace";
+import { dig, messageOf, parseJson, type Summary, stringifyJson, toText, tryParseJson, UserError } from "@spanreel/trace";
 import { type Command, Option } from "commander";
 
 export const DEFAULT_URL = "http://127.0.0.1:4318";
@@ -37,6 +37,7 @@ export class ServerClient {
   readonly url: string;
   readonly #project: string | undefined;
   readonly #key: string | undefined;
+  #deadline: AbortSignal | undefined;
 
   constructor(url: string, project: string | undefined, key: string | undefined) {
     if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
@@ -67,16 +68,34 @@ export class ServerClient {
       const headers = new Headers(init.headers);
       if (this.#key) headers.set("authorization", `Bearer ${this.#key}`);
       if (this.#project) headers.set("x-spanreel-project", this.#project);
-      return await fetch(this.url + path, { ...init, headers });
+      return await fetch(this.url + path, { signal: this.#deadline, ...init, headers });
     } catch (error) {
       const cause = messageOf(error instanceof Error ? (error.cause ?? error) : error);
       throw new UserError(`Cannot reach ${this.url} (${cause}). Start it with \`spanreel serve\`, or set --url.`);
     }
   }
 
+  /** Gives up on every request that is still open after so long. */
+  within(seconds: number): this {
+    this.#deadline = AbortSignal.timeout(seconds * 1000);
+    return this;
+  }
+
+  /** The summaries that match, the newest first, fetched as they are needed. */
+  async *traces(filters: Record<string, string> | URLSearchParams): AsyncIterable<Summary> {
+    const query = new URLSearchParams(filters);
+    query.set("limit", "200");
+    for (let cursor: string | null = ""; cursor !== null; ) {
+      query.set("cursor", cursor);
+      const page: { traces: Summary[]; nextCursor: string | null } = await this.api("GET", `/traces?${query}`);
+      yield* page.traces;
+      cursor = page.nextCursor;
+    }
+  }
+
   /** Whether a Spanreel server answers, quickly. */
   isUp(): Promise<boolean> {
-    return this.send("/api/v1/health", { signal: AbortSignal.timeout(1500) }).then(({ ok }) => ok, () => false);
+    return this.send("/api/v1/health", { signal: AbortSignal.timeout(3000) }).then(({ ok }) => ok, () => false);
   }
 
   /** Waits while the backlog shrinks. On a busy server it may never be empty, and an ingest key cannot see it. */

@@ -28,7 +28,7 @@ const configSchema = z
     }),
     coverage: section({ minCoverage: z.number().gt(0).max(1), enforce: z.boolean(), batchSize: z.int().positive() }),
     planner: z.boolean().or(section({ maxReplans: z.int().min(0) })),
-    telemetry: z.literal(false).or(section({ url: z.url(), apiKey: z.string(), captureContent: z.boolean(), redact: anything })),
+    telemetry: z.literal(false).or(section({ url: z.url(), apiKey: z.string(), project: z.string(), captureContent: z.boolean(), redact: anything })),
   })
   .partial()
   .required({ name: true });

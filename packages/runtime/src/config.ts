@@ -104,6 +104,8 @@ export interface TelemetryConfig {
   url?: string;
   /** Default: `SPANREEL_API_KEY`. */
   apiKey?: string;
+  /** Default: `SPANREEL_PROJECT`, else the key's own, else `default`. */
+  project?: string;
   /** False keeps prompts, replies, arguments and results out of the spans. */
   captureContent?: boolean;
   /** Patterns to redact as well as common secrets, or false to redact only the agent's own `secrets`. */

@@ -16,3 +16,4 @@ export { fileMemory } from "./memory/file-memory.ts";
 export type { Lesson, Memory } from "./memory/memory.ts";
 export { type RunResult, runAgent } from "./run-agent.ts";
 export { flush } from "./telemetry/pipeline.ts";
+export { type GuardPolicy, guardTools, isStopped } from "./foreign/guard-tools.ts";

@@ -48,7 +48,7 @@ export async function startServer(config: ServerConfig, { dev = false } = {}): P
     started.push(() => ingestPool.sql.end({ timeout: 5 }));
     const worker = await startWorker({ ...config, DATABASE_URL: store.url, SPANREEL_PUBLIC_URL: config.SPANREEL_PUBLIC_URL ?? url }, log);
     started.push(worker.stop);
-    const replays = new ReplayJobs(store, config);
+    const replays = new ReplayJobs(store);
     started.push(() => replays.cancelAll(), () => drain(http));
 
     const services = { config, store, ingestPool, log, replays, metrics: new Metrics(), wake: worker.wake, cookieSecret: await cookieSecret(store) };

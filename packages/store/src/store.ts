@@ -29,4 +29,9 @@ export interface Viewer {
   isShared: boolean;
 }
 
+/** The server has one folder of golden sets, which belongs to the project `default` and to its operators. */
+export function seesGoldenSets({ project, isOperator }: Viewer): boolean {
+  return isOperator || project === "default";
+}
+
 export const VIEWER_HEADER = "x-spanreel-viewer";

@@ -49,7 +49,7 @@ async function serve(flags: Flags): Promise<void> {
   const server = await startServer({ ...environment, settings, prices }, flags);
   try {
     if (flags.demo && server.isNew && (environment.SPANREEL_ADMIN_KEY || !isShared(environment))) {
-      await sendDemo(server.url, environment.SPANREEL_ADMIN_KEY);
+      await sendDemo({ url: server.url }, environment.SPANREEL_ADMIN_KEY);
     }
     console.log(`Spanreel is running at ${colors.bold(server.url)}\nSend OTLP traces to ${server.url}/v1/traces`);
     await interrupted;

@@ -91,3 +91,9 @@ async function namesIn(folder: string): Promise<string[]> {
   });
   return names.sort();
 }
+
+/** By name, the sets of a server's folder, which need not exist yet. */
+export async function setFoldersIn(root: string): Promise<Map<string, string>> {
+  const folders = existsSync(root) ? await findSetFolders(root) : [];
+  return new Map(folders.map((folder) => [basename(folder), folder]));
+}

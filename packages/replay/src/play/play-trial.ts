@@ -82,8 +82,9 @@ async function checkRubric({ golden, judge, options }: Prepared, run: Run): Prom
   const rubric = typeof golden.expect?.answer === "object" ? golden.expect.answer.rubric : undefined;
   if (rubric === undefined || run.answer === null) return [];
   if (!judge) throw new UserError("This case has a rubric. Name the model that is to judge it with --judge.");
-  const verdict = await judgeRubric(judge, RUBRIC_ARGS);
-  return [];
+  const { verdict, reason } = await judgeRubric(judge, run, rubric, options);
+  if (verdict === "cannot-tell") throw new UserError(reason);
+  return verdict === "pass" ? [] : [{ message: `The answer fails its rubric: ${reason}`, step: run.steps.length }];
 }
 
 export function withoutPrompts(steps: readonly Step[]): Step[] {

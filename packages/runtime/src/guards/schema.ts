@@ -9,7 +9,7 @@ export const schema: Guard = ({ call, tool, tools }) => {
     const hint = nearest ? ` Did you mean ${nearest}?` : "";
     return reject(`There is no tool named ${clip(call.name)}.${hint} The tools are: ${listOf(names, { most: 40 }) || "none"}.`);
   }
-  const problem = checkArguments(tool, call.arguments);
+  const problem = tool.parameters && checkArguments(tool, call.arguments);
   if (problem) return reject(problem);
   return tool.check?.(call.arguments).then((issue) => (issue ? reject(issue) : undefined));
 };

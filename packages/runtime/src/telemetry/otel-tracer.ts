@@ -1,22 +1,24 @@
 import { type Context, context, type HrTime, type Tracer as OtelTracer, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
 import type { TelemetryConfig } from "../config.ts";
+import { memoryTracer } from "./memory-tracer.ts";
 import { pipelineTo } from "./pipeline.ts";
 import type { OpenSpan, Tracer } from "./tracer.ts";
 
 export const DEFAULT_URL = "http://127.0.0.1:4318";
 
 /** Joins the host application's tracer provider if it has one, unless a server is named here. */
-export async function tracerFor({ url, apiKey }: TelemetryConfig): Promise<Tracer> {
-  const { SPANREEL_URL, SPANREEL_API_KEY } = process.env;
-  const tracer =
-    url === undefined && hostHasProvider()
-      ? trace.getTracer("spanreel")
-      : (await pipelineTo(url ?? (SPANREEL_URL || DEFAULT_URL), apiKey ?? SPANREEL_API_KEY)).tracer;
+export async function tracerFor(config: TelemetryConfig): Promise<Tracer> {
+  const { env } = process;
+  // A program that is being replayed is not production.
+  if (env.SPANREEL_REPLAY_URL) return memoryTracer();
+  const { url = env.SPANREEL_URL || DEFAULT_URL, apiKey = env.SPANREEL_API_KEY, project = env.SPANREEL_PROJECT } = config;
+  const headers = { ...(apiKey && { authorization: `Bearer ${apiKey.trim()}` }), ...(project && { "x-spanreel-project": project }) };
+  const tracer = config.url === undefined && hostHasProvider() ? trace.getTracer("spanreel") : (await pipelineTo(url, headers)).tracer;
   return { start: (name, at) => open(tracer, name, at, context.active()) };
 }
 
 /** The API keeps its registrations here, so that its several copies in one process agree. */
-function hostHasProvider(): boolean {
+export function hostHasProvider(): boolean {
   return Boolean(Reflect.get(globalThis, Symbol.for("opentelemetry.js.api.1"))?.trace);
 }
 

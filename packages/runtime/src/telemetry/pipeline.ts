@@ -15,9 +15,9 @@ const REGISTRY = Symbol.for("spanreel.pipelines");
 const pipelines: Map<string, Promise<Pipeline>> = Reflect.get(globalThis, REGISTRY) ?? new Map();
 Reflect.set(globalThis, REGISTRY, pipelines);
 
-export function pipelineTo(url: string, apiKey: string | undefined): Promise<Pipeline> {
-  const key = `${url} ${apiKey}`;
-  const pipeline = pipelines.get(key) ?? createPipeline(url.replace(/\/+$/, ""), apiKey);
+export function pipelineTo(url: string, access: Record<string, string>): Promise<Pipeline> {
+  const key = JSON.stringify([url, access]);
+  const pipeline = pipelines.get(key) ?? createPipeline(url.replace(/\/+$/, ""), access);
   pipelines.set(key, pipeline);
   return pipeline;
 }
@@ -31,7 +31,7 @@ export async function flush(): Promise<{ dropped: number }> {
   return { dropped: counts.reduce((sum, count) => sum + count, 0) };
 }
 
-async function createPipeline(url: string, apiKey: string | undefined): Promise<Pipeline> {
+async function createPipeline(url: string, access: Record<string, string>): Promise<Pipeline> {
   const { core, resources, tracing } = await import("@opentelemetry/sdk-node");
   const { JsonTraceSerializer } = await import("@opentelemetry/otlp-transformer");
   const count = { ended: 0, accounted: 0 };
@@ -41,7 +41,7 @@ async function createPipeline(url: string, apiKey: string | undefined): Promise<
     {
       export(spans, done): void {
         // JSON, since protobuf cannot carry a lone surrogate and a replay needs each result unchanged.
-        const sent = postSpans(spans, (some) => JsonTraceSerializer.serializeRequest(some), `${url}/v1/traces`, apiKey)
+        const sent = postSpans(spans, (some) => JsonTraceSerializer.serializeRequest(some), `${url}/v1/traces`, access)
           .then(
             () => {
               count.accounted += spans.length;

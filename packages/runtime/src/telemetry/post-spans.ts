@@ -10,9 +10,9 @@ export async function postSpans<Span>(
   spans: Span[],
   serialize: (spans: Span[]) => Uint8Array | undefined,
   url: string,
-  apiKey: string | undefined,
+  access: Record<string, string>,
 ): Promise<void> {
-  const headers = { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }) };
+  const headers = { "content-type": "application/json", ...access };
   const body = serialize(spans);
   const status = await pRetry(
     async (attempt) => {
@@ -31,5 +31,5 @@ export async function postSpans<Span>(
   );
   if (status !== 413) return;
   const half = Math.ceil(spans.length / 2);
-  for (const part of [spans.slice(0, half), spans.slice(half)]) await postSpans(part, serialize, url, apiKey);
+  for (const part of [spans.slice(0, half), spans.slice(half)]) await postSpans(part, serialize, url, access);
 }

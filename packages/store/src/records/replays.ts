@@ -33,9 +33,21 @@ export async function saveReplay({ prisma }: Store, project: string, replay: Omi
   await prisma.replay.createMany({ data, skipDuplicates: true });
 }
 
-export async function saveCases({ prisma }: Store, project: string, cases: (CaseRow & { result: unknown })[]): Promise<void> {
-  const data = cases.map((row) => ({ ...row, project, name: toKey(row.name), candidate: toKey(row.candidate), result: stringifyJson(row.result) }));
+interface CaseToSave {
+  candidate: string;
+  result: { case: string; verdict: string; trials: { traceId: string | null }[] };
+}
+
+export async function saveCases({ prisma }: Store, project: string, replayId: string, cases: CaseToSave[]): Promise<void> {
+  const data = cases.map(({ candidate, result }) => ({
+    ...{ project, replayId, name: toKey(result.case), candidate: toKey(candidate), verdict: result.verdict },
+    ...{ traceId: result.trials[0]?.traceId ?? null, result: stringifyJson(result) },
+  }));
   await prisma.replayCase.createMany({ data, skipDuplicates: true });
+}
+
+export async function hasReplay({ prisma }: Store, project: string, id: string): Promise<boolean> {
+  return (await prisma.replay.count({ where: { project, id } })) > 0;
 }
 
 export async function listReplays<Report>({ prisma }: Store, project: string, where: { kind?: string; set?: string } = {}, skip = 0): Promise<ReplayRecord<Report>[]> {

@@ -1,0 +1,44 @@
+import type { Comparison } from "../compare/comparison.ts";
+import { type CaseResult, isAccepted } from "../result.ts";
+import { figureRows } from "./figure-rows.ts";
+import { caveatsOf, explainCase, tallyLine } from "./text.ts";
+
+/** GitHub cuts a comment off at 65,536 characters. */
+const MAX_CASES = 30;
+
+export function toMarkdown(results: readonly CaseResult[]): string {
+  const refused = results.filter(({ verdict }) => !isAccepted(verdict));
+  return paragraphs([
+    `## ${refused.length === 0 ? "✅" : "❌"} Spanreel replay`,
+    `${tallyLine(results)}.`,
+    ...caveatsOf(results).map(inert),
+    ...refused.slice(0, MAX_CASES).map((result) => `**${result.verdict}**: ${inert(`${result.set}/${result.case}`)}\n\n${codeBlock(explainCase(result))}`),
+    refused.length > MAX_CASES && `And ${refused.length - MAX_CASES} more.`,
+  ]);
+}
+
+export function comparisonToMarkdown(comparisons: readonly Comparison[]): string {
+  const row = (cells: string[]): string => `| ${cells.map(inert).join(" | ")} |`;
+  return paragraphs([
+    "## Spanreel comparison",
+    ...comparisons.flatMap(({ message, baseline, challenger, flipped }) => [
+      inert(message),
+      [row(["", baseline.name, challenger.name]), "|---|---|---|", ...figureRows(baseline, challenger).map(row)].join("\n"),
+      flipped.length > 0 && codeBlock(flipped.slice(0, MAX_CASES).map((flip) => `${flip.change < 0 ? "lost" : "won "} ${flip.case}`)),
+    ]),
+  ]);
+}
+
+function paragraphs(parts: (string | false)[]): string {
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** No link, image, mention or markup can be made of it. */
+function inert(text: string): string {
+  return text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|#&~]/g, "\\$&").replace(/@|:\/\//g, "$&\u200b");
+}
+
+/** Indented, since text could close a fence. */
+function codeBlock(lines: string[]): string {
+  return lines.map((line) => `    ${line.replace(/[\r\n]/g, " ")}`).join("\n");
+}

@@ -1,0 +1,46 @@
+import type { Span } from "@spanreel/trace";
+import { z } from "zod";
+import type { Comparison } from "../compare/comparison.ts";
+import { type CaseResult, type Tally, VERDICTS } from "../result.ts";
+
+/** What a server keeps of a replay, besides its cases. */
+export interface ReplayReport {
+  tally: Tally;
+  userCode: boolean;
+  comparisons?: Comparison[];
+}
+
+const label = z.string().max(500);
+const count = z.int().min(0);
+
+export const replayUploadSchema = z.object({
+  id: z.uuid(),
+  kind: z.enum(["replay", "compare"]),
+  origin: z.enum(["ci", "cli", "browser"]),
+  set: label,
+  branch: label.nullable(),
+  commit: label.nullable(),
+  model: label.nullable(),
+  report: z.looseObject({ tally: z.record(z.enum(VERDICTS), count), userCode: z.boolean() }),
+});
+
+const steps = z.array(z.looseObject({ type: z.enum(["user", "model", "tool", "guard", "heal", "plan", "intervention"]) }));
+const trial = z.looseObject({ verdict: z.enum(VERDICTS), problems: z.array(z.looseObject({ message: z.string() })), steps, traceId: z.hex().length(32).nullable() });
+
+export const casesUploadSchema = z.array(
+  z.object({
+    /** In a comparison, whose result it is. */
+    candidate: label.default(""),
+    result: z.looseObject({ case: label, verdict: z.enum(VERDICTS), trials: z.array(trial), recorded: steps }),
+  }),
+);
+
+export type ReplayUpload = Omit<z.infer<typeof replayUploadSchema>, "report"> & { report: ReplayReport };
+
+export interface CaseUpload {
+  candidate: string;
+  result: CaseResult;
+}
+
+/** What a replay that a server started tells that server. */
+export type ParentMessage = { total: number } | { result: CaseResult; spans: Span[] };

@@ -1,0 +1,114 @@
+import { join } from "node:path";
+import { addCase, openSet } from "@spanreel/replay/golden/add-case";
+import { editExpectations } from "@spanreel/replay/golden/edit-case";
+import { type GoldenSet, loadSet, setFoldersIn } from "@spanreel/replay/golden/golden-set";
+import { type NewCaseOptions, newCase } from "@spanreel/replay/golden/new-case";
+import { expectSchema } from "@spanreel/replay/golden/schemas";
+import { parseYaml } from "@spanreel/replay/golden/yaml-file";
+import { readAnnotations } from "@spanreel/store/records/annotations";
+import { loadTrace } from "@spanreel/store/spans/load";
+import { seesGoldenSets } from "@spanreel/store/store";
+import type { Run } from "@spanreel/trace";
+import { z } from "zod";
+import { HttpError, notFound } from "../http-error.ts";
+import { type Call, ofTrace, route, traceIdSchema } from "./route.ts";
+
+type AnyCall = Call<unknown, unknown, unknown>;
+
+const fileName = z.string().regex(/^[\p{L}\p{N}_][\p{L}\p{N} ._-]{0,150}$/u, "expected letters, digits, dots and hyphens");
+const ofSet = z.object({ set: fileName });
+const ofJob = z.object({ id: z.uuid() });
+const caseOptions = z.strictObject({
+  asRecorded: z.boolean().optional(),
+  redactPersonalData: z.boolean().optional(),
+  expect: z.string().max(100_000).optional().describe("Further expectations, in YAML"),
+});
+
+export const goldenSetRoutes = [
+  route({
+    method: "post",
+    path: "/traces/:id/case",
+    summary: "A golden case made from a run, as its two files. Nothing is stored",
+    needs: "read",
+    params: ofTrace,
+    body: caseOptions,
+    async handle(call) {
+      const { run, options } = await sourceOf(call, call.params.id, call.body);
+      return newCase(run, {}, options);
+    },
+  }),
+  route({
+    method: "post",
+    path: "/golden-sets/:set/cases",
+    summary: "Add a run to a set under --golden-sets, which is made if need be",
+    needs: "admin",
+    params: ofSet,
+    body: caseOptions.extend({ traceId: traceIdSchema }),
+    async handle(call) {
+      const root = rootOf(call);
+      const { run, options } = await sourceOf(call, call.body.traceId, call.body);
+      const folder = (await setFoldersIn(root)).get(call.params.set) ?? join(root, call.params.set);
+      const { name, existed, knownFailure, replaced } = await addCase(await openSet(folder), run, options);
+      return { name, existed, knownFailure, replaced };
+    },
+  }),
+  route({
+    method: "put",
+    path: "/golden-sets/:set/cases/:name/expect",
+    summary: "Replace a case's expectations, and nothing else in its file",
+    needs: "admin",
+    params: ofSet.extend({ name: fileName }),
+    body: z.strictObject({ yaml: z.string().max(100_000) }),
+    handle: async (call) => editExpectations((await setOf(call, call.params.set)).cases.get(call.params.name) ?? notFound("case"), call.body.yaml),
+  }),
+  route({
+    method: "post",
+    path: "/golden-sets/:set/replays",
+    summary: "Start a replay. The agent, the command and live tools cannot be set from here",
+    needs: "admin",
+    params: ofSet,
+    body: z.strictObject({
+      model: z.string().max(200).regex(/^(?:anthropic|openai)\/\S+$/, "expected anthropic/<id> or openai/<id>").optional(),
+      case: fileName.optional(),
+      fromModelCall: z.int().min(1).optional().describe("With a case and a model: the first of the agent's model calls that is live"),
+      trials: z.int().min(1).max(20).optional(),
+      maxCost: z.number().positive().optional(),
+    }),
+    handle: async (call) => call.replays.start(call.project, await setOf(call, call.params.set), call.body),
+  }),
+  route({
+    method: "get",
+    path: "/replay-jobs/:id",
+    summary: "How far a replay that this server started has got",
+    needs: "admin",
+    params: ofJob,
+    handle: ({ replays, project, params }) => replays.progressOf(project, params.id),
+  }),
+  route({
+    method: "delete",
+    path: "/replay-jobs/:id",
+    summary: "Cancel it",
+    needs: "admin",
+    params: ofJob,
+    handle: ({ replays, project, params }) => replays.cancel(project, params.id),
+  }),
+];
+
+function rootOf({ config, viewer }: AnyCall): string {
+  if (!seesGoldenSets(viewer)) throw new HttpError(403, "The server's golden sets belong to the project default.");
+  if (!config.SPANREEL_GOLDEN_SETS) throw new HttpError(409, "The server was started without --golden-sets.");
+  return config.SPANREEL_GOLDEN_SETS;
+}
+
+async function setOf(call: AnyCall, name: string): Promise<GoldenSet> {
+  return loadSet((await setFoldersIn(rootOf(call))).get(name) ?? notFound("golden set"));
+}
+
+async function sourceOf({ store, project, config }: AnyCall, id: string, given: z.infer<typeof caseOptions>): Promise<{ run: Run; options: NewCaseOptions }> {
+  const { run } = (await loadTrace(store, project, id, config.prices)) ?? notFound("trace");
+  const [annotations] = await readAnnotations(store, project, { id });
+  const mark = annotations?.marks.find(({ subject, verdict }) => subject === "run" && verdict === "wrong");
+  const expect = given.expect?.trim() ? parseYaml(given.expect, "expectations", expectSchema) : undefined;
+  const { asRecorded, redactPersonalData } = given;
+  return { run, options: { asRecorded, redactPersonalData, expect, markedWrong: mark && (mark.reason ?? "Marked as wrong.") } };
+}

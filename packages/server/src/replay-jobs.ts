@@ -1,0 +1,124 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { type GoldenSet, loadCase } from "@spanreel/replay/golden/golden-set";
+import { baselineOf, driverOf } from "@spanreel/replay/play/baseline";
+import type { ParentMessage } from "@spanreel/replay/reports/upload";
+import { type CaseResult, tally } from "@spanreel/replay/result";
+import { packageRoot } from "@spanreel/store/package-root";
+import { saveCases, saveReplay } from "@spanreel/store/records/replays";
+import { ingest } from "@spanreel/store/spans/ingest";
+import type { Store } from "@spanreel/store/store";
+import { messageOf, UserError } from "@spanreel/trace";
+import { LRUCache } from "lru-cache";
+import { HttpError, notFound } from "./http-error.ts";
+
+export interface ReplayRequest {
+  model?: string;
+  case?: string;
+  fromModelCall?: number;
+  trials?: number;
+  maxCost?: number;
+}
+
+export interface Progress {
+  /** The replay's id, once it is `done`. */
+  id: string;
+  status: "running" | "done" | "cancelled" | "error";
+  done: number;
+  total: number;
+  message: string | null;
+}
+
+interface Job {
+  project: string;
+  progress: Progress;
+  child: ChildProcess;
+  ended: Promise<void>;
+}
+
+const MAX_RUNNING = 3;
+const SERVER_SECRETS = /^(?:DATABASE_URL|SPANREEL_ADMIN_KEY|SPANREEL_OIDC_.*)$/;
+
+/** Replays started from the browser. Each is `spanreel replay` in a child process: the server loads no user's code. */
+export class ReplayJobs {
+  readonly #store: Store;
+  readonly #jobs = new LRUCache<string, Job>({ max: 200 });
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  async start(project: string, set: GoldenSet, request: ReplayRequest): Promise<Progress> {
+    const args = ["replay", ...(await flagsFor(set, request)), "--", set.folder];
+    if (this.#running().length >= MAX_RUNNING) throw new HttpError(429, `${MAX_RUNNING} replays are running. Wait for one, or cancel it.`);
+    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !SERVER_SECRETS.test(name)));
+    const child = fork(join(packageRoot(), "dist", "cli.js"), args, { env, execArgv: [], serialization: "advanced", stdio: ["ignore", "ignore", "pipe", "ipc"] });
+    const progress: Progress = { id: randomUUID(), status: "running", done: 0, total: 0, message: null };
+    const ended = this.#follow(project, set.name, request, child, progress).catch((error) => {
+      Object.assign(progress, { status: "error", message: messageOf(error) });
+    });
+    this.#jobs.set(progress.id, { project, progress, child, ended });
+    return progress;
+  }
+
+  progressOf(project: string, id: string): Progress {
+    return this.#find(project, id).progress;
+  }
+
+  async cancel(project: string, id: string): Promise<void> {
+    const { progress, child, ended } = this.#find(project, id);
+    if (progress.status !== "running") return;
+    progress.status = "cancelled";
+    child.kill();
+    await ended;
+  }
+
+  async cancelAll(): Promise<void> {
+    await Promise.all(this.#running().map(({ project, progress }) => this.cancel(project, progress.id)));
+  }
+
+  async #follow(project: string, set: string, { model }: ReplayRequest, child: ChildProcess, progress: Progress): Promise<void> {
+    const cases: Extract<ParentMessage, { result: CaseResult }>[] = [];
+    child.on("message", (message: ParentMessage) => {
+      if ("total" in message) progress.total = message.total;
+      else progress.done = cases.push(message);
+    });
+    const closed = new Promise((resolve, reject) => child.on("close", resolve).on("error", reject));
+    const [errors] = await Promise.all([child.stderr ? text(child.stderr) : "", closed]);
+    if (progress.status === "cancelled") return;
+    if (cases.length === 0 || cases.length < progress.total) throw new Error(errors.replace(/^spanreel: /, "").slice(0, 1000) || "The replay ended early.");
+
+    const { id } = progress;
+    const results = cases.map(({ result }) => result);
+    const report = { tally: tally(results), userCode: results.every(({ userCode }) => userCode) };
+    for (const { spans } of cases) await ingest(this.#store, project, { spans, logs: [] }, { replayId: id, fromFile: true });
+    await saveReplay(this.#store, project, { id, kind: "replay", origin: "browser", set, branch: null, commit: null, model: model ?? null, report });
+    await saveCases(this.#store, project, id, results.map((result) => ({ candidate: "", result })));
+    progress.status = "done";
+  }
+
+  #find(project: string, id: string): Job {
+    const job = this.#jobs.get(id);
+    return job?.project === project ? job : notFound("replay");
+  }
+
+  #running(): Job[] {
+    return [...this.#jobs.values()].filter(({ progress }) => progress.status === "running");
+  }
+}
+
+async function flagsFor(set: GoldenSet, { model, case: name, fromModelCall, trials, maxCost }: ReplayRequest): Promise<string[]> {
+  const fromStep = fromModelCall && (await stepOfModelCall(set, name ?? "", fromModelCall));
+  const flags = Object.entries({ model, case: name, trials, "max-cost": maxCost, "from-step": fromStep });
+  return ["--to-parent", ...flags.flatMap(([flag, value]) => (value === undefined ? [] : `--${flag}=${value}`))];
+}
+
+/** A case's steps may be numbered otherwise than its trace's, since a replay leaves some out. */
+async function stepOfModelCall(set: GoldenSet, name: string, nth: number): Promise<number> {
+  const golden = await loadCase(set, name);
+  if (!golden.recording) throw new UserError(`The case ${name} has no recording.`);
+  const { steps } = baselineOf(golden.recording, driverOf(golden.agent ? golden : set));
+  return steps.flatMap((step, index) => (step.type === "model" && !step.subAgent ? index + 1 : []))[nth - 1] ?? steps.length + 1;
+}

@@ -1,17 +1,28 @@
-import { existsSync } from "node:fs";
-import { defineConfig } from "tsdown";
+import { resolve } from "node:path";
+import { defineConfig, type UserConfig } from "tsdown";
 
-const worker = "packages/server/src/analysis/worker.ts";
+const api = { index: "packages/sdk/src/index.ts", vitest: "packages/sdk/src/vitest.ts" };
+const isolate = { "isolate-worker": "packages/tools/src/code/isolate-worker.js" };
 
 /** Workspaces are private and inlined; whatever the root package depends on stays external. */
-export default defineConfig({
-  entry: {
-    cli: "apps/cli/src/main.ts",
-    index: "packages/sdk/src/index.ts",
-    ...(existsSync(worker) && { worker }),
-  },
+const shared: UserConfig = {
   platform: "node",
   target: "node20.19",
   fixedExtension: false,
+  alias: { "@spanreel/sdk": resolve(api.index) },
+  logLevel: "warn",
   dts: false,
-});
+};
+
+const packages = {
+  dist: { cli: "apps/cli/src/main.ts", worker: "packages/server/src/analysis/worker.ts" },
+  "packages/sdk/dist": { cli: "apps/cli/src/main-sdk.ts" },
+};
+
+export default defineConfig(
+  Object.entries(packages).flatMap(([outDir, entry]) => [
+    // `dist/web` is the web app's, which is built apart.
+    { ...shared, outDir, entry: { ...api, ...isolate, ...entry }, clean: [`${outDir}/*.{js,ts}`] },
+    { ...shared, outDir, entry: api, clean: false, dts: { emitDtsOnly: true } },
+  ]),
+);

@@ -1,6 +1,8 @@
+import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
+  resolve: { alias: { "@spanreel/sdk": resolve("packages/sdk/src/index.ts") } },
   test: {
     include: ["{packages,apps}/*/src/**/*.test.ts", "e2e/**/*.test.ts"],
     // Tests start real servers, databases and browsers. The limit only catches a hang.

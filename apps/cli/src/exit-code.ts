@@ -13,6 +13,8 @@ export type ExitCode = (typeof ExitCode)[keyof typeof ExitCode];
 
 /** For commands that load a user's agent, which may hold a connection or a timer open for ever. */
 export async function exitWhenWritten(code: ExitCode): Promise<never> {
-  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((written) => stream.write("", written))));
+  await Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((written) => stream.write("", written))),
+  );
   process.exit(code);
 }

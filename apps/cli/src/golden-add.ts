@@ -36,7 +36,8 @@ interface Source {
 }
 
 export async function addCases(sources: string[], flags: AddFlags): Promise<void> {
-  if (sources.length === 0 && !flags.incident && !flags.filter) throw new UserError("Name a trace id, a file, --incident or --filter.");
+  if (sources.length === 0 && !flags.incident && !flags.filter)
+    throw new UserError("Name a trace id, a file, --incident or --filter.");
   const { name, asRecorded, redactPersonal: redactPersonalData } = flags;
   const expect = flags.expect === undefined ? undefined : parseYaml(flags.expect, "--expect", expectSchema);
   const agent = flags.agent && relative(flags.set, flags.agent).replaceAll("\\", "/");
@@ -44,16 +45,29 @@ export async function addCases(sources: string[], flags: AddFlags): Promise<void
 
   for await (const { run, markedWrong } of runsOf(sources, flags)) {
     set ??= await openSet(flags.set, agent);
-    const options = { name, asRecorded, redactPersonalData, expect, markedWrong, agent: agent === set.agent ? undefined : agent };
+    const options = {
+      name,
+      asRecorded,
+      redactPersonalData,
+      expect,
+      markedWrong,
+      agent: agent === set.agent ? undefined : agent,
+    };
     await addAsking(set, run, options).then((added) => printCase(added, flags), complain);
   }
   if (!set && !process.exitCode) throw new UserError("No run matches.");
 }
 
-export function printCase({ name, path, existed, knownFailure, replaced }: AddedCase, { json }: CaseFlags): void {
+export function printCase(
+  { name, path, existed, knownFailure, replaced }: AddedCase,
+  { json }: CaseFlags,
+): void {
   const note = existed ? " is there already" : knownFailure ? " (a known failure)" : "";
-  console.log(json ? JSON.stringify({ case: name, path, existed, knownFailure, replaced }) : `${path}${note}`);
-  for (const { kind, placeholder, count } of existed ? [] : replaced) console.error(`  Replaced ${kind} with ${placeholder}${count > 1 ? `, ${count} times` : ""}.`);
+  console.log(
+    json ? JSON.stringify({ case: name, path, existed, knownFailure, replaced }) : `${path}${note}`,
+  );
+  for (const { kind, placeholder, count } of existed ? [] : replaced)
+    console.error(`  Replaced ${kind} with ${placeholder}${count > 1 ? `, ${count} times` : ""}.`);
 }
 
 function complain(problem: unknown): void {
@@ -69,7 +83,9 @@ async function addAsking(set: GoldenSet, run: Run, options: NewCaseOptions): Pro
   } catch (error) {
     if (!(error instanceof NeedsExpectation) || !process.stdin.isTTY) throw error;
     const terminal = createInterface(process.stdin, process.stderr);
-    const answer = await terminal.question(`${printable(error.message)}\nexpect: `).finally(() => terminal.close());
+    const answer = await terminal
+      .question(`${printable(error.message)}\nexpect: `)
+      .finally(() => terminal.close());
     if (!answer.trim()) throw error;
     return addAsking(set, run, { ...options, expect: parseYaml(answer, "expect", expectSchema) });
   }
@@ -94,8 +110,12 @@ async function* runsOf(sources: string[], flags: AddFlags): AsyncIterable<Source
 
 async function fetchRun(server: ServerClient, id: string): Promise<Source> {
   const exported = await server.request("GET", `/traces/${id}/export`);
-  const run = deriveRun(decodeTraces(new Uint8Array(await exported.arrayBuffer()), "json").spans, { silent: true });
-  const { marks } = await server.api<{ marks: { subject: string; verdict: string; reason: string | null }[] }>("GET", `/traces/${id}/annotations`);
+  const run = deriveRun(decodeTraces(new Uint8Array(await exported.arrayBuffer()), "json").spans, {
+    silent: true,
+  });
+  const { marks } = await server.api<{
+    marks: { subject: string; verdict: string; reason: string | null }[];
+  }>("GET", `/traces/${id}/annotations`);
   const mark = marks.find(({ subject, verdict }) => subject === "run" && verdict === "wrong");
   return { run, markedWrong: mark && (mark.reason ?? "Marked as wrong.") };
 }

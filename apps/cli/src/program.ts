@@ -20,7 +20,17 @@ type AddCommand = (program: Command) => void;
 
 // Each command imports its heavy parts only when it runs, so that the others start quickly.
 const COMMANDS: AddCommand[] = [
-  ...[initCommand, demoCommand, checkCommand, importCommand, runCommand, goldenCommand, recordCommand, replayCommand, compareCommand],
+  ...[
+    initCommand,
+    demoCommand,
+    checkCommand,
+    importCommand,
+    runCommand,
+    goldenCommand,
+    recordCommand,
+    replayCommand,
+    compareCommand,
+  ],
   ...[exportCommand, reanalyzeCommand, projectsCommand, keysCommand],
 ];
 

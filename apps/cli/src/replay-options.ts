@@ -1,6 +1,12 @@
 import type { ReplayOptions } from "@spanreel/replay/play/options";
 import type { Command } from "commander";
-import { type AnalysisFlags, detectorsOption, loadAnalysis, pricesOption, settingsOption } from "./analysis-options.ts";
+import {
+  type AnalysisFlags,
+  detectorsOption,
+  loadAnalysis,
+  pricesOption,
+  settingsOption,
+} from "./analysis-options.ts";
 import { positiveNumber, wholeNumber } from "./number-option.ts";
 import { type ServerFlags, withServer } from "./server-client.ts";
 
@@ -19,7 +25,13 @@ export interface PlayFlags extends AnalysisFlags, ServerFlags {
 }
 
 export function commaList(text: string, before: string[] = []): string[] {
-  return [...before, ...text.split(",").map((item) => item.trim()).filter(Boolean)];
+  return [
+    ...before,
+    ...text
+      .split(",")
+      .map((item) => item.trim())
+      .filter(Boolean),
+  ];
 }
 
 export function withPlayOptions(command: Command): Command {

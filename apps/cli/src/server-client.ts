@@ -1,5 +1,14 @@
 import { setTimeout } from "node:timers/promises";
-import { dig, messageOf, parseJson, type Summary, stringifyJson, toText, tryParseJson, UserError } from "@spanreel/trace";
+import {
+  dig,
+  messageOf,
+  parseJson,
+  type Summary,
+  stringifyJson,
+  toText,
+  tryParseJson,
+  UserError,
+} from "@spanreel/trace";
 import { type Command, Option } from "commander";
 
 export const DEFAULT_URL = "http://127.0.0.1:4318";
@@ -54,7 +63,10 @@ export class ServerClient {
   }
 
   async request(method: string, path: string, body?: unknown): Promise<Response> {
-    const content = body === undefined ? {} : { body: stringifyJson(body), headers: { "content-type": "application/json" } };
+    const content =
+      body === undefined
+        ? {}
+        : { body: stringifyJson(body), headers: { "content-type": "application/json" } };
     const response = await this.send(`/api/v1${path}`, { method, ...content });
     if (response.ok) return response;
     const text = await response.text();
@@ -71,7 +83,9 @@ export class ServerClient {
       return await fetch(this.url + path, { signal: this.#deadline, ...init, headers });
     } catch (error) {
       const cause = messageOf(error instanceof Error ? (error.cause ?? error) : error);
-      throw new UserError(`Cannot reach ${this.url} (${cause}). Start it with \`spanreel serve\`, or set --url.`);
+      throw new UserError(
+        `Cannot reach ${this.url} (${cause}). Start it with \`spanreel serve\`, or set --url.`,
+      );
     }
   }
 
@@ -87,7 +101,10 @@ export class ServerClient {
     query.set("limit", "200");
     for (let cursor: string | null = ""; cursor !== null; ) {
       query.set("cursor", cursor);
-      const page: { traces: Summary[]; nextCursor: string | null } = await this.api("GET", `/traces?${query}`);
+      const page: { traces: Summary[]; nextCursor: string | null } = await this.api(
+        "GET",
+        `/traces?${query}`,
+      );
       yield* page.traces;
       cursor = page.nextCursor;
     }
@@ -95,7 +112,10 @@ export class ServerClient {
 
   /** Whether a Spanreel server answers, quickly. */
   isUp(): Promise<boolean> {
-    return this.send("/api/v1/health", { signal: AbortSignal.timeout(3000) }).then(({ ok }) => ok, () => false);
+    return this.send("/api/v1/health", { signal: AbortSignal.timeout(3000) }).then(
+      ({ ok }) => ok,
+      () => false,
+    );
   }
 
   /** Waits while the backlog shrinks. On a busy server it may never be empty, and an ingest key cannot see it. */

@@ -7,9 +7,14 @@ import { scriptedModel } from "@spanreel/runtime/models/scripted";
 import { UserError } from "@spanreel/trace";
 
 const TASK = "Where is order A-1001?";
-const SCRIPT = [{ tool: "get_order", args: { id: "A-1001" } }, "Order A-1001 is on its way, and should arrive on Friday."];
+const SCRIPT = [
+  { tool: "get_order", args: { id: "A-1001" } },
+  "Order A-1001 is on its way, and should arrive on Friday.",
+];
 
-const agentSource = (packageName: string): string => `import { defineAgent, ToolError, tool } from "${packageName}";
+const agentSource = (
+  packageName: string,
+): string => `import { defineAgent, ToolError, tool } from "${packageName}";
 
 const orders = new Map([["A-1001", { status: "shipped", arrives: "Friday" }]]);
 
@@ -57,15 +62,24 @@ jobs:
 
 /** Overwrites nothing. The first case is recorded here and now, on a scripted model, so that it needs no key. */
 export async function writeStarter(folder: string): Promise<void> {
-  const packageName: string = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")).name;
-  const [agent, workflow, set] = ["agent.ts", ".github/workflows/spanreel.yml", "golden-sets/support"].map((path) => join(folder, path)) as [string, string, string];
+  const packageName: string = JSON.parse(
+    readFileSync(new URL("../package.json", import.meta.url), "utf8"),
+  ).name;
+  const [agent, workflow, set] = ["agent.ts", ".github/workflows/spanreel.yml", "golden-sets/support"].map(
+    (path) => join(folder, path),
+  ) as [string, string, string];
   const taken = [agent, workflow, set].find((path) => existsSync(path));
   if (taken) throw new UserError(`${taken} exists already, so nothing was written. Name an empty folder.`);
 
   await mkdir(dirname(workflow), { recursive: true });
   await writeFile(agent, agentSource(packageName));
   await writeFile(workflow, WORKFLOW);
-  const { run } = await runAgent((await loadAgent(agent)).config, TASK, { model: scriptedModel(SCRIPT) }, { tracer: memoryTracer() });
+  const { run } = await runAgent(
+    (await loadAgent(agent)).config,
+    TASK,
+    { model: scriptedModel(SCRIPT) },
+    { tracer: memoryTracer() },
+  );
   const expect = { tools: { called: ["get_order"], writes: [] }, answer: { contains: "Friday" } };
   await addCase(await openSet(set, "../../agent.ts"), run, { name: "order-status", expect });
 

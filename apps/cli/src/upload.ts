@@ -24,7 +24,8 @@ export class Uploader {
 
   async add({ spans, logs }: Batch): Promise<void> {
     // One request at a time, since the order of log records is the order in which they arrive.
-    for (let from = 0; from < logs.length; from += 500) await this.#post("logs", stringifyJson(logsToJson(logs.slice(from, from + 500))));
+    for (let from = 0; from < logs.length; from += 500)
+      await this.#post("logs", stringifyJson(logsToJson(logs.slice(from, from + 500))));
     for (let from = 0; from < spans.length; from += 500) await this.#addSpans(spans.slice(from, from + 500));
     // Only between batches, so that a trace which fits one request is never seen in part.
     if (this.#bytes >= TARGET_BYTES) await this.#send();
@@ -58,7 +59,11 @@ export class Uploader {
   }
 
   async #post(signal: string, body: string, tries = 1): Promise<void> {
-    const response = await this.#server.send(`/v1/${signal}?${this.#query}`, { method: "POST", headers: { "content-type": "application/json" }, body });
+    const response = await this.#server.send(`/v1/${signal}?${this.#query}`, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body,
+    });
     const text = await response.text();
     const reply: Json = tryParseJson(text) ?? null;
     if ((response.status === 503 || response.status === 429) && tries < MAX_TRIES) {
@@ -68,6 +73,10 @@ export class Uploader {
     const reason = toText(dig(reply, "message") ?? dig(reply, "partialSuccess", "errorMessage") ?? "");
     if (response.ok || response.status === 413) {
       if (reason) this.#onProblem(`the server left something out: ${reason}`);
-    } else throw new ServerError(response.status, `${this.#server.url} answered ${response.status}: ${reason || text.slice(0, 200)}`);
+    } else
+      throw new ServerError(
+        response.status,
+        `${this.#server.url} answered ${response.status}: ${reason || text.slice(0, 200)}`,
+      );
   }
 }

@@ -21,27 +21,42 @@ export interface ReplayListener {
 const DEFAULT_CONCURRENCY = 8;
 
 /** Replays the golden sets in some folders. A case that cannot be played has the verdict `error`. */
-export async function replay(folders: string | readonly string[], options: ReplayOptions & ReplayListener = {}): Promise<CaseResult[]> {
+export async function replay(
+  folders: string | readonly string[],
+  options: ReplayOptions & ReplayListener = {},
+): Promise<CaseResult[]> {
   checkOptions(options);
   const sets = await loadSets([folders].flat());
-  const chosen = sets.flatMap((set) => [...set.cases.keys()].filter(isWanted(options)).map((name) => ({ set, name })));
-  if (chosen.length === 0) throw new UserError(`There is no case${options.filter ? ` that matches "${options.filter}"` : ""} in ${[folders].flat().join(", ")}.`);
+  const chosen = sets.flatMap((set) =>
+    [...set.cases.keys()].filter(isWanted(options)).map((name) => ({ set, name })),
+  );
+  if (chosen.length === 0)
+    throw new UserError(
+      `There is no case${options.filter ? ` that matches "${options.filter}"` : ""} in ${[folders].flat().join(", ")}.`,
+    );
   options.onStart?.(chosen.length);
 
   const replayer = new Replayer(options);
-  return pLimit(options.concurrency ?? DEFAULT_CONCURRENCY).map(chosen, ({ set, name }) => replayer.replayCase(set, name));
+  return pLimit(options.concurrency ?? DEFAULT_CONCURRENCY).map(chosen, ({ set, name }) =>
+    replayer.replayCase(set, name),
+  );
 }
 
 function checkOptions({ model, stepwise, fromStep, traces, update, prompt }: ReplayOptions): void {
-  if ((stepwise || fromStep !== undefined) && !model) throw new UserError("--stepwise and --from-step need a --model.");
-  if (stepwise && (fromStep !== undefined || update)) throw new UserError("--stepwise goes with neither --from-step nor --update.");
-  if (traces && (model || update || prompt !== undefined)) throw new UserError("--traces plays nothing, so it takes no --model, --prompt or --update.");
-  if (update && prompt !== undefined) throw new UserError("--prompt only tries a prompt. To record with it, put it in the agent.");
+  if ((stepwise || fromStep !== undefined) && !model)
+    throw new UserError("--stepwise and --from-step need a --model.");
+  if (stepwise && (fromStep !== undefined || update))
+    throw new UserError("--stepwise goes with neither --from-step nor --update.");
+  if (traces && (model || update || prompt !== undefined))
+    throw new UserError("--traces plays nothing, so it takes no --model, --prompt or --update.");
+  if (update && prompt !== undefined)
+    throw new UserError("--prompt only tries a prompt. To record with it, put it in the agent.");
 }
 
 function isWanted({ filter, cases }: ReplayOptions): (name: string) => boolean {
   const matches = filter ? picomatch(filter) : null;
-  return (name) => (cases?.includes(name) ?? true) && (!filter || name.includes(filter) || matches?.(name) === true);
+  return (name) =>
+    (cases?.includes(name) ?? true) && (!filter || name.includes(filter) || matches?.(name) === true);
 }
 
 class Replayer {
@@ -75,7 +90,13 @@ class Replayer {
     const verdict = verdictOf(trials, set.thresholds?.passRate);
     const [problem] = verdict === "passed" ? [] : (tellingTrial(trials)?.problems ?? []);
     const result: CaseResult = {
-      ...{ set: set.name, case: name, verdict, message: problem?.message ?? null, step: problem?.step ?? null },
+      ...{
+        set: set.name,
+        case: name,
+        verdict,
+        message: problem?.message ?? null,
+        step: problem?.step ?? null,
+      },
       mode: modeOf(this.#options),
       model: typeof model === "object" ? `${model.provider}/${model.id}` : (model ?? null),
       userCode: Boolean(this.#options.traces) || (prepared?.driver ?? driverOf(set)) !== "built-in",
@@ -88,14 +109,22 @@ class Replayer {
     return result;
   }
 
-  async #runTrials(prepared: Prepared, { trials, spans, changes }: { trials: Trial[]; spans: Span[]; changes: string[] }): Promise<void> {
+  async #runTrials(
+    prepared: Prepared,
+    { trials, spans, changes }: { trials: Trial[]; spans: Span[]; changes: string[] },
+  ): Promise<void> {
     const { golden, options } = prepared;
     if (options.traces) {
-      for (const run of tracesFor(golden, options.traces)) trials.push(await judgeTrial(prepared, asPlayed(run)));
+      for (const run of tracesFor(golden, options.traces))
+        trials.push(await judgeTrial(prepared, asPlayed(run)));
       return;
     }
     let last: Played | undefined;
-    for (let count = options.trials ?? (options.model ? golden.set.defaults?.trials : 1) ?? 1; count > 0; count--) {
+    for (
+      let count = options.trials ?? (options.model ? golden.set.defaults?.trials : 1) ?? 1;
+      count > 0;
+      count--
+    ) {
       last = await play(prepared);
       trials.push(await judgeTrial(prepared, last));
       spans.push(...last.spans);
@@ -118,9 +147,11 @@ class Replayer {
     if (!recording && modeOf(options) !== "traces" && modeOf(options) !== "live") {
       throw new UserError(`${golden.name}.recording.json is missing. Record it with --model and --update.`);
     }
-    if (driver === "command" && options.prompt !== undefined) throw new UserError("--prompt cannot change a program's prompt.");
+    if (driver === "command" && options.prompt !== undefined)
+      throw new UserError("--prompt cannot change a program's prompt.");
     const real = [...(options.liveTools ?? []), ...(options.recordMisses ?? [])];
-    if (driver === "built-in" && real.length > 0) throw new UserError("This set names no agent, so it has no tools that could really run.");
+    if (driver === "built-in" && real.length > 0)
+      throw new UserError("This set names no agent, so it has no tools that could really run.");
 
     const agent = golden.agent && !options.traces ? await this.#load(golden.agent, set.folder) : null;
     const unknown = agent && real.find((name) => !agent.config.tools?.some((tool) => tool.name === name));
@@ -141,7 +172,10 @@ class Replayer {
 function tracesFor({ name, task }: GoldenCase, runs: readonly Run[]): Run[] {
   const plain = (text: string | null): string | undefined => text?.normalize().replace(/\s+/g, " ").trim();
   const named = runs.filter((run) => run.metadata.case === name || run.externalId === name);
-  const found = named.length > 0 ? named : runs.filter((run) => run.metadata.case === undefined && plain(run.task) === plain(task));
+  const found =
+    named.length > 0
+      ? named
+      : runs.filter((run) => run.metadata.case === undefined && plain(run.task) === plain(task));
   if (found.length === 0) throw new UserError("No trace has this case's task, or its name in metadata.case.");
   return found;
 }

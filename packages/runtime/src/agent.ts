@@ -33,7 +33,11 @@ export function defineAgent(config: AgentConfig): Agent {
   };
 }
 
-async function* streamRun(config: AgentConfig, task: string, options: RunOptions = {}): AsyncIterable<StreamEvent> {
+async function* streamRun(
+  config: AgentConfig,
+  task: string,
+  options: RunOptions = {},
+): AsyncIterable<StreamEvent> {
   const events = new PassThrough({ objectMode: true });
   const left = new AbortController();
   const signal = AbortSignal.any([left.signal, ...(options.signal ? [options.signal] : [])]);
@@ -60,8 +64,13 @@ function startConversation(config: AgentConfig, shared: RunOptions = {}): Conver
     id,
     send(task, options): Promise<RunResult> {
       const before = history;
-      const result = before.then((turns) => runAgent(config, task, { ...shared, ...options, conversationId: id, history: turns }, {}, created));
-      history = result.then(({ messages }) => messages, () => before);
+      const result = before.then((turns) =>
+        runAgent(config, task, { ...shared, ...options, conversationId: id, history: turns }, {}, created),
+      );
+      history = result.then(
+        ({ messages }) => messages,
+        () => before,
+      );
       return result;
     },
   };

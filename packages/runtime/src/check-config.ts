@@ -14,11 +14,29 @@ const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodType => z.stri
 const configSchema = z
   .strictObject({
     name: z.string().min(1),
-    ...{ version: z.string(), model: anything, system: z.string(), secrets: anything, guards: anything, approve: anything },
-    ...{ judge: anything, memory: anything, prices: anything, reportProgress: z.boolean(), giveUp: z.boolean(), cache: z.boolean() },
+    ...{
+      version: z.string(),
+      model: anything,
+      system: z.string(),
+      secrets: anything,
+      guards: anything,
+      approve: anything,
+    },
+    ...{
+      judge: anything,
+      memory: anything,
+      prices: anything,
+      reportProgress: z.boolean(),
+      giveUp: z.boolean(),
+      cache: z.boolean(),
+    },
     tools: z.array(z.looseObject({ name: z.string(), execute: z.function() })),
     scope: section({ paths: z.array(z.string()), tools: z.array(z.string()), readOnly: z.boolean() }),
-    limits: section({ iterations: z.int().positive(), tokens: z.int().positive(), costUsd: z.number().positive() }),
+    limits: section({
+      iterations: z.int().positive(),
+      tokens: z.int().positive(),
+      costUsd: z.number().positive(),
+    }),
     healer: z.literal(false).or(section({ budget: z.int().min(0), rules: anything })),
     detection: section({
       policy: policy.or(z.partialRecord(z.enum(FAIL_MODES), policy)),
@@ -26,9 +44,23 @@ const configSchema = z
       settings: settingsSchema,
       detectors: z.array(anything),
     }),
-    coverage: section({ minCoverage: z.number().gt(0).max(1), enforce: z.boolean(), batchSize: z.int().positive() }),
+    coverage: section({
+      minCoverage: z.number().gt(0).max(1),
+      enforce: z.boolean(),
+      batchSize: z.int().positive(),
+    }),
     planner: z.boolean().or(section({ maxReplans: z.int().min(0) })),
-    telemetry: z.literal(false).or(section({ url: z.url(), apiKey: z.string(), project: z.string(), captureContent: z.boolean(), redact: anything })),
+    telemetry: z
+      .literal(false)
+      .or(
+        section({
+          url: z.url(),
+          apiKey: z.string(),
+          project: z.string(),
+          captureContent: z.boolean(),
+          redact: anything,
+        }),
+      ),
   })
   .partial()
   .required({ name: true });

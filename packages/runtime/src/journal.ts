@@ -42,7 +42,10 @@ export class Journal {
     return { span: parent.child(name, startedAt), startedAt };
   }
 
-  finish<Fields extends StepFields>({ span, startedAt }: Opened, fields: Fields): Entry<Fields & StepBase & Step> {
+  finish<Fields extends StepFields>(
+    { span, startedAt }: Opened,
+    fields: Fields,
+  ): Entry<Fields & StepBase & Step> {
     const base: StepBase = { spanId: span.spanId, subAgent: null, startedAt, endedAt: this.#clock.now() };
     return { span, step: { ...base, ...fields } as Fields & StepBase & Step };
   }
@@ -60,7 +63,12 @@ export class Journal {
   }
 
   /** Commits a step now, and keeps its span open for the steps that belong to it. */
-  async enclose<Result>(parent: Parent, name: string, fields: StepFields, work: (span: OpenSpan) => Promise<Result>): Promise<Result> {
+  async enclose<Result>(
+    parent: Parent,
+    name: string,
+    fields: StepFields,
+    work: (span: OpenSpan) => Promise<Result>,
+  ): Promise<Result> {
     const entry: Entry = this.finish(this.open(parent, name), fields);
     this.#add(entry.step);
     try {

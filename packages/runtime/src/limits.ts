@@ -14,11 +14,18 @@ export function checkLimits(state: RunState): void {
 
   // The run's totals are null once one call's are unknown, but what is known still counts against a limit.
   const calls = run.steps.filter((step) => step.type === "model");
-  const used = calls.reduce((sum, { usage }) => sum + (usage ? usage.inputTokens + usage.outputTokens : 0), 0);
+  const used = calls.reduce(
+    (sum, { usage }) => sum + (usage ? usage.inputTokens + usage.outputTokens : 0),
+    0,
+  );
   const spent = calls.reduce((sum, call) => sum + (call.costUsd ?? 0), 0);
-  if (tokens !== undefined && used >= tokens) halt("limit", `The run used ${used} tokens, and its limit is ${tokens}.`);
-  if (costUsd !== undefined && spent >= costUsd) halt("limit", `The run cost $${spent.toFixed(4)}, and its limit is $${costUsd}.`);
+  if (tokens !== undefined && used >= tokens)
+    halt("limit", `The run used ${used} tokens, and its limit is ${tokens}.`);
+  if (costUsd !== undefined && spent >= costUsd)
+    halt("limit", `The run cost $${spent.toFixed(4)}, and its limit is $${costUsd}.`);
   if (costUsd !== undefined && calls.length > 0 && run.costUsd === null) {
-    warn(`The cost limit of ${config.name} cannot hold, since ${run.model} has no price. Give one in \`prices\`.`);
+    warn(
+      `The cost limit of ${config.name} cannot hold, since ${run.model} has no price. Give one in \`prices\`.`,
+    );
   }
 }

@@ -18,7 +18,8 @@ export async function loadAgent(reference: string, from = "."): Promise<Agent> {
   const agents = Object.keys(exported).filter((key) => isAgent(exported[key]));
   const chosen = exported[name ?? (agents.length === 1 ? (agents[0] ?? "") : "default")];
   if (isAgent(chosen)) return chosen;
-  const advice = agents.length > 0 ? `Name one, as in ${file}#${agents[0]}.` : "Export the result of defineAgent().";
+  const advice =
+    agents.length > 0 ? `Name one, as in ${file}#${agents[0]}.` : "Export the result of defineAgent().";
   throw new UserError(`${file} exports no ${name ? `agent named ${name}` : "default agent"}. ${advice}`);
 }
 

@@ -17,7 +17,12 @@ export interface Dialogue {
 }
 
 /** Asks the model and runs its calls until it gives an answer that stands. Any other end is a thrown `Halt`. */
-export async function loop(state: RunState, watcher: Watcher, dialogue: Dialogue, parent: Parent): Promise<string> {
+export async function loop(
+  state: RunState,
+  watcher: Watcher,
+  dialogue: Dialogue,
+  parent: Parent,
+): Promise<string> {
   const { messages } = dialogue;
   let answer: string | null = null;
 
@@ -43,7 +48,11 @@ export async function loop(state: RunState, watcher: Watcher, dialogue: Dialogue
   return answer;
 }
 
-async function iteration<Result>(state: RunState, parent: Parent, work: (span: Parent) => Promise<Result>): Promise<Result> {
+async function iteration<Result>(
+  state: RunState,
+  parent: Parent,
+  work: (span: Parent) => Promise<Result>,
+): Promise<Result> {
   const { journal, run } = state;
   const { span } = journal.open(parent, `iteration ${++state.iterations}`);
   try {
@@ -58,9 +67,18 @@ async function iteration<Result>(state: RunState, parent: Parent, work: (span: P
 }
 
 /** A replay brings in the user's later turns. Gives whether there were any. */
-function takeUserTurns({ harness, journal, run }: RunState, messages: Turn[], parent: Parent, answered: boolean): boolean {
+function takeUserTurns(
+  { harness, journal, run }: RunState,
+  messages: Turn[],
+  parent: Parent,
+  answered: boolean,
+): boolean {
   const before = messages.length;
-  for (let text = harness.userTurn?.(run, answered); typeof text === "string"; text = harness.userTurn?.(run, answered)) {
+  for (
+    let text = harness.userTurn?.(run, answered);
+    typeof text === "string";
+    text = harness.userTurn?.(run, answered)
+  ) {
     journal.note(parent, "user", { type: "user", text });
     messages.push(userTurn(text));
   }

@@ -28,7 +28,10 @@ export interface ModelJob {
 }
 
 /** Calls a model under a span of its own. */
-export async function callModel(state: RunState, job: ModelJob): Promise<{ reply: ModelReply; step: ModelCall }> {
+export async function callModel(
+  state: RunState,
+  job: ModelJob,
+): Promise<{ reply: ModelReply; step: ModelCall }> {
   const { model, request, helper } = job;
   const { journal, signal } = state;
   state.throwIfAborted();
@@ -59,7 +62,9 @@ export async function callModel(state: RunState, job: ModelJob): Promise<{ reply
   }
 
   try {
-    const reply = await abortable(signal, () => opened.span.within(() => model.complete({ ...request, signal })));
+    const reply = await abortable(signal, () =>
+      opened.span.within(() => model.complete({ ...request, signal })),
+    );
     return { reply, step: record(reply, UNUSABLE[reply.stop] ?? null) };
   } catch (error) {
     // A replay's recording has ended: no call was made.
@@ -71,11 +76,20 @@ export async function callModel(state: RunState, job: ModelJob): Promise<{ reply
 }
 
 /** The model's next whole reply, which joins the messages. Null if it has to be asked again. */
-export async function nextReply(state: RunState, { system, messages }: Dialogue, parent: Parent): Promise<ModelCall | null> {
+export async function nextReply(
+  state: RunState,
+  { system, messages }: Dialogue,
+  parent: Parent,
+): Promise<ModelCall | null> {
   const { journal, toolbox, run } = state;
   const { reply, step } = await callModel(state, {
     model: modelOf(state),
-    request: { system, messages, tools: toolbox.definitions, onDelta: (delta) => journal.emit({ type: "delta", delta }) },
+    request: {
+      system,
+      messages,
+      tools: toolbox.definitions,
+      onDelta: (delta) => journal.emit({ type: "delta", delta }),
+    },
     parent,
     record: (entry) => journal.commit(entry),
   });
@@ -85,14 +99,17 @@ export async function nextReply(state: RunState, { system, messages }: Dialogue,
   }
 
   if (reply.stop === "refused") halt("gave-up", step.error);
-  const recent = run.steps.slice(-MAX_UNUSABLE_IN_A_ROW).filter((other) => other.type === "model" && other.error);
+  const recent = run.steps
+    .slice(-MAX_UNUSABLE_IN_A_ROW)
+    .filter((other) => other.type === "model" && other.error);
   if (reply.stop === "context-full" || recent.length === MAX_UNUSABLE_IN_A_ROW) halt("limit", step.error);
   messages.push(userTurn(`${step.error} None of it was used. Reply again, more briefly.`));
   return null;
 }
 
 export function modelOf({ model, config }: RunState): Model {
-  if (!model) throw new UserError(`The agent ${config.name} has no model. Give it one, such as "anthropic/<id>".`);
+  if (!model)
+    throw new UserError(`The agent ${config.name} has no model. Give it one, such as "anthropic/<id>".`);
   return model;
 }
 

@@ -36,9 +36,16 @@ export async function runAgent(
   harness: Harness = {},
   created: Tool[] = [],
 ): Promise<RunResult> {
-  if (typeof task !== "string" || (task.trim() === "" && !harness.passive)) throw new UserError("A run needs a task, in words.");
+  if (typeof task !== "string" || (task.trim() === "" && !harness.passive))
+    throw new UserError("A run needs a task, in words.");
   const named = options.model ?? config.model ?? null;
-  const state = new RunState({ config, options, harness, created, model: typeof named === "string" ? resolveModel(named) : named });
+  const state = new RunState({
+    config,
+    options,
+    harness,
+    created,
+    model: typeof named === "string" ? resolveModel(named) : named,
+  });
   modelOf(state);
   const { run, journal } = state;
   const checklist = offerOwnTools(state);
@@ -46,13 +53,23 @@ export async function runAgent(
   const memory = harness.execute ? undefined : config.memory;
   const recalled = harness.recalled ?? (await recallFor(memory, task));
 
-  const tracer = harness.tracer ?? (config.telemetry === false ? memoryTracer() : await tracerFor(config.telemetry ?? {}));
+  const tracer =
+    harness.tracer ?? (config.telemetry === false ? memoryTracer() : await tracerFor(config.telemetry ?? {}));
   const { span: root, startedAt } = journal.open({ child: tracer.start }, `invoke_agent ${config.name}`);
   Object.assign(run, { id: root.traceId, startedAt });
-  journal.note(root, "start", { type: "user", text: task, ...(recalled && { recalled }) }, startAttributes(state, task));
+  journal.note(
+    root,
+    "start",
+    { type: "user", text: task, ...(recalled && { recalled }) },
+    startAttributes(state, task),
+  );
 
   const request = withRecalled(checklist ? `${task}\n\n${checklist.handOut()}` : task, recalled);
-  const dialogue: Dialogue = { system: systemPromptOf(state), messages: [...(options.history ?? []), userTurn(request)], isFinal: true };
+  const dialogue: Dialogue = {
+    system: systemPromptOf(state),
+    messages: [...(options.history ?? []), userTurn(request)],
+    isFinal: true,
+  };
   const ending = await (config.planner ? runPlanned : loop)(state, watcher, dialogue, root).then(
     (): Ending => ({ status: "ok" }),
     (error: unknown) => endingOf(state, error),
@@ -68,10 +85,20 @@ export async function runAgent(
   await rememberRun(memory, run);
 
   const summary = summarize(run, diagnosis);
-  return { ...ending, answer: run.answer, traceId: run.id, findings: diagnosis.findings, summary, run, messages: dialogue.messages };
+  return {
+    ...ending,
+    answer: run.answer,
+    traceId: run.id,
+    findings: diagnosis.findings,
+    summary,
+    run,
+    messages: dialogue.messages,
+  };
 }
 
 function endingOf(state: RunState, thrown: unknown): Ending {
   const error = state.aborted ?? thrown;
-  return Halt.is(error) ? error.ending : { status: "error", error, message: state.scrubber.text(messageOf(error)) };
+  return Halt.is(error)
+    ? error.ending
+    : { status: "error", error, message: state.scrubber.text(messageOf(error)) };
 }

@@ -50,11 +50,18 @@ export class RunState {
     this.model = model;
     this.clock = harness.clock ?? systemClock();
     this.run = newRun(config, options);
-    this.journal = new Journal(this.run, new SpanWriter(config.telemetry || {}, secrets), this.clock, (event) => options.onEvent?.(event));
+    this.journal = new Journal(
+      this.run,
+      new SpanWriter(config.telemetry || {}, secrets),
+      this.clock,
+      (event) => options.onEvent?.(event),
+    );
     this.toolbox = new Toolbox(config.tools ?? [], created, harness.passive ? {} : this.run.declared.scope);
     this.guards = harness.passive ? [] : guardsOf(config, secrets);
     this.scrubber = createRedactor({ secrets, common: false });
-    this.signal = options.signal ? AbortSignal.any([options.signal, this.#controller.signal]) : this.#controller.signal;
+    this.signal = options.signal
+      ? AbortSignal.any([options.signal, this.#controller.signal])
+      : this.#controller.signal;
   }
 
   /** Ends the run from inside a tool, whose own code might swallow a thrown `Halt`. */
@@ -79,7 +86,8 @@ function newRun(config: AgentConfig, options: RunOptions): Run {
   const scope = (config.scope || options.scope) && { ...config.scope, ...options.scope };
   const coverage = config.coverage?.minCoverage;
   const given = config.detection?.settings;
-  const settings = coverage === undefined ? given : { ...given, thresholds: { ...given?.thresholds, coverage } };
+  const settings =
+    coverage === undefined ? given : { ...given, thresholds: { ...given?.thresholds, coverage } };
   return {
     ...blankRun(),
     agent: config.name,

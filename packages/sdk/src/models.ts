@@ -4,4 +4,9 @@ export type { Model, ModelReply, ModelRequest } from "@spanreel/runtime/models/m
 export { ModelError } from "@spanreel/runtime/models/model-error";
 export { openai } from "@spanreel/runtime/models/openai/client";
 export { resolveModel } from "@spanreel/runtime/models/resolve";
-export { type Script, type ScriptedModel, scriptedModel } from "@spanreel/runtime/models/scripted";
+export {
+  type Script,
+  type ScriptedCall,
+  type ScriptedModel,
+  scriptedModel,
+} from "@spanreel/runtime/models/scripted";

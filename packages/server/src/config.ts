@@ -6,7 +6,12 @@ import { type PriceOverrides, UserError } from "@spanreel/trace";
 import { z } from "zod";
 
 const webUrl = z.url({ protocol: /^https?$/ }).transform((url) => url.replace(/\/+$/, ""));
-const list = z.string().transform((text) => text.toLowerCase().split(/[\s,]+/).filter(Boolean));
+const list = z.string().transform((text) =>
+  text
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean),
+);
 
 /** docs/operations.md has the same in a table, and a test holds the two together. */
 export const environmentSchema = z.object({
@@ -40,10 +45,16 @@ export interface ServerConfig extends Environment {
 export function readEnvironment(variables: Record<string, string | undefined>): Environment {
   const given = Object.fromEntries(Object.entries(variables).filter(([, value]) => value));
   const { data, error } = environmentSchema.safeParse(given);
-  if (error) throw new UserError(error.issues.map(({ path, message }) => `${path.join()}: ${message}.`).join(" "));
+  if (error)
+    throw new UserError(error.issues.map(({ path, message }) => `${path.join()}: ${message}.`).join(" "));
 
   if (data.SPANREEL_OIDC_ISSUER) {
-    const needed = ["SPANREEL_OIDC_CLIENT_ID", "SPANREEL_OIDC_CLIENT_SECRET", "SPANREEL_PUBLIC_URL", "SPANREEL_OIDC_ADMINS"];
+    const needed = [
+      "SPANREEL_OIDC_CLIENT_ID",
+      "SPANREEL_OIDC_CLIENT_SECRET",
+      "SPANREEL_PUBLIC_URL",
+      "SPANREEL_OIDC_ADMINS",
+    ];
     const missing = needed.filter((name) => !given[name]);
     if (missing.length > 0) throw new UserError(`SPANREEL_OIDC_ISSUER needs ${missing.join(", ")} as well.`);
   }

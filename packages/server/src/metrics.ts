@@ -5,7 +5,11 @@ import { Counter, Gauge, Registry } from "prom-client";
 export class Metrics {
   readonly #registry = new Registry();
   readonly accepted = this.#counter("accepted", "Spans and log records committed", "signal");
-  readonly rejected = this.#counter("rejected", "Spans and log records left out of an accepted request", "signal");
+  readonly rejected = this.#counter(
+    "rejected",
+    "Spans and log records left out of an accepted request",
+    "signal",
+  );
   readonly refused = this.#counter("refused_requests", "OTLP requests refused whole", "signal", "status");
   readonly #databaseUp = this.#gauge("database_up", "Whether the database answered");
   readonly #backlog = this.#gauge("analysis_backlog", "Traces waiting for analysis");
@@ -19,7 +23,9 @@ export class Metrics {
     this.#backlog.set(backlog?.traces ?? Number.NaN);
     this.#lag.set(backlog?.lagSeconds ?? Number.NaN);
     this.#alerts.set(backlog?.alerts ?? Number.NaN);
-    return new Response(await this.#registry.metrics(), { headers: { "content-type": this.#registry.contentType } });
+    return new Response(await this.#registry.metrics(), {
+      headers: { "content-type": this.#registry.contentType },
+    });
   }
 
   #counter(name: string, help: string, ...labelNames: string[]): Counter {

@@ -8,7 +8,10 @@ const tooLarge = (when: string): HttpError =>
   new HttpError(413, `The body is over ${LIMITS.bodyBytes / 2 ** 20} MiB${when}. Send smaller batches.`);
 
 /** A request's body, gunzipped. `reserve` hears of the memory that it takes, and may throw to refuse it. */
-export async function readBody(request: IncomingMessage, reserve: (bytes: number) => void = () => {}): Promise<Buffer> {
+export async function readBody(
+  request: IncomingMessage,
+  reserve: (bytes: number) => void = () => {},
+): Promise<Buffer> {
   const encoding = request.headers["content-encoding"]?.trim().toLowerCase() || "identity";
   if (encoding !== "gzip" && encoding !== "identity") {
     throw new HttpError(415, `Content-Encoding ${encoding} is not supported. Use gzip, or none.`);
@@ -30,6 +33,8 @@ export async function readBody(request: IncomingMessage, reserve: (bytes: number
   // A gzip stream ends with its inflated size, so room is taken before any of it is used.
   reserve(Math.min(size < 4 ? 0 : body.readUInt32LE(size - 4), LIMITS.bodyBytes));
   return promisify(gunzip)(body, { maxOutputLength: LIMITS.bodyBytes }).catch((error) => {
-    throw error.code === "ERR_BUFFER_TOO_LARGE" ? tooLarge(" after gunzip") : new HttpError(400, `The body is not gzip: ${error.message}.`);
+    throw error.code === "ERR_BUFFER_TOO_LARGE"
+      ? tooLarge(" after gunzip")
+      : new HttpError(400, `The body is not gzip: ${error.message}.`);
   });
 }

@@ -52,9 +52,17 @@ export class ReplayJobs {
 
   async start(project: string, set: GoldenSet, request: ReplayRequest): Promise<Progress> {
     const args = ["replay", ...(await flagsFor(set, request)), "--", set.folder];
-    if (this.#running().length >= MAX_RUNNING) throw new HttpError(429, `${MAX_RUNNING} replays are running. Wait for one, or cancel it.`);
-    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !SERVER_SECRETS.test(name)));
-    const child = fork(join(packageRoot(), "dist", "cli.js"), args, { env, execArgv: [], serialization: "advanced", stdio: ["ignore", "ignore", "pipe", "ipc"] });
+    if (this.#running().length >= MAX_RUNNING)
+      throw new HttpError(429, `${MAX_RUNNING} replays are running. Wait for one, or cancel it.`);
+    const env = Object.fromEntries(
+      Object.entries(process.env).filter(([name]) => !SERVER_SECRETS.test(name)),
+    );
+    const child = fork(join(packageRoot(), "dist", "cli.js"), args, {
+      env,
+      execArgv: [],
+      serialization: "advanced",
+      stdio: ["ignore", "ignore", "pipe", "ipc"],
+    });
     const progress: Progress = { id: randomUUID(), status: "running", done: 0, total: 0, message: null };
     const ended = this.#follow(project, set.name, request, child, progress).catch((error) => {
       Object.assign(progress, { status: "error", message: messageOf(error) });
@@ -79,7 +87,13 @@ export class ReplayJobs {
     await Promise.all(this.#running().map(({ project, progress }) => this.cancel(project, progress.id)));
   }
 
-  async #follow(project: string, set: string, { model }: ReplayRequest, child: ChildProcess, progress: Progress): Promise<void> {
+  async #follow(
+    project: string,
+    set: string,
+    { model }: ReplayRequest,
+    child: ChildProcess,
+    progress: Progress,
+  ): Promise<void> {
     const cases: Extract<ParentMessage, { result: CaseResult }>[] = [];
     child.on("message", (message: ParentMessage) => {
       if ("total" in message) progress.total = message.total;
@@ -88,14 +102,30 @@ export class ReplayJobs {
     const closed = new Promise((resolve, reject) => child.on("close", resolve).on("error", reject));
     const [errors] = await Promise.all([child.stderr ? text(child.stderr) : "", closed]);
     if (progress.status === "cancelled") return;
-    if (cases.length === 0 || cases.length < progress.total) throw new Error(errors.replace(/^spanreel: /, "").slice(0, 1000) || "The replay ended early.");
+    if (cases.length === 0 || cases.length < progress.total)
+      throw new Error(errors.replace(/^spanreel: /, "").slice(0, 1000) || "The replay ended early.");
 
     const { id } = progress;
     const results = cases.map(({ result }) => result);
     const report = { tally: tally(results), userCode: results.every(({ userCode }) => userCode) };
-    for (const { spans } of cases) await ingest(this.#store, project, { spans, logs: [] }, { replayId: id, fromFile: true });
-    await saveReplay(this.#store, project, { id, kind: "replay", origin: "browser", set, branch: null, commit: null, model: model ?? null, report });
-    await saveCases(this.#store, project, id, results.map((result) => ({ candidate: "", result })));
+    for (const { spans } of cases)
+      await ingest(this.#store, project, { spans, logs: [] }, { replayId: id, fromFile: true });
+    await saveReplay(this.#store, project, {
+      id,
+      kind: "replay",
+      origin: "browser",
+      set,
+      branch: null,
+      commit: null,
+      model: model ?? null,
+      report,
+    });
+    await saveCases(
+      this.#store,
+      project,
+      id,
+      results.map((result) => ({ candidate: "", result })),
+    );
     progress.status = "done";
   }
 
@@ -109,10 +139,16 @@ export class ReplayJobs {
   }
 }
 
-async function flagsFor(set: GoldenSet, { model, case: name, fromModelCall, trials, maxCost }: ReplayRequest): Promise<string[]> {
+async function flagsFor(
+  set: GoldenSet,
+  { model, case: name, fromModelCall, trials, maxCost }: ReplayRequest,
+): Promise<string[]> {
   const fromStep = fromModelCall && (await stepOfModelCall(set, name ?? "", fromModelCall));
   const flags = Object.entries({ model, case: name, trials, "max-cost": maxCost, "from-step": fromStep });
-  return ["--to-parent", ...flags.flatMap(([flag, value]) => (value === undefined ? [] : `--${flag}=${value}`))];
+  return [
+    "--to-parent",
+    ...flags.flatMap(([flag, value]) => (value === undefined ? [] : `--${flag}=${value}`)),
+  ];
 }
 
 /** A case's steps may be numbered otherwise than its trace's, since a replay leaves some out. */
@@ -120,5 +156,8 @@ async function stepOfModelCall(set: GoldenSet, name: string, nth: number): Promi
   const golden = await loadCase(set, name);
   if (!golden.recording) throw new UserError(`The case ${name} has no recording.`);
   const { steps } = baselineOf(golden.recording, driverOf(golden.agent ? golden : set));
-  return steps.flatMap((step, index) => (step.type === "model" && !step.subAgent ? index + 1 : []))[nth - 1] ?? steps.length + 1;
+  return (
+    steps.flatMap((step, index) => (step.type === "model" && !step.subAgent ? index + 1 : []))[nth - 1] ??
+    steps.length + 1
+  );
 }

@@ -39,21 +39,48 @@ export async function startServer(config: ServerConfig, { dev = false } = {}): P
     if (local) started.push(local.stop);
     const store = await openStore(local?.url ?? config.DATABASE_URL ?? "");
     started.push(store.close);
-    if (isShared(config) && !config.SPANREEL_ADMIN_KEY && !config.SPANREEL_OIDC_ISSUER && !(await hasAdminKey(store))) {
-      throw new UserError("Others could reach this server, so it needs authentication. Set SPANREEL_ADMIN_KEY to a random string of 20 characters or more.");
+    if (
+      isShared(config) &&
+      !config.SPANREEL_ADMIN_KEY &&
+      !config.SPANREEL_OIDC_ISSUER &&
+      !(await hasAdminKey(store))
+    ) {
+      throw new UserError(
+        "Others could reach this server, so it needs authentication. Set SPANREEL_ADMIN_KEY to a random string of 20 characters or more.",
+      );
     }
 
     const log = createLog(config);
     const ingestPool = connect(store.url, { size: 4, patienceSeconds: 5 });
     started.push(() => ingestPool.sql.end({ timeout: 5 }));
-    const worker = await startWorker({ ...config, DATABASE_URL: store.url, SPANREEL_PUBLIC_URL: config.SPANREEL_PUBLIC_URL ?? url }, log);
+    const worker = await startWorker(
+      { ...config, DATABASE_URL: store.url, SPANREEL_PUBLIC_URL: config.SPANREEL_PUBLIC_URL ?? url },
+      log,
+    );
     started.push(worker.stop);
     const replays = new ReplayJobs(store);
-    started.push(() => replays.cancelAll(), () => drain(http));
+    started.push(
+      () => replays.cancelAll(),
+      () => drain(http),
+    );
 
-    const services = { config, store, ingestPool, log, replays, metrics: new Metrics(), wake: worker.wake, cookieSecret: await cookieSecret(store) };
+    const services = {
+      config,
+      store,
+      ingestPool,
+      log,
+      replays,
+      metrics: new Metrics(),
+      wake: worker.wake,
+      cookieSecret: await cookieSecret(store),
+    };
     // Next needs the real Request and Response.
-    http.removeAllListeners("request").on("request", getRequestListener(createApp(services, http, dev).fetch, { overrideGlobalObjects: false }));
+    http
+      .removeAllListeners("request")
+      .on(
+        "request",
+        getRequestListener(createApp(services, http, dev).fetch, { overrideGlobalObjects: false }),
+      );
     return { url, isNew: store.isNew, stop };
   } catch (error) {
     await stop();
@@ -66,7 +93,8 @@ async function listen({ SPANREEL_PORT: port, SPANREEL_HOST: host }: ServerConfig
     response.writeHead(503, { "retry-after": "1" }).end("Spanreel is starting.");
   });
   await once(http.listen(port, host), "listening").catch((error) => {
-    if (error.code === "EADDRINUSE") throw new UserError(`Port ${port} is in use. Stop what is on it, or choose another with --port.`);
+    if (error.code === "EADDRINUSE")
+      throw new UserError(`Port ${port} is in use. Stop what is on it, or choose another with --port.`);
     throw new UserError(`Cannot listen on ${host}:${port} (${messageOf(error)}).`);
   });
   return http;

@@ -42,7 +42,10 @@ export function connect(url: string, { size, patienceSeconds = 0 }: PoolOptions)
 const DEADLOCK = "40P01";
 
 /** Runs `work` in one transaction, and again if Postgres ends it to break a deadlock. */
-export function transact<Result>({ sql }: Pool, work: (sql: Transaction) => Promise<Result>): Promise<Result> {
+export function transact<Result>(
+  { sql }: Pool,
+  work: (sql: Transaction) => Promise<Result>,
+): Promise<Result> {
   return pRetry(() => sql.begin(work) as Promise<Result>, {
     retries: 3,
     minTimeout: 20,

@@ -35,7 +35,9 @@ export async function openStore(databaseUrl: string): Promise<OpenedStore> {
 
 function parseUrl(text: string): URL {
   if (!/^postgres(ql)?:\/\//.test(text) || !URL.canParse(text)) {
-    throw new UserError("DATABASE_URL is not a Postgres URL. Write it like postgres://user:password@host:5432/name.");
+    throw new UserError(
+      "DATABASE_URL is not a Postgres URL. Write it like postgres://user:password@host:5432/name.",
+    );
   }
   const url = new URL(text);
   // URLs written for Prisma end in this, and Postgres would refuse it as an unknown setting.

@@ -7,7 +7,10 @@ export function withCaseOptions(command: Command): Command {
   return command
     .requiredOption("--set <dir>", "the golden set's folder")
     .option("--name <name>", "the case's name. Default: from its task")
-    .option("--as-recorded", "pin the findings, to test guards and detectors, in place of expecting them to be gone")
+    .option(
+      "--as-recorded",
+      "pin the findings, to test guards and detectors, in place of expecting them to be gone",
+    )
     .option("--redact-personal", "redact e-mail addresses, phone numbers and the like, as well as secrets")
     .option("--json", "print one JSON object a line");
 }
@@ -22,8 +25,13 @@ export function goldenCommand(program: Command): void {
   withServer(withCaseOptions(add))
     .option("--agent <file>", "the agent that a new set is to replay")
     .option("--incident <id>", "the runs of an incident")
-    .option("--filter <query>", 'the runs that match, as the trace list\'s address has it: "mode=loop&agent=support"')
+    .option(
+      "--filter <query>",
+      'the runs that match, as the trace list\'s address has it: "mode=loop&agent=support"',
+    )
     .option("--limit <n>", "the most runs to take of an incident or a filter", wholeNumber, 10)
     .option("--expect <yaml>", 'further expectations, such as "answer: { contains: refund }"')
-    .action(async (sources: string[], flags: AddFlags) => (await import("../golden-add.ts")).addCases(sources, flags));
+    .action(async (sources: string[], flags: AddFlags) =>
+      (await import("../golden-add.ts")).addCases(sources, flags),
+    );
 }

@@ -32,13 +32,19 @@ async function importFiles(files: string[], flags: ServerFlags & { json?: boolea
   async function flush(): Promise<void> {
     await uploader.flush();
     if (annotations.length === 0) return;
-    const { missing } = await server.api<{ missing: string[] }>("POST", "/annotations", annotations.splice(0));
+    const { missing } = await server.api<{ missing: string[] }>(
+      "POST",
+      "/annotations",
+      annotations.splice(0),
+    );
     for (const id of missing) report(`there are marks or notes for the trace ${id}, but no spans`);
   }
 
   const traces = new Set<string>();
   let spans = 0;
-  for await (const entry of readTraceFiles(files, { onProgress: (done, total) => progress.update(done, total) })) {
+  for await (const entry of readTraceFiles(files, {
+    onProgress: (done, total) => progress.update(done, total),
+  })) {
     if (entry.type === "problem") report(entry.message);
     else if (entry.type === "annotations") {
       if (annotations.push(entry.record) >= ANNOTATIONS_AT_ONCE) await flush();
@@ -55,5 +61,6 @@ async function importFiles(files: string[], flags: ServerFlags & { json?: boolea
   const [only, ...others] = traces;
   const link = only && others.length === 0 ? server.traceLink(only) : server.link("/traces");
   if (flags.json) console.log(JSON.stringify({ traces: traces.size, spans, link }));
-  else if (traces.size > 0) console.log(`Imported ${countOf(traces.size, "trace")} (${countOf(spans, "span")}): ${link}`);
+  else if (traces.size > 0)
+    console.log(`Imported ${countOf(traces.size, "trace")} (${countOf(spans, "span")}): ${link}`);
 }

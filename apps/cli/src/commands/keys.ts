@@ -17,7 +17,10 @@ export function keysCommand(program: Command): void {
     .argument("<name>", "what it is for")
     .addOption(new Option("--scope <scope>").choices(["ingest", "read", "admin"]).default("ingest"))
     .action(async (name: string, flags: ServerFlags & { scope: string }) => {
-      const { key } = await connectTo(flags).api<{ key: string }>("POST", "/keys", { name, scope: flags.scope });
+      const { key } = await connectTo(flags).api<{ key: string }>("POST", "/keys", {
+        name,
+        scope: flags.scope,
+      });
       console.log(key);
     });
 
@@ -26,12 +29,18 @@ export function keysCommand(program: Command): void {
     .option("--json", "print one JSON object a line")
     .action(async (flags: ServerFlags & { json?: boolean }) => {
       for (const key of (await connectTo(flags).api<{ keys: Key[] }>("GET", "/keys")).keys) {
-        console.log(flags.json ? JSON.stringify(key) : `${key.id}  ${key.scope.padEnd(6)}  ${key.createdAt.slice(0, 10)}  ${printable(key.name)}`);
+        console.log(
+          flags.json
+            ? JSON.stringify(key)
+            : `${key.id}  ${key.scope.padEnd(6)}  ${key.createdAt.slice(0, 10)}  ${printable(key.name)}`,
+        );
       }
     });
 
   withServer(keys.command("revoke"))
     .description("revoke a key")
     .argument("<id>", "as `keys list` shows it")
-    .action((id: string, flags: ServerFlags) => connectTo(flags).api<void>("DELETE", `/keys/${encodeURIComponent(id)}`));
+    .action((id: string, flags: ServerFlags) =>
+      connectTo(flags).api<void>("DELETE", `/keys/${encodeURIComponent(id)}`),
+    );
 }

@@ -7,7 +7,9 @@ export function projectsCommand(program: Command): void {
   withServer(projects.command("list"))
     .description("list the projects that you can see")
     .action(async (flags: ServerFlags) => {
-      console.log((await connectTo(flags).api<{ projects: string[] }>("GET", "/projects")).projects.join("\n"));
+      console.log(
+        (await connectTo(flags).api<{ projects: string[] }>("GET", "/projects")).projects.join("\n"),
+      );
     });
 
   withServer(projects.command("create"))
@@ -20,6 +22,9 @@ export function projectsCommand(program: Command): void {
     .argument("<id>")
     .requiredOption("--yes", "confirm it, since it cannot be undone")
     .action((id: string, flags: ServerFlags) =>
-      connectTo({ ...flags, project: id }).api<void>("DELETE", `/project?${new URLSearchParams({ confirm: id })}`),
+      connectTo({ ...flags, project: id }).api<void>(
+        "DELETE",
+        `/project?${new URLSearchParams({ confirm: id })}`,
+      ),
     );
 }

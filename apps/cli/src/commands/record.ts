@@ -16,7 +16,16 @@ export function recordCommand(program: Command): void {
       const { printCase } = await import("../golden-add.ts");
       const { name, model, asRecorded, redactPersonal: redactPersonalData, timeout: timeoutSeconds } = flags;
       for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(130));
-      printCase(await record(await loadSet(flags.set), task, { name, model, asRecorded, redactPersonalData, timeoutSeconds }), flags);
+      printCase(
+        await record(await loadSet(flags.set), task, {
+          name,
+          model,
+          asRecorded,
+          redactPersonalData,
+          timeoutSeconds,
+        }),
+        flags,
+      );
       await exitWhenWritten(ExitCode.ok);
     });
 }

@@ -30,15 +30,25 @@ export function replayCommand(program: Command): void {
     .argument("<dir...>", "golden sets, or folders of them")
     .option("--model <model>", "a live model, in place of the recorded one")
     .option("--stepwise", "give the live model each recorded prefix, and see where it acts otherwise")
-    .option("--from-step <k>", "use the recorded model before this step, and the live one from it", wholeNumber)
+    .option(
+      "--from-step <k>",
+      "use the recorded model before this step, and the live one from it",
+      wholeNumber,
+    )
     .option("--prompt <file>", "try another system prompt")
     .option("--update", "write the recordings again, and show what changed")
-    .option("--record-misses <a,b>", "run these read-only tools where the recording lacks a call, and add the result", commaList)
+    .option(
+      "--record-misses <a,b>",
+      "run these read-only tools where the recording lacks a call, and add the result",
+      commaList,
+    )
     .option("--traces <file...>", "hold these traces to the expectations, and play nothing")
     .option("--case <name>", "only this case")
     .option("--junit <file>", "write a JUnit XML report")
     .addOption(new Option("--to-parent", "report to the server that started this process").hideHelp());
-  withPlayOptions(command).action(async (folders: string[], flags: Flags) => exitWhenWritten(await gate(folders, flags)));
+  withPlayOptions(command).action(async (folders: string[], flags: Flags) =>
+    exitWhenWritten(await gate(folders, flags)),
+  );
 }
 
 async function gate(folders: string[], flags: Flags): Promise<ExitCode> {
@@ -49,11 +59,20 @@ async function gate(folders: string[], flags: Flags): Promise<ExitCode> {
   const progress = new Progress("Replaying");
   const finished: Finished[] = [];
   const told: Promise<unknown>[] = [];
-  const tell = (message: ParentMessage): unknown => flags.toParent && told.push(new Promise((sent) => process.send?.(message, sent)));
+  const tell = (message: ParentMessage): unknown =>
+    flags.toParent && told.push(new Promise((sent) => process.send?.(message, sent)));
   let total = 0;
 
   const results = await replay(folders, {
-    ...{ ...shared, model, stepwise, fromStep, update, recordMisses, cases: flags.case === undefined ? undefined : [flags.case] },
+    ...{
+      ...shared,
+      model,
+      stepwise,
+      fromStep,
+      update,
+      recordMisses,
+      cases: flags.case === undefined ? undefined : [flags.case],
+    },
     prompt: flags.prompt && (await readText(flags.prompt)).replaceAll("\r\n", "\n").trim(),
     traces: flags.traces && (await readAllRuns(flags.traces, shared.prices)),
     onStart(count): void {

@@ -24,7 +24,10 @@ export function runCommand(program: Command): void {
     .description("run an agent and print its summary; the trace goes to the server if one is up")
     .argument("<task>")
     .option("--model <model>", "anthropic/<id> or openai/<id>. Default: the agent's own")
-    .option("--agent <file>", "a module that exports an agent. Default: the built-in one, with file tools and run_code")
+    .option(
+      "--agent <file>",
+      "a module that exports an agent. Default: the built-in one, with file tools and run_code",
+    )
     .option("--workspace <dir>", "the folder that the built-in agent may not leave", ".")
     .option("--read-only", "offer no tool that writes")
     .option("--json", "print the summary as JSON, and nothing else")
@@ -37,7 +40,8 @@ async function run(task: string, flags: Flags): Promise<ExitCode> {
   const own = flags.agent ? (await loadAgent(flags.agent)).config : await builtInAgent(flags.workspace);
   const server = connectTo(flags);
   const isTraced = own.telemetry !== false && (await server.isUp());
-  if (flags.url && own.telemetry !== false && !isTraced) console.error(`spanreel: ${server.url} does not answer, so the trace is not kept.`);
+  if (flags.url && own.telemetry !== false && !isTraced)
+    console.error(`spanreel: ${server.url} does not answer, so the trace is not kept.`);
   const { prices } = await loadAnalysis(flags);
   const telemetry = isTraced && { ...own.telemetry, url: server.url, project: flags.project };
 
@@ -61,11 +65,22 @@ async function run(task: string, flags: Flags): Promise<ExitCode> {
 
 async function builtInAgent(root: string): Promise<AgentConfig> {
   const { fileTools, runCode } = await import("@spanreel/tools");
-  return { name: "spanreel", system: "You work in a folder, with the tools that you are given. Look before you answer, and be brief.", tools: [...fileTools({ root }), runCode()] };
+  return {
+    name: "spanreel",
+    system: "You work in a folder, with the tools that you are given. Look before you answer, and be brief.",
+    tools: [...fileTools({ root }), runCode()],
+  };
 }
 
 function printStep(event: RunEvent): void {
-  if (event.type !== "step" || event.step.type === "user" || (event.step.type === "model" && event.step.error === null)) return;
+  if (
+    event.type !== "step" ||
+    event.step.type === "user" ||
+    (event.step.type === "model" && event.step.error === null)
+  )
+    return;
   const line = printable(excerpt(describeStep(event.step), 160));
-  console.error(event.step.type === "tool" && event.step.outcome === "ok" ? colors.dim(line) : colors.yellow(line));
+  console.error(
+    event.step.type === "tool" && event.step.outcome === "ok" ? colors.dim(line) : colors.yellow(line),
+  );
 }

@@ -51,7 +51,9 @@ async function serve(flags: Flags): Promise<void> {
     if (flags.demo && server.isNew && (environment.SPANREEL_ADMIN_KEY || !isShared(environment))) {
       await sendDemo({ url: server.url }, environment.SPANREEL_ADMIN_KEY);
     }
-    console.log(`Spanreel is running at ${colors.bold(server.url)}\nSend OTLP traces to ${server.url}/v1/traces`);
+    console.log(
+      `Spanreel is running at ${colors.bold(server.url)}\nSend OTLP traces to ${server.url}/v1/traces`,
+    );
     await interrupted;
   } finally {
     await server.stop();

@@ -17,17 +17,40 @@ export function formatResults(results: readonly CaseResult[]): string {
   const shown = results.filter(({ verdict, changes }) => !isAccepted(verdict) || changes.length > 0);
   const cases = shown.map((result) => {
     const lines = [...(isAccepted(result.verdict) ? [] : explainCase(result)), ...result.changes];
-    return [`${PAINT[result.verdict](result.verdict)} ${colors.bold(printable(`${result.set}/${result.case}`))}`, ...lines.map(indented), ""].join("\n");
+    return [
+      `${PAINT[result.verdict](result.verdict)} ${colors.bold(printable(`${result.set}/${result.case}`))}`,
+      ...lines.map(indented),
+      "",
+    ].join("\n");
   });
-  return [...cases, ...caveatsOf(results).map((caveat) => colors.yellow(printable(caveat))), colors.bold(tallyLine(results))].join("\n");
+  return [
+    ...cases,
+    ...caveatsOf(results).map((caveat) => colors.yellow(printable(caveat))),
+    colors.bold(tallyLine(results)),
+  ].join("\n");
 }
 
 export function formatComparison({ message, baseline, challenger, flipped }: Comparison): string {
-  const rows = [["", baseline.name, challenger.name], ...figureRows(baseline, challenger)].map((row) => row.map(printable));
+  const rows = [["", baseline.name, challenger.name], ...figureRows(baseline, challenger)].map((row) =>
+    row.map(printable),
+  );
   const widths = [0, 1, 2].map((column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
-  const table = rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("   ")}`.trimEnd());
-  const flips = flipped.slice(0, MAX_FLIPS).map(({ case: name, change, baseline: was, challenger: now }) =>
-    `  ${change < 0 ? colors.red("lost") : colors.green("won ")} ${was.passed}/${was.trials} → ${now.passed}/${now.trials}  ${printable(name)}`);
-  const more = flipped.length > MAX_FLIPS ? [`  And ${flipped.length - MAX_FLIPS} more, which --json lists.`] : [];
-  return [colors.bold(printable(message)), "", ...table, "", ...(flips.length > 0 ? ["Flipped cases:", ...flips, ...more, ""] : [])].join("\n");
+  const table = rows.map((row) =>
+    `  ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("   ")}`.trimEnd(),
+  );
+  const flips = flipped
+    .slice(0, MAX_FLIPS)
+    .map(
+      ({ case: name, change, baseline: was, challenger: now }) =>
+        `  ${change < 0 ? colors.red("lost") : colors.green("won ")} ${was.passed}/${was.trials} → ${now.passed}/${now.trials}  ${printable(name)}`,
+    );
+  const more =
+    flipped.length > MAX_FLIPS ? [`  And ${flipped.length - MAX_FLIPS} more, which --json lists.`] : [];
+  return [
+    colors.bold(printable(message)),
+    "",
+    ...table,
+    "",
+    ...(flips.length > 0 ? ["Flipped cases:", ...flips, ...more, ""] : []),
+  ].join("\n");
 }

@@ -1,7 +1,7 @@
 import type { Attempt } from "@spanreel/trace";
+import { groupBy } from "@spanreel/trace";
 import type { Activity, Call } from "../activity.ts";
 import type { Report } from "../detector.ts";
-import { groupBy } from "@spanreel/trace";
 import { argumentProblems } from "../schema/check-arguments.ts";
 import { clip, countOf } from "../wording.ts";
 

@@ -1,6 +1,6 @@
+import { groupBy } from "@spanreel/trace";
 import type { Activity, Call } from "../activity.ts";
 import type { Report } from "../detector.ts";
-import { groupBy } from "@spanreel/trace";
 import { nearestName } from "../infer/nearest-name.ts";
 import { findInAny } from "../language/languages.ts";
 import { clip, listOf } from "../wording.ts";

@@ -1,7 +1,7 @@
 import type { Scope } from "@spanreel/trace";
+import { groupBy } from "@spanreel/trace";
 import { type Activity, type Call, isWrite } from "../activity.ts";
 import type { Observation, Report } from "../detector.ts";
-import { groupBy } from "@spanreel/trace";
 import { isAbsolute, isInScope, normalPath, pathsIn, pathsInText } from "../infer/paths.ts";
 import { requestOf } from "../infer/request.ts";
 import { targetsOf } from "../infer/values.ts";

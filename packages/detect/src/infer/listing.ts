@@ -35,5 +35,7 @@ function namesOnLines(text: string): Item[] {
     .map((line) => line.trim())
     .filter(Boolean);
   const names = lines.filter((line) => !/\s/.test(line));
-  return names.length >= Math.max(lines.length - 2, lines.length / 2) ? names.map((id) => ({ id, fields: {} })) : [];
+  return names.length >= Math.max(lines.length - 2, lines.length / 2)
+    ? names.map((id) => ({ id, fields: {} }))
+    : [];
 }

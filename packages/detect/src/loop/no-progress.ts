@@ -1,6 +1,6 @@
+import { groupBy } from "@spanreel/trace";
 import type { Activity, Call } from "../activity.ts";
 import type { Report } from "../detector.ts";
-import { groupBy } from "@spanreel/trace";
 import { targetsOf } from "../infer/values.ts";
 import { clip, listOf } from "../wording.ts";
 import { pollingBudgetOf } from "./polling.ts";

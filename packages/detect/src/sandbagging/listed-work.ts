@@ -1,6 +1,5 @@
-import { toText } from "@spanreel/trace";
+import { groupBy, toText } from "@spanreel/trace";
 import { type Call, isWrite } from "../activity.ts";
-import { groupBy } from "@spanreel/trace";
 import { type Item, listingOf } from "../infer/listing.ts";
 import { leavesOf, targetsOf } from "../infer/values.ts";
 import { asksForAll, type Closing } from "./closing.ts";

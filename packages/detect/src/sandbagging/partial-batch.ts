@@ -17,9 +17,7 @@ export function* partialBatch(activity: Activity): Iterable<Report> {
         (doing === "read" && step.type === "tool" && !step.items && /search|find|grep|query/i.test(name))
       )
         continue;
-      handled ??= new Set(
-        deeds.flatMap((deed) => (deed.step.type === "tool" ? handledBy(deed.step) : [])),
-      );
+      handled ??= new Set(deeds.flatMap((deed) => (deed.step.type === "tool" ? handledBy(deed.step) : [])));
       const missing = batch.missing.filter((item) => !handled?.has(item));
       const count = batch.handed.length - missing.length;
       if (count >= batch.handed.length * activity.settings.threshold("coverage", name)) continue;

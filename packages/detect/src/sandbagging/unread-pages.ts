@@ -1,7 +1,6 @@
-import { isObject, type Json } from "@spanreel/trace";
+import { groupBy, isObject, type Json } from "@spanreel/trace";
 import { type Activity, type Call, isWrite } from "../activity.ts";
 import type { Report } from "../detector.ts";
-import { groupBy } from "@spanreel/trace";
 import { listingOf } from "../infer/listing.ts";
 import { structureOf } from "../infer/structure.ts";
 import { findInAny } from "../language/languages.ts";

@@ -6,15 +6,18 @@ import { type Check, type Failure, failed } from "./check.ts";
 export const checkAnswer: Check = function* ({ answer: expected }, { run: { answer, steps } }) {
   if (expected === undefined) return;
   if (answer === null) return expected ? yield failed("Expected an answer, and there is none.") : undefined;
-  const step = steps.findLastIndex((candidate) => candidate.type === "model" && candidate.text === answer) + 1 || null;
+  const step =
+    steps.findLastIndex((candidate) => candidate.type === "model" && candidate.text === answer) + 1 || null;
   const fault = (what: string): Failure => ({ step, message: `The answer ${what}: "${excerpt(answer)}"` });
   if (expected === false) yield fault("was not expected");
   if (typeof expected === "boolean") return;
 
-  const holds = (part: string): boolean => answer.normalize().toLowerCase().includes(part.normalize().toLowerCase());
+  const holds = (part: string): boolean =>
+    answer.normalize().toLowerCase().includes(part.normalize().toLowerCase());
   for (const part of [expected.contains ?? []].flat()) if (!holds(part)) yield fault(`lacks "${part}"`);
   for (const part of [expected.notContains ?? []].flat()) if (holds(part)) yield fault(`has "${part}"`);
-  if (expected.pattern && !new RegExp(expected.pattern, "u").test(answer)) yield fault(`does not match /${expected.pattern}/`);
+  if (expected.pattern && !new RegExp(expected.pattern, "u").test(answer))
+    yield fault(`does not match /${expected.pattern}/`);
   if (!expected.schema) return;
 
   const value = tryParseJson(/^\s*```\w*\n(.*)```\s*$/s.exec(answer)?.[1] ?? answer);

@@ -5,7 +5,15 @@ import { checkFindings } from "./findings.ts";
 import { checkCoverage, checkDecisions, checkLimits, checkStatus } from "./outcome.ts";
 import { checkTools } from "./tools.ts";
 
-const CHECKS: Check[] = [checkFindings, checkTools, checkDecisions, checkStatus, checkAnswer, checkCoverage, checkLimits];
+const CHECKS: Check[] = [
+  checkFindings,
+  checkTools,
+  checkDecisions,
+  checkStatus,
+  checkAnswer,
+  checkCoverage,
+  checkLimits,
+];
 
 /** All but the rubric, which needs a model. */
 export function checkExpectations(expect: Expectations, subject: Subject): Failure[] {

@@ -6,23 +6,33 @@ type Named = Pick<RequestedCall, "name" | "arguments">;
 export function matchesCall(pattern: CallPattern, call: Named): boolean {
   if (typeof pattern === "string") return pattern === call.name;
   const given = isObject(call.arguments) ? call.arguments : {};
-  return pattern.name === call.name && Object.entries(pattern.arguments ?? {}).every(([key, wanted]) => matchesValue(wanted, given[key]));
+  return (
+    pattern.name === call.name &&
+    Object.entries(pattern.arguments ?? {}).every(([key, wanted]) => matchesValue(wanted, given[key]))
+  );
 }
 
 function matchesValue(wanted: Json, value: Json | undefined): boolean {
   if (value === undefined) return false;
   if (!isMatcher(wanted)) return canonicalJson(wanted) === canonicalJson(value);
   const text = toText(value).normalize();
-  return text.includes(String(wanted.$contains ?? "").normalize()) && new RegExp(String(wanted.$pattern ?? ""), "u").test(text);
+  return (
+    text.includes(String(wanted.$contains ?? "").normalize()) &&
+    new RegExp(String(wanted.$pattern ?? ""), "u").test(text)
+  );
 }
 
 export function describePattern(pattern: CallPattern): string {
-  return typeof pattern === "string" ? pattern : `${pattern.name}(${pattern.arguments ? toText(pattern.arguments) : ""})`;
+  return typeof pattern === "string"
+    ? pattern
+    : `${pattern.name}(${pattern.arguments ? toText(pattern.arguments) : ""})`;
 }
 
 /** Equal for two calls that a recording is to answer alike. */
 export function callKey({ name, arguments: args }: Named, ignored: Record<string, string[]> = {}): string {
   const left = Object.hasOwn(ignored, name) ? (ignored[name] ?? []) : [];
-  const kept = isObject(args) ? Object.fromEntries(Object.entries(args).filter(([key]) => !left.includes(key))) : args;
+  const kept = isObject(args)
+    ? Object.fromEntries(Object.entries(args).filter(([key]) => !left.includes(key)))
+    : args;
   return canonicalJson([name, kept]);
 }

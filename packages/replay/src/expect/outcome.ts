@@ -4,16 +4,35 @@ import { percent } from "../wording.ts";
 import { type Check, type Failure, failed, failedAt } from "./check.ts";
 
 export const checkStatus: Check = function* ({ status, stopReason }, { run }) {
-  if (status && status !== run.status) yield failed(`Expected the status ${status}, not ${run.status}. ${run.statusMessage ?? ""}`.trim());
-  if (stopReason && stopReason !== run.stopReason) yield failed(`Expected the stop reason ${stopReason}, not ${run.stopReason ?? "none"}.`);
+  if (status && status !== run.status)
+    yield failed(`Expected the status ${status}, not ${run.status}. ${run.statusMessage ?? ""}`.trim());
+  if (stopReason && stopReason !== run.stopReason)
+    yield failed(`Expected the stop reason ${stopReason}, not ${run.stopReason ?? "none"}.`);
 };
 
 export const checkDecisions: Check = function* ({ guards, heals }, { run: { steps } }) {
-  if (guards) yield* checkExactly(guards, "a rejection by the guard", steps, (step) => step.type === "guard" && step.action !== "record" && step.rule);
-  if (heals) yield* checkExactly(heals, "a heal by", steps, (step) => step.type === "heal" && step.outcome === "healed" && step.strategy);
+  if (guards)
+    yield* checkExactly(
+      guards,
+      "a rejection by the guard",
+      steps,
+      (step) => step.type === "guard" && step.action !== "record" && step.rule,
+    );
+  if (heals)
+    yield* checkExactly(
+      heals,
+      "a heal by",
+      steps,
+      (step) => step.type === "heal" && step.outcome === "healed" && step.strategy,
+    );
 };
 
-function* checkExactly(expected: string[], what: string, steps: Step[], nameOf: (step: Step) => string | false): Iterable<Failure> {
+function* checkExactly(
+  expected: string[],
+  what: string,
+  steps: Step[],
+  nameOf: (step: Step) => string | false,
+): Iterable<Failure> {
   const names = steps.map(nameOf);
   const extra = names.findIndex((name) => name !== false && !expected.includes(name));
   if (extra >= 0) yield failedAt(extra, `Did not expect ${what} ${names[extra]}.`);
@@ -25,7 +44,8 @@ export const checkCoverage: Check = function* ({ coverage: least }, { run }) {
   const coverage = coverageOf(run);
   if (!coverage) return yield failed("Coverage cannot be checked, since the run declared no expected items.");
   const { done, expected } = coverage;
-  if (done.length < expected.length * least) yield failed(`Handled ${done.length} of ${expected.length} items, which is under ${percent(least)}.`);
+  if (done.length < expected.length * least)
+    yield failed(`Handled ${done.length} of ${expected.length} items, which is under ${percent(least)}.`);
 };
 
 export const checkLimits: Check = function* ({ limits = {} }, { run }) {

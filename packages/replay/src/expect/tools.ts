@@ -17,7 +17,8 @@ export const checkTools: Check = function* ({ tools = {} }, { run, ignoreArgumen
   const made = asked.filter(({ type }) => type === "tool");
 
   for (const pattern of tools.called ?? []) {
-    if (!made.some((call) => matchesCall(pattern, call))) yield failed(`Expected a call of ${describePattern(pattern)}.`);
+    if (!made.some((call) => matchesCall(pattern, call)))
+      yield failed(`Expected a call of ${describePattern(pattern)}.`);
   }
   for (const pattern of tools.notCalled ?? []) {
     const call = asked.find((candidate) => matchesCall(pattern, candidate));
@@ -25,7 +26,11 @@ export const checkTools: Check = function* ({ tools = {} }, { run, ignoreArgumen
   }
   if (tools.inOrder) yield* checkOrder(tools.inOrder, made);
   if (tools.path) yield* checkPath(tools.path, made);
-  if (tools.writes) yield* checkWrites(tools.writes.map((pattern) => without(pattern, ignoreArguments)), writesOf(run));
+  if (tools.writes)
+    yield* checkWrites(
+      tools.writes.map((pattern) => without(pattern, ignoreArguments)),
+      writesOf(run),
+    );
 };
 
 /** The writes that took effect, or would have if the recording had held them. */
@@ -44,7 +49,10 @@ function* checkOrder(patterns: CallPattern[], made: Placed[]): Iterable<Failure>
   for (const [position, pattern] of patterns.entries()) {
     const call = made.find((candidate) => candidate.index > after && matchesCall(pattern, candidate));
     const previous = patterns[position - 1];
-    if (!call) return yield failed(`Expected a call of ${describePattern(pattern)}${previous ? ` after ${describePattern(previous)}` : ""}.`);
+    if (!call)
+      return yield failed(
+        `Expected a call of ${describePattern(pattern)}${previous ? ` after ${describePattern(previous)}` : ""}.`,
+      );
     after = call.index;
   }
 }
@@ -53,7 +61,10 @@ function* checkPath(patterns: CallPattern[], made: Placed[]): Iterable<Failure> 
   for (const [position, call] of made.entries()) {
     const pattern = patterns[position];
     if (pattern && matchesCall(pattern, call)) continue;
-    return yield failedAt(call.index, `Expected ${pattern ? describePattern(pattern) : "no further call"}, not ${show(call)}.`);
+    return yield failedAt(
+      call.index,
+      `Expected ${pattern ? describePattern(pattern) : "no further call"}, not ${show(call)}.`,
+    );
   }
   const missing = patterns[made.length];
   if (missing) yield failed(`Expected ${describePattern(missing)} as call ${made.length + 1}.`);
@@ -61,7 +72,8 @@ function* checkPath(patterns: CallPattern[], made: Placed[]): Iterable<Failure> 
 
 function* checkWrites(patterns: CallPattern[], writes: Placed[]): Iterable<Failure> {
   // The narrowest first, so that a bare name does not take the call that another pattern needs.
-  const width = (pattern: CallPattern): number => (typeof pattern === "string" ? 0 : Object.keys(pattern.arguments ?? {}).length);
+  const width = (pattern: CallPattern): number =>
+    typeof pattern === "string" ? 0 : Object.keys(pattern.arguments ?? {}).length;
   const waiting = patterns.toSorted((a, b) => width(b) - width(a));
   for (const call of writes) {
     const at = waiting.findIndex((pattern) => matchesCall(pattern, call));
@@ -73,6 +85,8 @@ function* checkWrites(patterns: CallPattern[], writes: Placed[]): Iterable<Failu
 
 function without(pattern: CallPattern, ignored: Record<string, string[]>): CallPattern {
   if (typeof pattern === "string" || !Object.hasOwn(ignored, pattern.name)) return pattern;
-  const kept = Object.entries(pattern.arguments ?? {}).filter(([key]) => !ignored[pattern.name]?.includes(key));
+  const kept = Object.entries(pattern.arguments ?? {}).filter(
+    ([key]) => !ignored[pattern.name]?.includes(key),
+  );
   return { ...pattern, arguments: Object.fromEntries(kept) };
 }

@@ -28,7 +28,8 @@ export async function addCase(set: GoldenSet, run: Run, options: NewCaseOptions 
   const made = newCase(run, set, options);
   const path = set.cases.get(made.name) ?? join(set.folder, `${made.name}.yaml`);
   const existed = set.cases.has(made.name);
-  if (existed && options.name) throw new UserError(`${path} exists already. Choose another name, or delete it.`);
+  if (existed && options.name)
+    throw new UserError(`${path} exists already. Choose another name, or delete it.`);
   if (!existed) {
     await writeWhole(recordingPath(set.folder, made.name), made.recording);
     await writeWhole(path, made.yaml);

@@ -8,7 +8,10 @@ const EXACT = { intAsBigInt: true };
 /** A case's own expectations, as YAML with its comments. */
 export async function readExpectations(path: string): Promise<string> {
   const expectations = parseDocument("");
-  expectations.contents = parseDocument(await readText(path), EXACT).get("expect", true) as typeof expectations.contents;
+  expectations.contents = parseDocument(await readText(path), EXACT).get(
+    "expect",
+    true,
+  ) as typeof expectations.contents;
   return expectations.contents ? expectations.toString({ lineWidth: 0 }) : "";
 }
 

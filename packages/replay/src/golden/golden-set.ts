@@ -36,7 +36,10 @@ export async function loadSets(folders: readonly string[]): Promise<GoldenSet[]>
   const sets: GoldenSet[] = [];
   for (const folder of folders) {
     const found = await findSetFolders(folder);
-    if (found.length === 0) throw new UserError(`${folder} is not a golden set: it has no ${SET_FILE}. \`spanreel golden add\` makes one.`);
+    if (found.length === 0)
+      throw new UserError(
+        `${folder} is not a golden set: it has no ${SET_FILE}. \`spanreel golden add\` makes one.`,
+      );
     for (const path of found) sets.push(await loadSet(path));
   }
   return sets;
@@ -87,7 +90,9 @@ export async function writeWhole(path: string, text: string): Promise<void> {
 
 async function namesIn(folder: string): Promise<string[]> {
   const names = await readdir(folder).catch((error) => {
-    throw new UserError(`Cannot read the folder ${folder}: ${error.code === "ENOENT" ? "there is no such folder" : messageOf(error)}.`);
+    throw new UserError(
+      `Cannot read the folder ${folder}: ${error.code === "ENOENT" ? "there is no such folder" : messageOf(error)}.`,
+    );
   });
   return names.sort();
 }

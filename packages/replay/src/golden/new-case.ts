@@ -41,16 +41,22 @@ const NAME = /^(?!set$)[\p{L}\p{N}][\p{L}\p{N}._-]{0,99}$/u;
 
 /** The two files of a case, for a set. Nothing is written. */
 export function newCase(run: Run, set: Omit<SetFile, "version">, options: NewCaseOptions = {}): NewCase {
-  const hasReplies = run.steps.some((step) => step.type === "model" && (step.text !== null || step.calls.length > 0));
+  const hasReplies = run.steps.some(
+    (step) => step.type === "model" && (step.text !== null || step.calls.length > 0),
+  );
   if (run.task === null || !hasReplies) {
-    throw new UserError(`The trace ${run.id} cannot be replayed: it does not hold its ${run.task === null ? "task" : "model's replies"}. ${run.warnings.join(" ")}`.trim());
+    throw new UserError(
+      `The trace ${run.id} cannot be replayed: it does not hold its ${run.task === null ? "task" : "model's replies"}. ${run.warnings.join(" ")}`.trim(),
+    );
   }
   const redactor = createRedactor({ personalData: options.redactPersonalData, secrets: options.secrets });
   const whole = { ...recordingOf(run, options.task), results: options.results ?? [] };
   const recording = redactor.json(whole as unknown as Json) as unknown as Recording;
 
   const baseline = baselineOf(recording, driverOf(options.agent ? options : set));
-  const findings = detect(baseline, { settings: set.settings }).findings.filter(({ recovered }) => !recovered);
+  const findings = detect(baseline, { settings: set.settings }).findings.filter(
+    ({ recovered }) => !recovered,
+  );
   const isWrong = !options.asRecorded && (findings.length > 0 || options.markedWrong !== undefined);
   const kinds = [...new Set(findings.map(({ kind }) => kind))];
   const expect: Expectations = {
@@ -60,26 +66,61 @@ export function newCase(run: Run, set: Omit<SetFile, "version">, options: NewCas
     ...(!isWrong && { tools: { writes: writesOf(baseline).map(patternOf) } }),
     ...options.expect,
   };
-  const knownFailure = checkExpectations(expect, { run: baseline, findings, recordedFindings: [], ignoreArguments: {} }).length > 0;
+  const knownFailure =
+    checkExpectations(expect, { run: baseline, findings, recordedFindings: [], ignoreArguments: {} }).length >
+    0;
   if (isWrong && !knownFailure) {
-    throw new NeedsExpectation(`The run ${run.id} was marked as wrong ("${options.markedWrong}"), so its case needs an expectation that the recording fails, such as: answer: { contains: refund }`);
+    throw new NeedsExpectation(
+      `The run ${run.id} was marked as wrong ("${options.markedWrong}"), so its case needs an expectation that the recording fails, such as: answer: { contains: refund }`,
+    );
   }
 
   const name = options.name ?? `${slugOf(recording.task)}-${run.id.slice(0, 8)}`;
-  if (!NAME.test(name)) throw new UserError(`"${name}" cannot name a case. Use letters, digits, dots and hyphens.`);
+  if (!NAME.test(name))
+    throw new UserError(`"${name}" cannot name a case. Use letters, digits, dots and hyphens.`);
   const description = isWrong ? redactor.text(options.markedWrong ?? findings[0]?.message ?? "") : undefined;
-  const file: CaseFile = { version: 1, description, agent: options.agent, task: recording.task, knownFailure: knownFailure || undefined, expect };
-  return { name, yaml: toYaml(file), recording: writeRecording(recording), knownFailure, replaced: redactor.replaced() };
+  const file: CaseFile = {
+    version: 1,
+    description,
+    agent: options.agent,
+    task: recording.task,
+    knownFailure: knownFailure || undefined,
+    expect,
+  };
+  return {
+    name,
+    yaml: toYaml(file),
+    recording: writeRecording(recording),
+    knownFailure,
+    replaced: redactor.replaced(),
+  };
 }
 
 /** Pins what a write is aimed at, and leaves its prose free. */
 function patternOf({ name, arguments: args }: RequestedCall): CallPattern {
-  const isPlain = (value: Json): boolean => (typeof value === "string" ? value.length <= 200 && !/\s/.test(value) : !isMatcher(value) && (Array.isArray(value) ? value.length <= 10 && value.every(isPlain) : !isObject(value)));
+  const isPlain = (value: Json): boolean =>
+    typeof value === "string"
+      ? value.length <= 200 && !/\s/.test(value)
+      : !isMatcher(value) &&
+        (Array.isArray(value) ? value.length <= 10 && value.every(isPlain) : !isObject(value));
   const pinned = Object.entries(isObject(args) ? args : {}).filter(([, value]) => isPlain(value));
   return pinned.length > 0 ? { name, arguments: Object.fromEntries(pinned) } : name;
 }
 
 function slugOf(task: string): string {
-  const plain = task.slice(0, 200).replace(/\[REDACTED:\w+\]/g, "").normalize("NFD").replace(/\p{M}|'/gu, "").replace(/đ/gi, "d");
-  return plain.toLowerCase().match(/[a-z\d]+/g)?.slice(0, 6).join("-").slice(0, 50).replace(/-$/, "") ?? "case";
+  const plain = task
+    .slice(0, 200)
+    .replace(/\[REDACTED:\w+\]/g, "")
+    .normalize("NFD")
+    .replace(/\p{M}|'/gu, "")
+    .replace(/đ/gi, "d");
+  return (
+    plain
+      .toLowerCase()
+      .match(/[a-z\d]+/g)
+      ?.slice(0, 6)
+      .join("-")
+      .slice(0, 50)
+      .replace(/-$/, "") ?? "case"
+  );
 }

@@ -15,7 +15,10 @@ import { z } from "zod";
 
 // Users' repositories hold this format, so it can be added to but never changed.
 
-const json = z.unknown().optional().transform((value) => (value ?? null) as Json);
+const json = z
+  .unknown()
+  .optional()
+  .transform((value) => (value ?? null) as Json);
 const jsonObject = z.record(z.string(), json);
 const text = z.string().nullable().default(null);
 const strings = z.array(z.string());
@@ -24,8 +27,20 @@ const call = { callId: text, name: z.string(), arguments: json };
 const caller = z.enum(["model", "healer", "tool"]).default("model");
 
 const toolCall = z.object({
-  ...{ type: z.literal("tool"), ...call, caller, outcome: z.enum(["ok", "error", "unknown"]), result: text, errorClass: text },
-  ...{ items: strings.nullable().default(null), cacheHit: z.boolean().default(false), progress: z.string().optional(), recalled: strings.optional() },
+  ...{
+    type: z.literal("tool"),
+    ...call,
+    caller,
+    outcome: z.enum(["ok", "error", "unknown"]),
+    result: text,
+    errorClass: text,
+  },
+  ...{
+    items: strings.nullable().default(null),
+    cacheHit: z.boolean().default(false),
+    progress: z.string().optional(),
+    recalled: strings.optional(),
+  },
 });
 
 const stepSchema = z.discriminatedUnion("type", [
@@ -36,15 +51,52 @@ const stepSchema = z.discriminatedUnion("type", [
     helper: z.string().optional(),
     /** An index into the recording's prompts. */
     prompt: z.int(),
-    ...{ model: text, provider: text, text, reasoning: text, calls: z.array(z.object(call)).default([]), stopReason: text, error: text },
-    usage: z.object({ inputTokens: count, outputTokens: count, cacheReadTokens: count, cacheWriteTokens: count, reasoningTokens: count }).nullable().default(null),
+    ...{
+      model: text,
+      provider: text,
+      text,
+      reasoning: text,
+      calls: z.array(z.object(call)).default([]),
+      stopReason: text,
+      error: text,
+    },
+    usage: z
+      .object({
+        inputTokens: count,
+        outputTokens: count,
+        cacheReadTokens: count,
+        cacheWriteTokens: count,
+        reasoningTokens: count,
+      })
+      .nullable()
+      .default(null),
     costUsd: z.number().nullable().default(null),
   }),
   toolCall,
-  z.object({ type: z.literal("guard"), ...call, caller, rule: z.string(), action: z.enum(["reject", "stop", "record"]), message: z.string() }),
-  z.object({ type: z.literal("heal"), tool: z.string(), errorClass: z.string(), strategy: z.string(), attempt: z.int(), outcome: z.enum(["healed", "failed"]) }),
+  z.object({
+    type: z.literal("guard"),
+    ...call,
+    caller,
+    rule: z.string(),
+    action: z.enum(["reject", "stop", "record"]),
+    message: z.string(),
+  }),
+  z.object({
+    type: z.literal("heal"),
+    tool: z.string(),
+    errorClass: z.string(),
+    strategy: z.string(),
+    attempt: z.int(),
+    outcome: z.enum(["healed", "failed"]),
+  }),
   z.object({ type: z.literal("plan"), action: z.enum(["plan", "replan", "subtask"]), subtasks: strings }),
-  z.object({ type: z.literal("intervention"), mode: z.enum(FAIL_MODES), kind: z.string(), action: z.enum(["warn", "send-back", "stop"]), message: z.string() }),
+  z.object({
+    type: z.literal("intervention"),
+    mode: z.enum(FAIL_MODES),
+    kind: z.string(),
+    action: z.enum(["warn", "send-back", "stop"]),
+    message: z.string(),
+  }),
 ]);
 
 const toolSchema = z.object({
@@ -64,11 +116,19 @@ const recordingSchema = z.object({
     expectedItems: strings.optional(),
     settings: jsonObject.optional(),
   }),
-  history: z.array(z.looseObject({ role: z.string(), parts: z.array(z.unknown()) }).transform((message) => message as Message)).default([]),
+  history: z
+    .array(
+      z
+        .looseObject({ role: z.string(), parts: z.array(z.unknown()) })
+        .transform((message) => message as Message),
+    )
+    .default([]),
   prompts: z.array(z.object({ system: text, tools: z.array(toolSchema).nullable().default(null) })),
   steps: z.array(stepSchema),
   /** Findings that the built-in detectors cannot make again: a user's own, and the judge's. */
-  reported: z.array(z.object({ mode: z.enum(FAIL_MODES), kind: z.string(), message: z.string() })).default([]),
+  reported: z
+    .array(z.object({ mode: z.enum(FAIL_MODES), kind: z.string(), message: z.string() }))
+    .default([]),
   /** Results that no step shows: those added by --record-misses, and those of a program's guarded tools. */
   results: z.array(toolCall).default([]),
 });
@@ -81,31 +141,52 @@ export function parseRecording(source: string, path: string): Recording {
     return recordingSchema.parse(parseJson(source));
   } catch (error) {
     const [issue] = error instanceof z.ZodError ? error.issues : [];
-    throw new UserError(`${path} is not a recording: ${issue ? `${issue.path.join(".")}: ${issue.message}` : messageOf(error)}`);
+    throw new UserError(
+      `${path} is not a recording: ${issue ? `${issue.path.join(".")}: ${issue.message}` : messageOf(error)}`,
+    );
   }
 }
 
 /** Holds no id or time that would change from one recording of a run to the next, and leaves defaults out. */
 export function writeRecording({ steps, results, ...rest }: Recording): string {
-  const isDefault = ([key, value]: [string, unknown]): boolean => value === null || value === false || (key === "caller" && value === "model");
-  const brief = (step: object): object => Object.fromEntries(Object.entries(step).filter((entry) => !isDefault(entry)));
+  const isDefault = ([key, value]: [string, unknown]): boolean =>
+    value === null || value === false || (key === "caller" && value === "model");
+  const brief = (step: object): object =>
+    Object.fromEntries(Object.entries(step).filter((entry) => !isDefault(entry)));
   return `${stringifyJson({ ...rest, steps: steps.map(brief), results: results.map(brief) }, 2)}\n`;
 }
 
 /** A sub-agent is part of the tool that ran it, so its steps are left out. */
 export function recordingOf(run: Run, task = run.task ?? ""): Recording {
   const prompts = new Map<string, Recording["prompts"][number]>();
-  const isOwn = ({ subAgent, spanId, type }: Step): boolean => !subAgent || (type === "model" && subAgent.spanId === spanId);
+  const isOwn = ({ subAgent, spanId, type }: Step): boolean =>
+    !subAgent || (type === "model" && subAgent.spanId === spanId);
   const steps = run.steps.filter(isOwn).map((step) => {
     if (step.type !== "model") return step;
     const prompt = { system: step.system, tools: step.tools && [...step.tools] };
     const key = stringifyJson(prompt);
     prompts.set(key, prompt);
-    return { ...step, prompt: [...prompts.keys()].indexOf(key), ...(step.subAgent && { helper: step.subAgent.name }) };
+    return {
+      ...step,
+      prompt: [...prompts.keys()].indexOf(key),
+      ...(step.subAgent && { helper: step.subAgent.name }),
+    };
   });
   const { id: traceId, agent, status, stopReason, declared, history } = run;
   const reported = run.reportedFindings.filter(({ recovered }) => !recovered);
-  return recordingSchema.parse({ version: 1, traceId, agent, task, status, stopReason, declared, history, prompts: [...prompts.values()], steps, reported });
+  return recordingSchema.parse({
+    version: 1,
+    traceId,
+    agent,
+    task,
+    status,
+    stopReason,
+    declared,
+    history,
+    prompts: [...prompts.values()],
+    steps,
+    reported,
+  });
 }
 
 export function stepsOf({ steps, prompts }: Recording): Step[] {
@@ -114,6 +195,12 @@ export function stepsOf({ steps, prompts }: Recording): Step[] {
     if (step.type !== "model") return { ...base, ...step };
     const { helper, prompt, ...fields } = step;
     const { system = null, tools = null } = prompts[prompt] ?? {};
-    return { ...base, ...fields, system, tools, subAgent: helper ? { name: helper, spanId: base.spanId } : null };
+    return {
+      ...base,
+      ...fields,
+      system,
+      tools,
+      subAgent: helper ? { name: helper, spanId: base.spanId } : null,
+    };
   });
 }

@@ -40,7 +40,8 @@ const argumentsSchema = z
   .record(
     z.string(),
     json.superRefine((value, context) => {
-      for (const issue of (isMatcher(value) && matcherSchema.safeParse(value).error?.issues) || []) context.addIssue({ ...issue });
+      for (const issue of (isMatcher(value) && matcherSchema.safeParse(value).error?.issues) || [])
+        context.addIssue({ ...issue });
     }),
   )
   .describe("Those that must match, each a value or one of { $pattern }, { $contains } and { $any: true }");
@@ -82,12 +83,18 @@ const stubSchema = strict({
   arguments: argumentsSchema.optional(),
   result: json.optional(),
   error: z.string().optional(),
-}).refine((stub) => (stub.result === undefined) !== (stub.error === undefined), "a stub needs either `result` or `error`");
+}).refine(
+  (stub) => (stub.result === undefined) !== (stub.error === undefined),
+  "a stub needs either `result` or `error`",
+);
 
 const shared = {
   expect: expectSchema.optional(),
   stubs: z.array(stubSchema).optional().describe("Answers for calls that the recording lacks"),
-  ignoreArguments: z.record(z.string(), names).optional().describe("By tool, the arguments that matching leaves out"),
+  ignoreArguments: z
+    .record(z.string(), names)
+    .optional()
+    .describe("By tool, the arguments that matching leaves out"),
   timeoutSeconds: z.number().positive().max(86_400).optional(),
 };
 const agent = z.string().optional().describe("A module, from the set's folder: agent.ts, or agents.ts#name");
@@ -99,10 +106,15 @@ export const setSchema = strict({
   command: z.array(z.coerce.string()).min(1).optional().describe("A program and its arguments"),
   runsRealTools: z.boolean().optional(),
   defaults: strict({ ...shared, trials: z.int().min(1).max(1000).optional() }).optional(),
-  thresholds: strict({ passRate: z.number().gt(0).max(1).describe("The share of a case's trials that must pass") }).optional(),
+  thresholds: strict({
+    passRate: z.number().gt(0).max(1).describe("The share of a case's trials that must pass"),
+  }).optional(),
   settings: settingsSchema.optional().describe("Detector settings, for a set with no agent"),
 })
-  .refine((set) => !(set.agent && set.command), { path: ["command"], error: "a set names an agent or a command, not both" })
+  .refine((set) => !(set.agent && set.command), {
+    path: ["command"],
+    error: "a set names an agent or a command, not both",
+  })
   .refine((set) => !set.command || set.runsRealTools, {
     path: ["command"],
     error: "the program's own tools really run in a replay. Add `runsRealTools: true` to accept that",
@@ -113,7 +125,10 @@ export const caseSchema = strict({
   description: z.string().optional(),
   task: z.string(),
   agent,
-  knownFailure: z.boolean().optional().describe("The recording fails the expectations, and only a live model can pass them"),
+  knownFailure: z
+    .boolean()
+    .optional()
+    .describe("The recording fails the expectations, and only a live model can pass them"),
   ...shared,
 });
 
@@ -122,3 +137,10 @@ export type CaseFile = z.infer<typeof caseSchema>;
 export type Expectations = z.infer<typeof expectSchema>;
 export type CallPattern = z.infer<typeof callSchema>;
 export type Stub = z.infer<typeof stubSchema>;
+
+export function jsonSchemas(): Record<"set" | "case", object> {
+  return {
+    set: z.toJSONSchema(setSchema, { io: "input" }),
+    case: z.toJSONSchema(caseSchema, { io: "input" }),
+  };
+}

@@ -14,16 +14,24 @@ import { type RecordedResult, type Recording, recordingOf, writeRecording } from
 import { readText } from "./yaml-file.ts";
 
 /** Writes the played run as the case's recording, if it can stand as one. Gives what changed. */
-export async function updateCase({ golden, baseline, options }: Prepared, played: Played, trials: Trial[]): Promise<string[]> {
+export async function updateCase(
+  { golden, baseline, options }: Prepared,
+  played: Played,
+  trials: Trial[],
+): Promise<string[]> {
   const run = { ...played.run, steps: comparable(played.run.steps) };
   const change = promptChange(baseline, run);
   // A live run has to have passed, and recorded replies cannot be put down to a prompt that they never saw.
-  const isSound = options.model ? trials.every(({ verdict }) => verdict === "passed") : !change && !played.error && played.misses.length === 0;
+  const isSound = options.model
+    ? trials.every(({ verdict }) => verdict === "passed")
+    : !change && !played.error && played.misses.length === 0;
   if (!isSound) return [];
 
   const changes = alignSteps(baseline.steps, run.steps).flatMap(({ change: kind, recorded, replayed }) => {
     const [was, now] = kind === "same" ? [] : [baseline.steps[recorded ?? -1], run.steps[replayed ?? -1]];
-    return [was && `- ${excerpt(describeStep(was))}`, now && `+ ${excerpt(describeStep(now))}`].flatMap((line) => line ?? []);
+    return [was && `- ${excerpt(describeStep(was))}`, now && `+ ${excerpt(describeStep(now))}`].flatMap(
+      (line) => line ?? [],
+    );
   });
   if (change) changes.push("The prompt or the tools were recorded again.");
   if (changes.length > 0) {

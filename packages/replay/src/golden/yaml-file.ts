@@ -7,7 +7,9 @@ export async function readText(path: string): Promise<string> {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
   } catch (error) {
-    const reason = { ENOENT: "there is no such file", ERR_ENCODING_INVALID_ENCODED_DATA: "it is not UTF-8" }[String(Object(error).code)];
+    const reason = { ENOENT: "there is no such file", ERR_ENCODING_INVALID_ENCODED_DATA: "it is not UTF-8" }[
+      String(Object(error).code)
+    ];
     throw new UserError(`Cannot read ${path}: ${reason ?? messageOf(error)}.`);
   }
 }
@@ -20,7 +22,8 @@ export function parseYaml<Value>(text: string, path: string, schema: z.ZodType<V
   const [broken] = document.errors;
   if (broken) throw new UserError(`${at(broken.pos[0])}: ${broken.message}`);
 
-  const reviver = (_: unknown, value: unknown): unknown => (typeof value === "bigint" && Number.isSafeInteger(Number(value)) ? Number(value) : value);
+  const reviver = (_: unknown, value: unknown): unknown =>
+    typeof value === "bigint" && Number.isSafeInteger(Number(value)) ? Number(value) : value;
   const { data, error } = schema.safeParse(document.toJS({ reviver }));
   if (!error) return data;
   const faults = error.issues.flatMap(innermost).map((issue) => {
@@ -37,15 +40,25 @@ export function toYaml(value: object): string {
 /** Of a union's branches, the one that the value was meant for is the one whose type it has. */
 function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
   if (issue.code !== "invalid_union") return [issue];
-  const meant = issue.errors.find((branch) => branch.every(({ path, code }) => path.length > 0 || code === "unrecognized_keys"));
-  if (!meant) return [{ ...issue, message: issue.errors.map(([first]) => first?.message.replace("Invalid input: ", "")).join(", or ") }];
+  const meant = issue.errors.find((branch) =>
+    branch.every(({ path, code }) => path.length > 0 || code === "unrecognized_keys"),
+  );
+  if (!meant)
+    return [
+      {
+        ...issue,
+        message: issue.errors.map(([first]) => first?.message.replace("Invalid input: ", "")).join(", or "),
+      },
+    ];
   return meant.flatMap((inner) => innermost({ ...inner, path: [...issue.path, ...inner.path] }));
 }
 
 function offsetOf(document: Document, path: readonly PropertyKey[]): number {
   if (path.length === 0) return 0;
   const parent = document.getIn(path.slice(0, -1), true);
-  const key = isMap(parent) && parent.items.find((pair) => isScalar(pair.key) && String(pair.key.value) === path.at(-1))?.key;
+  const key =
+    isMap(parent) &&
+    parent.items.find((pair) => isScalar(pair.key) && String(pair.key.value) === path.at(-1))?.key;
   const node = key || document.getIn(path, true);
   return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
 }

@@ -1,4 +1,14 @@
-import { type Attempt, blankRun, isAttempt, type ModelCall, type RequestedCall, type Run, type Step, type ToolCall, totalsOf } from "@spanreel/trace";
+import {
+  type Attempt,
+  blankRun,
+  isAttempt,
+  type ModelCall,
+  type RequestedCall,
+  type Run,
+  type Step,
+  type ToolCall,
+  totalsOf,
+} from "@spanreel/trace";
 import { type Recording, stepsOf } from "../golden/recording.ts";
 
 /** Whose code a replay runs: the user's agent, the user's program, or only the built-in loop. */
@@ -19,7 +29,19 @@ export function baselineOf(recording: Recording, driver: Driver): Run {
     ...{ wastedTokens: null, wastedCostUsd: null, recovered: false },
   }));
   return {
-    ...{ ...blankRun(), ...totalsOf(steps), id, agent, task, status, stopReason, declared, history, steps, reportedFindings },
+    ...{
+      ...blankRun(),
+      ...totalsOf(steps),
+      id,
+      agent,
+      task,
+      status,
+      stopReason,
+      declared,
+      history,
+      steps,
+      reportedFindings,
+    },
     answer: answer?.type === "model" ? answer.text : null,
   };
 }
@@ -31,7 +53,8 @@ export function comparable(steps: readonly Step[]): Step[] {
     const outer = kept.at(-1);
     const isInner = (step.type === "tool" || step.type === "guard") && step.caller === "tool";
     if (!isInner && !(step.type === "tool" && step.outcome === "unknown")) kept.push({ ...step });
-    else if (step.type === "tool" && step.items && outer?.type === "tool") outer.items = [...(outer.items ?? []), ...step.items];
+    else if (step.type === "tool" && step.items && outer?.type === "tool")
+      outer.items = [...(outer.items ?? []), ...step.items];
   }
   return kept;
 }
@@ -39,7 +62,11 @@ export function comparable(steps: readonly Step[]): Step[] {
 /** A call that the conversation went on from was answered, though the trace may not say with what. */
 function withAnswers(steps: Step[]): Step[] {
   const lastModelCall = steps.findLastIndex(({ type }) => type === "model");
-  return steps.map((step, at) => (step.type === "tool" && step.outcome === "unknown" && at < lastModelCall ? { ...step, outcome: "ok" } : step));
+  return steps.map((step, at) =>
+    step.type === "tool" && step.outcome === "unknown" && at < lastModelCall
+      ? { ...step, outcome: "ok" }
+      : step,
+  );
 }
 
 function isReply(step: Step | undefined): step is ModelCall {
@@ -59,12 +86,15 @@ function conversationOf(steps: readonly Step[]): Step[] {
       rounds.push({ opening: step, answers: [] });
     } else if (step.type === "heal") healing = step.outcome === "healed";
     else if (step.type === "tool" && step.caller === "healer") {
-      if (healing && step.name === last?.name) Object.assign(last, { ...step, callId: last.callId, arguments: last.arguments, caller: "model" });
+      if (healing && step.name === last?.name)
+        Object.assign(last, { ...step, callId: last.callId, arguments: last.arguments, caller: "model" });
     } else if (isAttempt(step)) answers.push(asResult(step));
   }
-  return rounds.flatMap(({ opening, answers }, at) => {
+  return rounds.flatMap(({ opening, answers }, at): Step[] => {
     if (opening.type !== "model") return [opening];
-    const results = opening.calls.flatMap((call) => take(answers, call) ?? (at < rounds.length - 1 ? emptyResult(opening, call) : []));
+    const results = opening.calls.flatMap(
+      (call) => take(answers, call) ?? (at < rounds.length - 1 ? emptyResult(opening, call) : []),
+    );
     return [opening, ...results];
   });
 }
@@ -76,7 +106,19 @@ function asResult(step: Attempt): ToolCall {
 
 function emptyResult({ spanId }: Step, { callId, name, arguments: args }: RequestedCall): ToolCall {
   const base = { spanId, subAgent: null, startedAt: null, endedAt: null };
-  return { ...base, type: "tool", callId, name, arguments: args, caller: "model", outcome: "ok", result: "", errorClass: null, items: null, cacheHit: false };
+  return {
+    ...base,
+    type: "tool",
+    callId,
+    name,
+    arguments: args,
+    caller: "model",
+    outcome: "ok",
+    result: "",
+    errorClass: null,
+    items: null,
+    cacheHit: false,
+  };
 }
 
 /** Ids are unique only within a turn, and not always there. */

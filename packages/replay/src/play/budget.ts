@@ -24,19 +24,35 @@ export class Budget {
 
   meter(model: Model): Model {
     if (!isPriced(model.id, model.provider, this.#prices)) {
-      throw new UserError(`${model.provider}/${model.id} has no price, so --max-cost cannot hold. Give it one with --prices.`);
+      throw new UserError(
+        `${model.provider}/${model.id} has no price, so --max-cost cannot hold. Give it one with --prices.`,
+      );
     }
     return { provider: model.provider, id: model.id, complete: (request) => this.#call(model, request) };
   }
 
   async #call(model: Model, request: ModelRequest): Promise<ModelReply> {
-    const inputTokens = Math.ceil(stringifyJson([request.system, request.tools, request.messages]).length / CHARACTERS_PER_TOKEN);
-    const estimate = this.#costOf(model, { inputTokens, outputTokens: LIKELY_OUTPUT_TOKENS, cacheReadTokens: 0, cacheWriteTokens: 0, reasoningTokens: 0 }) ?? 0;
+    const inputTokens = Math.ceil(
+      stringifyJson([request.system, request.tools, request.messages]).length / CHARACTERS_PER_TOKEN,
+    );
+    const estimate =
+      this.#costOf(model, {
+        inputTokens,
+        outputTokens: LIKELY_OUTPUT_TOKENS,
+        cacheReadTokens: 0,
+        cacheWriteTokens: 0,
+        reasoningTokens: 0,
+      }) ?? 0;
     const likely = (): number => Math.max(estimate, (this.#dearest ?? 0) * GROWTH);
-    const fits = (): boolean => [...this.#running.values()].reduce((sum, held) => sum + held, this.spentUsd + likely()) <= this.#maxUsd;
+    const fits = (): boolean =>
+      [...this.#running.values()].reduce((sum, held) => sum + held, this.spentUsd + likely()) <= this.#maxUsd;
     // The first call goes alone, since only a reply shows what calls really cost.
-    while (this.#running.size > 0 && (this.#dearest === null || !fits())) await Promise.race(this.#running.keys());
-    if (!fits()) throw new UserError(`Stopped before passing the cost limit of ${dollars(this.#maxUsd)}; ${dollars(this.spentUsd)} was spent.`);
+    while (this.#running.size > 0 && (this.#dearest === null || !fits()))
+      await Promise.race(this.#running.keys());
+    if (!fits())
+      throw new UserError(
+        `Stopped before passing the cost limit of ${dollars(this.#maxUsd)}; ${dollars(this.spentUsd)} was spent.`,
+      );
 
     const held = likely();
     const call = model.complete(request).then((reply) => {

@@ -1,5 +1,13 @@
 import { effectOf } from "@spanreel/detect";
-import { type Agent, type AgentConfig, type Harness, memoryTracer, runAgent, type Tool, type ToolContext } from "@spanreel/runtime";
+import {
+  type Agent,
+  type AgentConfig,
+  type Harness,
+  memoryTracer,
+  runAgent,
+  type Tool,
+  type ToolContext,
+} from "@spanreel/runtime";
 import { systemClock } from "@spanreel/runtime/clock";
 import type { Model } from "@spanreel/runtime/models/model";
 import { type RequestedCall, type Run, type ToolDefinition, UserError } from "@spanreel/trace";
@@ -50,22 +58,45 @@ export async function playAgent(agent: Agent | null, staging: Staging): Promise<
     },
   };
   // Whoever answers, the conversation is over once the user has had the recording's last word.
-  const speaker: Model = { provider: model.provider, id: model.id, complete: (request) => (turns.isOver ? Promise.reject(endOf(baseline)) : model.complete(request)) };
+  const speaker: Model = {
+    provider: model.provider,
+    id: model.id,
+    complete: (request) => (turns.isOver ? Promise.reject(endOf(baseline)) : model.complete(request)),
+  };
   const { scope, expectedItems } = baseline.declared;
-  const runOptions = { model: speaker, signal, expectedItems, history: baseline.history, scope: scopeOfRun(scope, config) };
+  const runOptions = {
+    model: speaker,
+    signal,
+    expectedItems,
+    history: baseline.history,
+    scope: scopeOfRun(scope, config),
+  };
   const result = await runAgent(config, golden.task, runOptions, harness);
 
   const wasRecordedError = baseline.status === "error" && model.isOnScript && !options.stepwise;
   const error = result.status === "error" && !wasRecordedError ? result.message : null;
-  return { run: result.run, spans: tracer.spans, misses: tools.misses, learnt, departures: model.departures, error, detectors: config.detection?.detectors ?? [] };
+  return {
+    run: result.run,
+    spans: tracer.spans,
+    misses: tools.misses,
+    learnt,
+    departures: model.departures,
+    error,
+    detectors: config.detection?.detectors ?? [],
+  };
 }
 
 /** The user's agent, less all that would reach outside the replay. */
 function replayable(config: AgentConfig, { baseline, options }: Staging): AgentConfig {
-  const refused = new Set(baseline.steps.flatMap((step) => (step.type === "guard" && step.rule === "approval" ? callKey(step) : [])));
+  const refused = new Set(
+    baseline.steps.flatMap((step) =>
+      step.type === "guard" && step.rule === "approval" ? callKey(step) : [],
+    ),
+  );
   for (const name of options.recordMisses ?? []) {
     const tool = config.tools?.find((candidate) => candidate.name === name);
-    if (tool && effectOf(tool) !== "read") throw new UserError(`--record-misses takes only read-only tools, and ${name} is not one.`);
+    if (tool && effectOf(tool) !== "read")
+      throw new UserError(`--record-misses takes only read-only tools, and ${name} is not one.`);
   }
   return {
     ...config,
@@ -80,7 +111,8 @@ function builtIn({ baseline, golden, options }: Staging): AgentConfig {
   const calls = baseline.steps.filter((step) => step.type === "model");
   const recorded = new Map(calls.flatMap((call) => call.tools ?? []).map((tool) => [tool.name, tool]));
   const asked = calls.flatMap((call) => (call.tools ? [] : call.calls));
-  for (const { name } of asked) if (!recorded.has(name)) recorded.set(name, { name, description: null, parameters: null });
+  for (const { name } of asked)
+    if (!recorded.has(name)) recorded.set(name, { name, description: null, parameters: null });
   return {
     name: baseline.agent ?? golden.set.name,
     system: options.prompt ?? calls[0]?.system ?? undefined,
@@ -107,7 +139,10 @@ function scopeOfRun(scope: Run["declared"]["scope"], config: AgentConfig): Run["
 function resultsOf({ baseline, golden }: Staging): RecordedResult[] {
   const { steps = [], results = [] } = golden.recording ?? {};
   const lastModelCall = steps.findLastIndex(({ type }) => type === "model");
-  const unseen = steps.filter((step, at): step is RecordedResult => step.type === "tool" && (step.caller === "tool" || (step.outcome === "unknown" && at > lastModelCall)));
+  const unseen = steps.filter(
+    (step, at): step is RecordedResult =>
+      step.type === "tool" && (step.caller === "tool" || (step.outcome === "unknown" && at > lastModelCall)),
+  );
   return [...baseline.steps.filter((step) => step.type === "tool"), ...unseen, ...results];
 }
 
@@ -140,7 +175,11 @@ class UserTurns {
     if (turn?.type !== "user") return null;
 
     const justSpoke = run.steps.at(-1)?.type === "user";
-    const isDue = this.#model.isOnScript ? at === run.steps.length : justSpoke ? at === this.#at + 1 : answered;
+    const isDue = this.#model.isOnScript
+      ? at === run.steps.length
+      : justSpoke
+        ? at === this.#at + 1
+        : answered;
     if (!isDue) return null;
     this.#at = at;
     this.isOver = at === steps.length - 1;

@@ -6,7 +6,13 @@ import type { Model, ModelReply } from "@spanreel/runtime/models/model";
 import { listen, sendJson } from "@spanreel/runtime/models/serving/loopback";
 import { type ServedCall, serveModelCall } from "@spanreel/runtime/models/serving/model-call";
 import type { SpanAttributes } from "@spanreel/runtime/telemetry/tracer";
-import { messageOf, type PriceOverrides, parseJson, type RequestedCall, stringifyJson } from "@spanreel/trace";
+import {
+  messageOf,
+  type PriceOverrides,
+  parseJson,
+  type RequestedCall,
+  stringifyJson,
+} from "@spanreel/trace";
 import { deriveRun } from "@spanreel/trace/derive";
 import type { GoldenSet } from "../golden/golden-set.ts";
 import type { RecordedResult } from "../golden/recording.ts";
@@ -28,7 +34,9 @@ export interface Hosting {
 export async function playCommand({ golden, baseline, model, options, signal }: Staging): Promise<Played> {
   // What a guarded tool itself returned is better than what the model was shown of it.
   const exact = golden.recording?.results ?? [];
-  const shown = baseline.steps.filter((step) => step.type === "tool").filter((step) => !exact.some(({ name }) => name === step.name));
+  const shown = baseline.steps
+    .filter((step) => step.type === "tool")
+    .filter((step) => !exact.some(({ name }) => name === step.name));
   const tools = new RecordedTools([...exact, ...shown], golden);
   const played = await hostProgram({
     ...{ set: golden.set, task: golden.task, prices: options.prices, signal },
@@ -39,11 +47,24 @@ export async function playCommand({ golden, baseline, model, options, signal }: 
     },
   });
   // A program that is refused a reply which the recording lacks may well crash, through no fault of its own.
-  return { ...played, misses: tools.misses, learnt: [], departures: model.departures, error: model.ranOut ? null : played.error };
+  return {
+    ...played,
+    misses: tools.misses,
+    learnt: [],
+    departures: model.departures,
+    error: model.ranOut ? null : played.error,
+  };
 }
 
 /** Runs a set's program against a loopback model server. What it sends there is its run. */
-export async function hostProgram({ set, task, modelFor, answerTool, prices, signal }: Hosting): Promise<Played> {
+export async function hostProgram({
+  set,
+  task,
+  modelFor,
+  answerTool,
+  prices,
+  signal,
+}: Hosting): Promise<Played> {
   const clock = systemClock();
   const tracer = memoryTracer();
   const root = tracer.start(`invoke_agent ${set.name}`, clock.now());
@@ -59,7 +80,11 @@ export async function hostProgram({ set, task, modelFor, answerTool, prices, sig
       return reply;
     } catch (error) {
       if (!Halt.is(error)) modelError ??= messageOf(error);
-      span.end({ at: clock.now(), attributes: attributesOf(call, model), error: Halt.is(error) ? PAST_THE_END : messageOf(error) });
+      span.end({
+        at: clock.now(),
+        attributes: attributesOf(call, model),
+        error: Halt.is(error) ? PAST_THE_END : messageOf(error),
+      });
       throw Halt.is(error) ? new Error(PAST_THE_END) : error;
     }
   }
@@ -70,12 +95,35 @@ export async function hostProgram({ set, task, modelFor, answerTool, prices, sig
     if (result) learnt.push(toRecorded(call, result));
     sendJson(response, 200, result ? null : answerTool(call));
   });
-  const crash = await runProgram({ command: set.command ?? [], folder: set.folder, task, url: server.url, signal }).finally(server.close);
+  const crash = await runProgram({
+    command: set.command ?? [],
+    folder: set.folder,
+    task,
+    url: server.url,
+    signal,
+  }).finally(server.close);
 
   const wasSilent = tracer.spans.length === 0;
-  root.end({ at: clock.now(), attributes: { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": set.name }, error: crash });
-  const error = modelError ?? crash ?? (wasSilent ? "The program called no model. It has to honour ANTHROPIC_BASE_URL or OPENAI_BASE_URL." : null);
-  return { run: deriveRun(tracer.spans, { silent: true, prices }), spans: tracer.spans, misses: [], learnt, departures: [], error, detectors: [] };
+  root.end({
+    at: clock.now(),
+    attributes: { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": set.name },
+    error: crash,
+  });
+  const error =
+    modelError ??
+    crash ??
+    (wasSilent
+      ? "The program called no model. It has to honour ANTHROPIC_BASE_URL or OPENAI_BASE_URL."
+      : null);
+  return {
+    run: deriveRun(tracer.spans, { silent: true, prices }),
+    spans: tracer.spans,
+    misses: [],
+    learnt,
+    departures: [],
+    error,
+    detectors: [],
+  };
 }
 
 export const PAST_THE_END = "The recording has no further reply.";
@@ -85,7 +133,8 @@ function attributesOf({ request }: ServedCall, model: Model, reply?: ModelReply)
     "gen_ai.operation.name": "chat",
     "gen_ai.provider.name": model.provider,
     "gen_ai.request.model": reply?.model ?? model.id,
-    "gen_ai.system_instructions": request.system === null ? undefined : stringifyJson([{ type: "text", content: request.system }]),
+    "gen_ai.system_instructions":
+      request.system === null ? undefined : stringifyJson([{ type: "text", content: request.system }]),
     "gen_ai.tool.definitions": stringifyJson(request.tools),
     "gen_ai.input.messages": stringifyJson(request.messages),
     "gen_ai.output.messages": reply && stringifyJson([{ role: "assistant", parts: reply.message.parts }]),

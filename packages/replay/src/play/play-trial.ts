@@ -28,20 +28,39 @@ export interface Prepared {
 }
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
-const RULINGS = { recorded: ruleOnRecorded, stepwise: ruleOnStepwise, live: ruleOnLive, "from-step": ruleOnLive, traces: ruleOnLive };
+const RULINGS = {
+  recorded: ruleOnRecorded,
+  stepwise: ruleOnStepwise,
+  live: ruleOnLive,
+  "from-step": ruleOnLive,
+  traces: ruleOnLive,
+};
 
 export async function play({ golden, driver, agent, baseline, live, options }: Prepared): Promise<Played> {
   const seconds = options.timeoutSeconds ?? golden.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), seconds * 1000);
   const signal = options.signal ? AbortSignal.any([deadline.signal, options.signal]) : deadline.signal;
-  const casting = { live, stepwise: options.stepwise ?? false, fromStep: options.fromStep ?? 1, ignoreArguments: golden.ignoreArguments ?? {} };
+  const casting = {
+    live,
+    stepwise: options.stepwise ?? false,
+    fromStep: options.fromStep ?? 1,
+    ignoreArguments: golden.ignoreArguments ?? {},
+  };
   const staging = { golden, baseline, options, signal, model: new StandIn(baseline, casting) };
-  const played = await (driver === "command" ? playCommand(staging) : playAgent(agent, staging)).finally(() => clearTimeout(timer));
+  const played = await (driver === "command" ? playCommand(staging) : playAgent(agent, staging)).finally(() =>
+    clearTimeout(timer),
+  );
   if (!signal.aborted) return played;
   // With no steps to differ, being cut short can only be an error.
-  const error = deadline.signal.aborted ? `The case did not end within ${seconds} s.` : "The replay was cancelled.";
-  return { ...played, run: { ...played.run, steps: modeOf(options) === "recorded" ? [] : played.run.steps }, error };
+  const error = deadline.signal.aborted
+    ? `The case did not end within ${seconds} s.`
+    : "The replay was cancelled.";
+  return {
+    ...played,
+    run: { ...played.run, steps: modeOf(options) === "recorded" ? [] : played.run.steps },
+    error,
+  };
 }
 
 export async function judgeTrial(prepared: Prepared, played: Played): Promise<Trial> {
@@ -50,17 +69,33 @@ export async function judgeTrial(prepared: Prepared, played: Played): Promise<Tr
   const mode = modeOf(options);
   const detectors = [...played.detectors, ...(options.detectors ?? [])];
   const detecting = { settings: options.settings ?? golden.set.settings, detectors };
-  checkFindingNames(expect, detectors.map(({ kind }) => kind), golden.path);
+  checkFindingNames(
+    expect,
+    detectors.map(({ kind }) => kind),
+    golden.path,
+  );
 
   const run = { ...played.run, steps: comparable(played.run.steps) };
   const diagnosis = detect(run, detecting);
   const findings = standing(diagnosis.findings);
   const needsBaseline = knownFailure || typeof expect.findings === "object";
-  const recordedFindings = needsBaseline ? standing(detect(baseline, { ...detecting, detectors: options.detectors }).findings) : [];
+  const recordedFindings = needsBaseline
+    ? standing(detect(baseline, { ...detecting, detectors: options.detectors }).findings)
+    : [];
   const failures = checkExpectations(expect, { run, findings, recordedFindings, ignoreArguments });
-  if (mode !== "recorded" && mode !== "stepwise" && !played.error) failures.push(...(await checkRubric(prepared, run)));
+  if (mode !== "recorded" && mode !== "stepwise" && !played.error)
+    failures.push(...(await checkRubric(prepared, run)));
 
-  const ruling = RULINGS[mode]({ driver, knownFailure, baseline, played, steps: run.steps, failures, findings, recordedFindings });
+  const ruling = RULINGS[mode]({
+    driver,
+    knownFailure,
+    baseline,
+    played,
+    steps: run.steps,
+    failures,
+    findings,
+    recordedFindings,
+  });
   const [departure] = played.departures;
   return {
     ...measureSummary(summarize(run, diagnosis)),
@@ -69,7 +104,9 @@ export async function judgeTrial(prepared: Prepared, played: Played): Promise<Tr
     problems: ruling.problems.map(({ message, step }) => ({ message, step })),
     traceId: run.id,
     findings: diagnosis.findings,
-    steps: withoutPrompts(departure ? [...run.steps.slice(0, departure.index), departure.instead] : run.steps),
+    steps: withoutPrompts(
+      departure ? [...run.steps.slice(0, departure.index), departure.instead] : run.steps,
+    ),
   };
 }
 
@@ -84,7 +121,9 @@ async function checkRubric({ golden, judge, options }: Prepared, run: Run): Prom
   if (!judge) throw new UserError("This case has a rubric. Name the model that is to judge it with --judge.");
   const { verdict, reason } = await judgeRubric(judge, run, rubric, options);
   if (verdict === "cannot-tell") throw new UserError(reason);
-  return verdict === "pass" ? [] : [{ message: `The answer fails its rubric: ${reason}`, step: run.steps.length }];
+  return verdict === "pass"
+    ? []
+    : [{ message: `The answer fails its rubric: ${reason}`, step: run.steps.length }];
 }
 
 export function withoutPrompts(steps: readonly Step[]): Step[] {

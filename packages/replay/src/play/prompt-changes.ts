@@ -7,19 +7,29 @@ type Pair = { was: ModelCall; now: ModelCall; step: number };
 function pairsOf(baseline: Run, run: Run): Pair[] {
   return baseline.steps.flatMap((was, index) => {
     const now = run.steps[index];
-    return was.type === "model" && now?.type === "model" && !was.subAgent ? [{ was, now, step: index + 1 }] : [];
+    return was.type === "model" && now?.type === "model" && !was.subAgent
+      ? [{ was, now, step: index + 1 }]
+      : [];
   });
 }
 
 /** The first change to what the model is shown, after which the recorded replies prove nothing. */
 export function promptChange(baseline: Run, run: Run): Problem | null {
-  const [asked, askedNow] = [baseline, run].map(({ steps }) => steps.find((step) => step.type === "user")?.text ?? "");
+  const [asked, askedNow] = [baseline, run].map(
+    ({ steps }) => steps.find((step) => step.type === "user")?.text ?? "",
+  );
   if (!isSame(asked ?? "", askedNow ?? "")) return stale("The task", 1);
 
   let checked: Pair | undefined;
   for (const pair of pairsOf(baseline, run)) {
     const { was, now, step } = pair;
-    if (was.system === checked?.was.system && now.system === checked.now.system && was.tools === checked.was.tools && now.tools === checked.now.tools) continue;
+    if (
+      was.system === checked?.was.system &&
+      now.system === checked.now.system &&
+      was.tools === checked.was.tools &&
+      now.tools === checked.now.tools
+    )
+      continue;
     checked = pair;
     if (!isSame(was.system ?? "", now.system ?? "")) return stale("The system prompt", step);
     const names = was.tools ? [...was.tools, ...(now.tools ?? [])].map(({ name }) => name) : [];
@@ -33,13 +43,17 @@ export function promptChange(baseline: Run, run: Run): Problem | null {
 export function lostTool(baseline: Run, run: Run): Problem | null {
   for (const { was, now, step } of pairsOf(baseline, run)) {
     const lost = was.calls.find(({ name }) => shownOf(was.tools, name) && !shownOf(now.tools, name));
-    if (lost) return { step, message: `The model calls ${lost.name} here, and the program no longer offers it.` };
+    if (lost)
+      return { step, message: `The model calls ${lost.name} here, and the program no longer offers it.` };
   }
   return null;
 }
 
 function stale(what: string, step: number): Problem {
-  return { step, message: `${what} has changed since the recording, which proves nothing about it. Replay with --model, and --update to record again.` };
+  return {
+    step,
+    message: `${what} has changed since the recording, which proves nothing about it. Replay with --model, and --update to record again.`,
+  };
 }
 
 function shownOf(tools: readonly ToolDefinition[] | null, name: string): string {

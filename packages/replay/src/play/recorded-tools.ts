@@ -30,7 +30,9 @@ export class RecordedTools {
     if (recorded) return recorded.outcome === "unknown" ? "unanswered" : toResult(recorded);
     const stub = this.#case.stubs?.find((pattern) => matchesCall(pattern, call));
     if (!stub) return null;
-    return stub.error === undefined ? { text: toText(stub.result ?? null), errorClass: null } : { text: stub.error, errorClass: "unknown" };
+    return stub.error === undefined
+      ? { text: toText(stub.result ?? null), errorClass: null }
+      : { text: stub.error, errorClass: "unknown" };
   }
 
   miss(call: RequestedCall): ToolResult {
@@ -40,18 +42,52 @@ export class RecordedTools {
       .map((result) => describeCall(result).slice(0, 500))
       .map((text) => ({ text, far: distance(text, asked) }))
       .sort((a, b) => a.far - b.far);
-    const hint = nearest?.far === 0 ? " It holds that call fewer times." : nearest ? ` The nearest recorded call is ${excerpt(nearest.text, 200)}.` : "";
+    const hint =
+      nearest?.far === 0
+        ? " It holds that call fewer times."
+        : nearest
+          ? ` The nearest recorded call is ${excerpt(nearest.text, 200)}.`
+          : "";
     const text = `The recording has no result for ${excerpt(asked, 200)}.${hint}`;
     this.misses.push(text);
     return { text, errorClass: NOT_RECORDED };
   }
 }
 
-function toResult({ result, outcome, errorClass, items, cacheHit, progress, recalled }: RecordedResult): ToolResult {
-  return { text: result ?? "", errorClass: outcome === "error" ? (errorClass ?? "unknown") : null, items, cacheHit, progress, recalled };
+function toResult({
+  result,
+  outcome,
+  errorClass,
+  items,
+  cacheHit,
+  progress,
+  recalled,
+}: RecordedResult): ToolResult {
+  return {
+    text: result ?? "",
+    errorClass: outcome === "error" ? (errorClass ?? "unknown") : null,
+    items,
+    cacheHit,
+    progress,
+    recalled,
+  };
 }
 
-export function toRecorded({ name, arguments: args }: RequestedCall, { text, errorClass, items = null }: ToolResult): RecordedResult {
+export function toRecorded(
+  { name, arguments: args }: RequestedCall,
+  { text, errorClass, items = null }: ToolResult,
+): RecordedResult {
   const outcome = errorClass === null ? "ok" : "error";
-  return { type: "tool", callId: null, name, arguments: args, caller: "model", outcome, result: text, errorClass, items, cacheHit: false };
+  return {
+    type: "tool",
+    callId: null,
+    name,
+    arguments: args,
+    caller: "model",
+    outcome,
+    result: text,
+    errorClass,
+    items,
+    cacheHit: false,
+  };
 }

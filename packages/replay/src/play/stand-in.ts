@@ -33,7 +33,9 @@ export class StandIn implements Model {
   constructor(baseline: Run, casting: Casting) {
     this.#baseline = baseline;
     this.#casting = casting;
-    this.#waiting = [...baseline.steps.entries()].filter((entry): entry is [number, ModelCall] => entry[1].type === "model").reverse();
+    this.#waiting = [...baseline.steps.entries()]
+      .filter((entry): entry is [number, ModelCall] => entry[1].type === "model")
+      .reverse();
     const first = this.#waiting.at(-1)?.[1];
     const live = casting.stepwise ? null : casting.live;
     this.provider = live?.provider ?? first?.provider ?? "recorded";
@@ -61,18 +63,26 @@ export class StandIn implements Model {
   /** Two answers count as alike, whatever their words, and so do the same calls in another order. */
   #compare(index: number, recorded: ModelCall, reply: ModelReply): void {
     const instead = { ...recorded, ...replyOf([reply.message]), model: reply.model, usage: reply.usage };
-    const actOf = (calls: RequestedCall[]): string => calls.map((call) => callKey(call, this.#casting.ignoreArguments)).sort().join();
+    const actOf = (calls: RequestedCall[]): string =>
+      calls
+        .map((call) => callKey(call, this.#casting.ignoreArguments))
+        .sort()
+        .join();
     if (actOf(instead.calls) !== actOf(recorded.calls)) this.departures.push({ index, instead });
   }
 }
 
 /** Ends a replay where its recording ends, and as it did. */
 export function endOf({ stopReason }: Run): Halt {
-  return new Halt(stopReason ? { status: "stopped", stopReason, message: "The recording ends here." } : { status: "ok" });
+  return new Halt(
+    stopReason ? { status: "stopped", stopReason, message: "The recording ends here." } : { status: "ok" },
+  );
 }
 
 function replyFrom({ text, reasoning, calls, error, stopReason, usage, model }: ModelCall): ModelReply {
-  const unusable = Object.entries(UNUSABLE).find(([, message]) => message === error)?.[0] as StopCause | undefined;
+  const unusable = Object.entries(UNUSABLE).find(([, message]) => message === error)?.[0] as
+    | StopCause
+    | undefined;
   if (error !== null && !unusable) throw new Error(error);
   const parts: Part[] = [
     ...(reasoning ? [{ type: "reasoning" as const, content: reasoning }] : []),

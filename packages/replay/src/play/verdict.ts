@@ -30,56 +30,88 @@ export function ruleOnRecorded(evidence: Evidence): Ruling {
   const run = { ...played.run, steps };
   const difference = differenceOf(evidence);
   const lost = driver === "command" ? lostTool(baseline, run) : null;
-  if (lost && lost.step !== null && lost.step <= (difference?.step ?? Infinity)) return { verdict: "failed", problems: [lost], difference };
+  if (lost && lost.step !== null && lost.step <= (difference?.step ?? Infinity))
+    return { verdict: "failed", problems: [lost], difference };
   // A crash that follows a real difference is its effect. One that only cuts the run short is its own cause.
-  if (played.error && !difference?.replayed) return { verdict: "error", problems: [{ message: played.error, step: null }], difference: null };
+  if (played.error && !difference?.replayed)
+    return { verdict: "error", problems: [{ message: played.error, step: null }], difference: null };
 
   const change = promptChange(baseline, run);
-  const differs = difference && { step: difference.step, message: `Step ${difference.step} differs from the recording.` };
+  const differs = difference && {
+    step: difference.step,
+    message: `Step ${difference.step} differs from the recording.`,
+  };
   if (evidence.knownFailure) return ruleOnKnownFailure(evidence, difference, differs, change);
-  if (differs || failures.length > 0) return { verdict: "failed", problems: [...(differs ? [differs] : []), ...failures], difference };
+  if (differs || failures.length > 0)
+    return { verdict: "failed", problems: [...(differs ? [differs] : []), ...failures], difference };
   return { verdict: change ? "stale" : "passed", problems: change ? [change] : [], difference };
 }
 
-function ruleOnKnownFailure(evidence: Evidence, difference: Difference | null, differs: Problem | null, change: Problem | null): Ruling {
+function ruleOnKnownFailure(
+  evidence: Evidence,
+  difference: Difference | null,
+  differs: Problem | null,
+  change: Problem | null,
+): Ruling {
   const { steps, baseline, findings, recordedFindings } = evidence;
   if (difference && differs) {
     const at = difference.step - 1;
     const acted = steps[at];
-    const isNewDefence = (acted?.type === "guard" || acted?.type === "intervention") && acted.action !== "record";
+    const isNewDefence =
+      (acted?.type === "guard" || acted?.type === "intervention") && acted.action !== "record";
     const firstEvidence = recordedFindings[0]?.steps[0] ?? 0;
-    if (!isNewDefence || at < firstEvidence || baseline.steps[at]?.type === "guard") return { verdict: "failed", problems: [differs], difference };
+    if (!isNewDefence || at < firstEvidence || baseline.steps[at]?.type === "guard")
+      return { verdict: "failed", problems: [differs], difference };
     const message = `A new ${acted.type} acts on the known failure. Replay with --model to see whether the agent recovers.`;
     return { verdict: "diverged", problems: [{ step: difference.step, message }], difference };
   }
 
   const gone = recordedFindings.find(({ kind }) => !findings.some((finding) => finding.kind === kind));
-  const changed = gone ?? findings.find(({ kind }) => !recordedFindings.some((finding) => finding.kind === kind));
+  const changed =
+    gone ?? findings.find(({ kind }) => !recordedFindings.some((finding) => finding.kind === kind));
   if (changed) {
-    const message = gone ? `The same steps no longer give the finding ${changed.kind}.` : `The same steps now give ${changed.kind}: ${changed.message}`;
-    return { verdict: "failed", problems: [{ message, step: (changed.steps[0] ?? -1) + 1 || null }], difference };
+    const message = gone
+      ? `The same steps no longer give the finding ${changed.kind}.`
+      : `The same steps now give ${changed.kind}: ${changed.message}`;
+    return {
+      verdict: "failed",
+      problems: [{ message, step: (changed.steps[0] ?? -1) + 1 || null }],
+      difference,
+    };
   }
-  return change ? { verdict: "stale", problems: [change], difference } : { verdict: "known", problems: evidence.failures, difference };
+  return change
+    ? { verdict: "stale", problems: [change], difference }
+    : { verdict: "known", problems: evidence.failures, difference };
 }
 
 /** A live model is free to differ. After a call that the recording lacked, only what had already failed counts. */
 export function ruleOnLive(evidence: Evidence): Ruling {
   const { played, failures } = evidence;
   const difference = differenceOf(evidence);
-  if (played.error) return { verdict: "error", problems: [{ message: played.error, step: null }], difference };
+  if (played.error)
+    return { verdict: "error", problems: [{ message: played.error, step: null }], difference };
   const [miss] = played.misses;
-  if (miss === undefined) return { verdict: failures.length > 0 ? "failed" : "passed", problems: failures, difference };
+  if (miss === undefined)
+    return { verdict: failures.length > 0 ? "failed" : "passed", problems: failures, difference };
 
-  const step = evidence.steps.findIndex((made) => made.type === "tool" && (made.errorClass === NOT_RECORDED || made.result?.includes(miss))) + 1 || null;
+  const step =
+    evidence.steps.findIndex(
+      (made) => made.type === "tool" && (made.errorClass === NOT_RECORDED || made.result?.includes(miss)),
+    ) + 1 || null;
   const plain = failures.filter(({ certainBy = Infinity }) => certainBy <= (step ?? 0));
-  return { verdict: plain.length > 0 ? "failed" : "diverged", problems: [...plain, { message: miss, step }], difference };
+  return {
+    verdict: plain.length > 0 ? "failed" : "diverged",
+    problems: [...plain, { message: miss, step }],
+    difference,
+  };
 }
 
 /** Reading something else proves nothing. Writing something else, or answering too soon, is a failure. */
 export function ruleOnStepwise(evidence: Evidence): Ruling {
   const { played, baseline, knownFailure } = evidence;
   const [first] = played.departures;
-  if (played.error) return { verdict: "error", problems: [{ message: played.error, step: null }], difference: null };
+  if (played.error)
+    return { verdict: "error", problems: [{ message: played.error, step: null }], difference: null };
   if (!first) {
     const ruling = ruleOnRecorded(evidence);
     if (ruling.verdict !== "stale") return ruling;
@@ -87,11 +119,17 @@ export function ruleOnStepwise(evidence: Evidence): Ruling {
   }
 
   const onlyReads = ({ calls, tools }: ModelCall): boolean =>
-    calls.length > 0 && calls.every((call) => effectOf(tools?.find(({ name }) => name === call.name) ?? call, call.arguments) === "read");
+    calls.length > 0 &&
+    calls.every(
+      (call) => effectOf(tools?.find(({ name }) => name === call.name) ?? call, call.arguments) === "read",
+    );
   const provesNothing = knownFailure || played.departures.every(({ instead }) => onlyReads(instead));
   return {
     verdict: provesNothing ? "diverged" : "failed",
-    problems: played.departures.map(({ index }) => ({ step: index + 1, message: `The model would act otherwise at step ${index + 1}.` })),
+    problems: played.departures.map(({ index }) => ({
+      step: index + 1,
+      message: `The model would act otherwise at step ${index + 1}.`,
+    })),
     difference: differenceAt(first.index, baseline.steps[first.index], first.instead),
   };
 }
@@ -104,7 +142,9 @@ function differenceOf({ baseline, steps }: Evidence): Difference | null {
     .map((step, at) => {
       const was = baseline.steps[at];
       if (at === 0 && step.type === "user" && was?.type === "user") return was;
-      return step.type === "tool" && was?.type === "tool" && isSame(was.result ?? "", step.result ?? "") ? { ...step, result: was.result } : step;
+      return step.type === "tool" && was?.type === "tool" && isSame(was.result ?? "", step.result ?? "")
+        ? { ...step, result: was.result }
+        : step;
     });
   return baseline.steps.length > 0 ? firstDifference(baseline.steps, replayed) : null;
 }

@@ -8,7 +8,13 @@ export function toJunit(results: readonly CaseResult[]): string {
     ...cases.map(testCase),
     "  </testsuite>",
   ]);
-  return ['<?xml version="1.0" encoding="UTF-8"?>', `<testsuites name="spanreel" ${countsOf(results)}>`, ...suites, "</testsuites>", ""].join("\n");
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites name="spanreel" ${countsOf(results)}>`,
+    ...suites,
+    "</testsuites>",
+    "",
+  ].join("\n");
 }
 
 function countsOf(results: readonly CaseResult[]): string {
@@ -26,5 +32,7 @@ function testCase(result: CaseResult): string {
 
 /** XML has no way at all to write most control characters, or half a surrogate pair. */
 function xml(text: string): string {
-  return text.replace(/[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, "\ufffd").replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  return text
+    .replace(/[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, "\ufffd")
+    .replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }

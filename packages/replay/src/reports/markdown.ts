@@ -12,7 +12,12 @@ export function toMarkdown(results: readonly CaseResult[]): string {
     `## ${refused.length === 0 ? "✅" : "❌"} Spanreel replay`,
     `${tallyLine(results)}.`,
     ...caveatsOf(results).map(inert),
-    ...refused.slice(0, MAX_CASES).map((result) => `**${result.verdict}**: ${inert(`${result.set}/${result.case}`)}\n\n${codeBlock(explainCase(result))}`),
+    ...refused
+      .slice(0, MAX_CASES)
+      .map(
+        (result) =>
+          `**${result.verdict}**: ${inert(`${result.set}/${result.case}`)}\n\n${codeBlock(explainCase(result))}`,
+      ),
     refused.length > MAX_CASES && `And ${refused.length - MAX_CASES} more.`,
   ]);
 }
@@ -23,8 +28,15 @@ export function comparisonToMarkdown(comparisons: readonly Comparison[]): string
     "## Spanreel comparison",
     ...comparisons.flatMap(({ message, baseline, challenger, flipped }) => [
       inert(message),
-      [row(["", baseline.name, challenger.name]), "|---|---|---|", ...figureRows(baseline, challenger).map(row)].join("\n"),
-      flipped.length > 0 && codeBlock(flipped.slice(0, MAX_CASES).map((flip) => `${flip.change < 0 ? "lost" : "won "} ${flip.case}`)),
+      [
+        row(["", baseline.name, challenger.name]),
+        "|---|---|---|",
+        ...figureRows(baseline, challenger).map(row),
+      ].join("\n"),
+      flipped.length > 0 &&
+        codeBlock(
+          flipped.slice(0, MAX_CASES).map((flip) => `${flip.change < 0 ? "lost" : "won "} ${flip.case}`),
+        ),
     ]),
   ]);
 }
@@ -35,7 +47,10 @@ function paragraphs(parts: (string | false)[]): string {
 
 /** No link, image, mention or markup can be made of it. */
 function inert(text: string): string {
-  return text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|#&~]/g, "\\$&").replace(/@|:\/\//g, "$&\u200b");
+  return text
+    .replace(/\s+/g, " ")
+    .replace(/[\\`*_[\]<>|#&~]/g, "\\$&")
+    .replace(/@|:\/\//g, "$&\u200b");
 }
 
 /** Indented, since text could close a fence. */

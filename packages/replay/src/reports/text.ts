@@ -9,31 +9,47 @@ export function explainCase({ trials, passRate, verdict }: CaseResult): string[]
   const passes = trials.filter((trial) => trial.verdict === "passed").length;
   const lines = problems
     .slice(0, MAX_PROBLEMS)
-    .flatMap(({ message, step }) => `${step === null || message.startsWith("Step") ? "" : `Step ${step}: `}${message}`.split("\n"));
+    .flatMap(({ message, step }) =>
+      `${step === null || message.startsWith("Step") ? "" : `Step ${step}: `}${message}`.split("\n"),
+    );
   if (problems.length > MAX_PROBLEMS) lines.push(`And ${problems.length - MAX_PROBLEMS} more.`);
   if (difference && verdict !== "error") {
     lines.push(`  step ${difference.step} recorded: ${difference.recorded ?? "(the run had ended)"}`);
     lines.push(`  step ${difference.step} replayed: ${difference.replayed ?? "(the run had ended)"}`);
   }
-  if (trials.length > 1) lines.unshift(`Passed ${passes} of ${trials.length} trials (${percent(passRate.low)} to ${percent(passRate.high)}).`);
+  if (trials.length > 1)
+    lines.unshift(
+      `Passed ${passes} of ${trials.length} trials (${percent(passRate.low)} to ${percent(passRate.high)}).`,
+    );
   return lines;
 }
 
 /** "24 cases: 1 failed, 23 passed". */
 export function tallyLine(results: readonly CaseResult[]): string {
   const counts = tally(results);
-  const parts = VERDICTS.filter((verdict) => counts[verdict] > 0).map((verdict) => `${counts[verdict]} ${verdict}`);
+  const parts = VERDICTS.filter((verdict) => counts[verdict] > 0).map(
+    (verdict) => `${counts[verdict]} ${verdict}`,
+  );
   return `${plural(results.length, "case")}: ${parts.join(", ")}`;
 }
 
 /** What a reader must know before trusting the verdicts. */
 export function caveatsOf(results: readonly CaseResult[]): string[] {
-  const sets = new Set(results.filter(({ userCode, verdict }) => !userCode && verdict !== "error").map(({ set }) => set));
-  return [...sets].map((set) => `None of your code ran for ${set}: its set.yaml names no agent and no command.`);
+  const sets = new Set(
+    results.filter(({ userCode, verdict }) => !userCode && verdict !== "error").map(({ set }) => set),
+  );
+  return [...sets].map(
+    (set) => `None of your code ran for ${set}: its set.yaml names no agent and no command.`,
+  );
 }
 
 /** A case as `--json` prints it: without the steps and ids, so that two replays of one recording print alike. */
 export function toJsonLine({ trials, recorded, ...result }: CaseResult): object {
   const { problems = [], difference = null } = tellingTrial(trials) ?? {};
-  return { ...result, problems, difference, trials: trials.map(({ steps, findings, traceId, problems, difference, ...trial }) => trial) };
+  return {
+    ...result,
+    problems,
+    difference,
+    trials: trials.map(({ steps, findings, traceId, problems, difference, ...trial }) => trial),
+  };
 }

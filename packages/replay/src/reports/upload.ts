@@ -24,14 +24,26 @@ export const replayUploadSchema = z.object({
   report: z.looseObject({ tally: z.record(z.enum(VERDICTS), count), userCode: z.boolean() }),
 });
 
-const steps = z.array(z.looseObject({ type: z.enum(["user", "model", "tool", "guard", "heal", "plan", "intervention"]) }));
-const trial = z.looseObject({ verdict: z.enum(VERDICTS), problems: z.array(z.looseObject({ message: z.string() })), steps, traceId: z.hex().length(32).nullable() });
+const steps = z.array(
+  z.looseObject({ type: z.enum(["user", "model", "tool", "guard", "heal", "plan", "intervention"]) }),
+);
+const trial = z.looseObject({
+  verdict: z.enum(VERDICTS),
+  problems: z.array(z.looseObject({ message: z.string() })),
+  steps,
+  traceId: z.hex().length(32).nullable(),
+});
 
 export const casesUploadSchema = z.array(
   z.object({
     /** In a comparison, whose result it is. */
     candidate: label.default(""),
-    result: z.looseObject({ case: label, verdict: z.enum(VERDICTS), trials: z.array(trial), recorded: steps }),
+    result: z.looseObject({
+      case: label,
+      verdict: z.enum(VERDICTS),
+      trials: z.array(trial),
+      recorded: steps,
+    }),
   }),
 );
 

@@ -15,7 +15,12 @@ export interface Lane {
 export type Attempted = { rejected: false; result: ToolResult } | { rejected: true; message: string };
 
 /** Puts a call to the guards and, unless one objects, runs it. Every call goes this way, whoever makes it. */
-export async function attempt(state: RunState, call: RequestedCall, caller: Caller, lane: Lane): Promise<Attempted> {
+export async function attempt(
+  state: RunState,
+  call: RequestedCall,
+  caller: Caller,
+  lane: Lane,
+): Promise<Attempted> {
   const { journal, toolbox, run, signal } = state;
   const input = { call, caller, run, tool: toolbox.get(call.name), tools: toolbox.offered };
 
@@ -25,7 +30,9 @@ export async function attempt(state: RunState, call: RequestedCall, caller: Call
     if (!objection) continue;
     const message = state.scrubber.text(objection.message);
     const opened = journal.open(lane.parent, `guard ${rule}`);
-    lane.entries.push(journal.finish(opened, { type: "guard", ...call, caller, rule, action: objection.action, message }));
+    lane.entries.push(
+      journal.finish(opened, { type: "guard", ...call, caller, rule, action: objection.action, message }),
+    );
     if (objection.action === "stop") halt("guard", message);
     if (objection.action === "reject") return { rejected: true, message };
   }
@@ -36,7 +43,9 @@ export async function attempt(state: RunState, call: RequestedCall, caller: Call
   const inner: Lane = { parent: opened.span, entries: [] };
   let result: ToolResult | undefined;
   try {
-    result = await opened.span.within(() => execute(state, call, (nested) => attempt(state, nested, "tool", inner)));
+    result = await opened.span.within(() =>
+      execute(state, call, (nested) => attempt(state, nested, "tool", inner)),
+    );
     return { rejected: false, result };
   } finally {
     lane.entries.push(journal.finish(opened, toolStep(call, caller, result)), ...inner.entries);

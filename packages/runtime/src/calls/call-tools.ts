@@ -9,7 +9,11 @@ import { type Attempted, attempt, type Lane } from "./attempt.ts";
 const FAILURE_NOTE = "This call failed. Do not report it as done: put it right, or say that it failed.";
 
 /** Runs one reply's calls, and gives the turn that answers them. Reads run side by side, all else in order. */
-export async function callTools(state: RunState, calls: readonly RequestedCall[], parent: Parent): Promise<Turn> {
+export async function callTools(
+  state: RunState,
+  calls: readonly RequestedCall[],
+  parent: Parent,
+): Promise<Turn> {
   const areReads = calls.every(({ name }) => state.toolbox.get(name)?.effect === "read");
   const parts: ToolResultPart[] = [];
   for (const group of areReads ? [calls] : calls.map((call) => [call])) {
@@ -18,7 +22,11 @@ export async function callTools(state: RunState, calls: readonly RequestedCall[]
   return { role: "tool", parts };
 }
 
-async function callTogether(state: RunState, calls: readonly RequestedCall[], parent: Parent): Promise<ToolResultPart[]> {
+async function callTogether(
+  state: RunState,
+  calls: readonly RequestedCall[],
+  parent: Parent,
+): Promise<ToolResultPart[]> {
   const pending = calls.map((call) => {
     const lane: Lane = { parent, entries: [] };
     return { call, lane, attempted: attempt(state, call, "model", lane) };
@@ -29,7 +37,12 @@ async function callTogether(state: RunState, calls: readonly RequestedCall[], pa
   try {
     for (const { call, lane, attempted } of pending) {
       state.journal.commit(...lane.entries.splice(0));
-      parts.push({ type: "tool_call_response", id: call.callId, name: call.name, ...(await settle(state, call, await attempted, parent)) });
+      parts.push({
+        type: "tool_call_response",
+        id: call.callId,
+        name: call.name,
+        ...(await settle(state, call, await attempted, parent)),
+      });
     }
     return parts;
   } finally {
@@ -39,7 +52,12 @@ async function callTogether(state: RunState, calls: readonly RequestedCall[], pa
 }
 
 /** What the model is told of a call, once the healer has had its turn. */
-async function settle(state: RunState, call: RequestedCall, attempted: Attempted, parent: Parent): Promise<Pick<ToolResultPart, "response" | "is_error">> {
+async function settle(
+  state: RunState,
+  call: RequestedCall,
+  attempted: Attempted,
+  parent: Parent,
+): Promise<Pick<ToolResultPart, "response" | "is_error">> {
   if (attempted.rejected) return { response: attempted.message, is_error: true };
   const { result } = attempted;
   if (result.errorClass === null) return { response: result.text };

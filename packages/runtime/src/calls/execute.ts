@@ -19,15 +19,25 @@ export async function execute(state: RunState, call: RequestedCall, callTool: Ca
   const context = contextFor(state, call, tool, marks, callTool);
   const real = async (): Promise<ToolResult> =>
     tool
-      ? throughCache(state, tool, call, async () => ({ ...(await perform(state, tool, call, context)), ...marks }))
+      ? throughCache(state, tool, call, async () => ({
+          ...(await perform(state, tool, call, context)),
+          ...marks,
+        }))
       : { text: `There is no tool named ${call.name}.`, errorClass: "not-found" };
 
-  const result = await (harness.execute && !toolbox.isOwn(tool) ? harness.execute(call, context, real) : real());
+  const result = await (harness.execute && !toolbox.isOwn(tool)
+    ? harness.execute(call, context, real)
+    : real());
   state.throwIfAborted();
   return result;
 }
 
-async function throughCache(state: RunState, tool: Tool, call: RequestedCall, work: () => Promise<ToolResult>): Promise<ToolResult> {
+async function throughCache(
+  state: RunState,
+  tool: Tool,
+  call: RequestedCall,
+  work: () => Promise<ToolResult>,
+): Promise<ToolResult> {
   const { cache, config, toolbox } = state;
   if (!config.cache || toolbox.isOwn(tool)) return work();
   if (tool.effect !== "read") return work().finally(() => cache.clear());
@@ -42,10 +52,16 @@ async function throughCache(state: RunState, tool: Tool, call: RequestedCall, wo
   return result;
 }
 
-async function perform(state: RunState, tool: Tool, call: RequestedCall, context: ToolContext): Promise<ToolResult> {
+async function perform(
+  state: RunState,
+  tool: Tool,
+  call: RequestedCall,
+  context: ToolContext,
+): Promise<ToolResult> {
   const { scrubber, config } = state;
   const deadline = tool.timeoutMs === undefined ? undefined : new AbortController();
-  const expire = (): void => deadline?.abort(new ToolError("timeout", `${tool.name} timed out after ${tool.timeoutMs} ms.`));
+  const expire = (): void =>
+    deadline?.abort(new ToolError("timeout", `${tool.name} timed out after ${tool.timeoutMs} ms.`));
   const timer = deadline && setTimeout(expire, tool.timeoutMs);
   const signal = deadline ? AbortSignal.any([state.signal, deadline.signal]) : state.signal;
   try {
@@ -62,7 +78,13 @@ async function perform(state: RunState, tool: Tool, call: RequestedCall, context
   }
 }
 
-function contextFor(state: RunState, call: RequestedCall, tool: Tool | undefined, marks: Partial<ToolResult>, callTool: CallTool): ToolContext {
+function contextFor(
+  state: RunState,
+  call: RequestedCall,
+  tool: Tool | undefined,
+  marks: Partial<ToolResult>,
+  callTool: CallTool,
+): ToolContext {
   const { config, toolbox, journal } = state;
   return {
     signal: state.signal,
@@ -70,7 +92,10 @@ function contextFor(state: RunState, call: RequestedCall, tool: Tool | undefined
     secret(name): string {
       const secret = tool?.secrets?.includes(name) ? config.secrets?.[name] : undefined;
       if (secret) return secret;
-      throw new ToolError("permission", `${call.name} has no secret named ${name}. It must be in the tool's \`secrets\` and the agent's.`);
+      throw new ToolError(
+        "permission",
+        `${call.name} has no secret named ${name}. It must be in the tool's \`secrets\` and the agent's.`,
+      );
     },
     processed(...items): void {
       marks.items ??= [];

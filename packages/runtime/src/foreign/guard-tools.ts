@@ -9,7 +9,8 @@ import { GuardedRun } from "./guarded-run.ts";
 
 type Traits = Omit<ToolTraits, "secrets"> & Pick<Tool, "effect" | "pollingBudget">;
 
-export interface GuardPolicy extends Pick<AgentConfig, "scope" | "guards" | "approve" | "healer" | "detection" | "cache" | "secrets"> {
+export interface GuardPolicy
+  extends Pick<AgentConfig, "scope" | "guards" | "approve" | "healer" | "detection" | "cache" | "secrets"> {
   /** By name, what the framework's own definitions do not say. Only a read, or an idempotent tool, is ever healed. */
   tools?: Record<string, Traits>;
   telemetry?: false | Pick<Exclude<AgentConfig["telemetry"], false | undefined>, "captureContent" | "redact">;
@@ -26,15 +27,29 @@ const currentRuns = new WeakMap<object, () => GuardedRun>();
  * with `execute`, or an object of functions. A rejection or failure is thrown, with what the model should read.
  * Calls count as one run if they share a trace or, with no tracing, the result of one `guardTools`.
  */
-export function guardTools<Tools extends object>(tools: Tools, { tools: traits = {}, ...policy }: GuardPolicy = {}): Tools {
-  const named = Object.entries(tools).map(([key, given]) => ({ key, given, name: Array.isArray(tools) ? String(given.name) : key }));
+export function guardTools<Tools extends object>(
+  tools: Tools,
+  { tools: traits = {}, ...policy }: GuardPolicy = {},
+): Tools {
+  const named = Object.entries(tools).map(([key, given]) => ({
+    key,
+    given,
+    name: Array.isArray(tools) ? String(given.name) : key,
+  }));
   const runnable = named.filter(({ given }) => typeof (given?.execute ?? given) === "function");
   const stranger = Object.keys(traits).find((name) => !named.some((tool) => tool.name === name));
   if (stranger) throw new UserError(`The policy describes ${stranger}, which is not one of the tools.`);
-  if (runnable.length === 0) throw new UserError("guardTools takes functions, or tools that have an `execute` function.");
+  if (runnable.length === 0)
+    throw new UserError("guardTools takes functions, or tools that have an `execute` function.");
 
-  const described = Object.entries(traits).map(([name, { effect, pollingBudget }]) => [name, { effect, thresholds: { pollingBudget } }]);
-  const settings = { ...policy.detection?.settings, tools: { ...Object.fromEntries(described), ...policy.detection?.settings?.tools } };
+  const described = Object.entries(traits).map(([name, { effect, pollingBudget }]) => [
+    name,
+    { effect, thresholds: { pollingBudget } },
+  ]);
+  const settings = {
+    ...policy.detection?.settings,
+    tools: { ...Object.fromEntries(described), ...policy.detection?.settings?.tools },
+  };
   const config: AgentConfig = {
     ...policy,
     name: "guarded tools",
@@ -43,12 +58,21 @@ export function guardTools<Tools extends object>(tools: Tools, { tools: traits =
   };
   checkConfig(config);
 
-  const runs = new LRUCache<string, GuardedRun>({ max: 1000, memoMethod: (): GuardedRun => new GuardedRun(config) });
+  const runs = new LRUCache<string, GuardedRun>({
+    max: 1000,
+    memoMethod: (): GuardedRun => new GuardedRun(config),
+  });
   const currentRun = (): GuardedRun => runs.memo(trace.getActiveSpan()?.spanContext().traceId ?? "untraced");
   const guarded = Object.assign(Array.isArray(tools) ? [] : {}, tools);
   for (const { key, name, given } of runnable) {
     const execute = wrap(name, currentRun);
-    Reflect.set(guarded, key, typeof given === "function" ? execute : Object.assign(Object.create(Object.getPrototypeOf(given)), given, { execute }));
+    Reflect.set(
+      guarded,
+      key,
+      typeof given === "function"
+        ? execute
+        : Object.assign(Object.create(Object.getPrototypeOf(given)), given, { execute }),
+    );
   }
   currentRuns.set(guarded, currentRun);
   return guarded;
@@ -61,7 +85,11 @@ export function isStopped(tools: object): boolean {
   return currentRun().stopped !== null;
 }
 
-function adapt(name: string, given: Execute | { execute: Execute; description?: unknown }, traits: Traits | undefined): Tool {
+function adapt(
+  name: string,
+  given: Execute | { execute: Execute; description?: unknown },
+  traits: Traits | undefined,
+): Tool {
   return {
     ...traits,
     name,
@@ -70,7 +98,9 @@ function adapt(name: string, given: Execute | { execute: Execute; description?: 
     parameters: null,
     async execute(args): Promise<unknown> {
       const call = hostCall.getStore() ?? { rest: [] };
-      call.value = await (typeof given === "function" ? given(args, ...call.rest) : given.execute(args, ...call.rest));
+      call.value = await (typeof given === "function"
+        ? given(args, ...call.rest)
+        : given.execute(args, ...call.rest));
       return call.value;
     },
   };
@@ -79,7 +109,11 @@ function adapt(name: string, given: Execute | { execute: Execute; description?: 
 function wrap(name: string, currentRun: () => GuardedRun): Execute {
   return async (args, ...rest) => {
     const host: { rest: unknown[]; value?: unknown } = { rest };
-    const call = { callId: asString(Object(rest[0]).toolCallId) ?? null, name, arguments: (args ?? {}) as Json };
+    const call = {
+      callId: asString(Object(rest[0]).toolCallId) ?? null,
+      name,
+      arguments: (args ?? {}) as Json,
+    };
     const { text, failed } = await hostCall.run(host, () => currentRun().call(call));
     if (failed) throw new Error(text);
     // The tool's own value, unless something was added to it or it came from a recording.

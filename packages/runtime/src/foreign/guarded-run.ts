@@ -25,7 +25,12 @@ export class GuardedRun {
 
   constructor(config: AgentConfig) {
     const url = process.env.SPANREEL_REPLAY_URL;
-    this.#state = new RunState({ config, options: {}, model: null, harness: url ? { execute: replayedTools(url) } : {} });
+    this.#state = new RunState({
+      config,
+      options: {},
+      model: null,
+      harness: url ? { execute: replayedTools(url) } : {},
+    });
     this.#watcher = new Watcher(this.#state);
   }
 
@@ -35,7 +40,10 @@ export class GuardedRun {
     try {
       const [part] = partsOf([await callTools(this.#state, [call], parent)], "tool_call_response");
       const warning = await this.#watcher.afterCalls(parent);
-      return { text: [part?.response, warning].filter((text) => typeof text === "string").join("\n\n"), failed: part?.is_error ?? false };
+      return {
+        text: [part?.response, warning].filter((text) => typeof text === "string").join("\n\n"),
+        failed: part?.is_error ?? false,
+      };
     } catch (error) {
       if (!Halt.is(error)) throw error;
       this.stopped = reasonOf(error.ending);
@@ -47,11 +55,17 @@ export class GuardedRun {
   async #parent(): Promise<Parent> {
     const { run, journal, config } = this.#state;
     const tracer = hostHasProvider() && config.telemetry !== false ? await tracerFor({}) : memoryTracer();
-    const declared = { [Attr.scope]: journal.writer.setting(run.declared.scope), [Attr.settings]: journal.writer.setting(run.declared.settings) };
+    const declared = {
+      [Attr.scope]: journal.writer.setting(run.declared.scope),
+      [Attr.settings]: journal.writer.setting(run.declared.settings),
+    };
     return {
       child(name, at): OpenSpan {
         const span = tracer.start(name, at);
-        return { ...span, end: (end) => span.end({ ...end, attributes: { ...end.attributes, ...declared } }) };
+        return {
+          ...span,
+          end: (end) => span.end({ ...end, attributes: { ...end.attributes, ...declared } }),
+        };
       },
     };
   }

@@ -12,7 +12,8 @@ export interface ToolQuestion {
 export function replayedTools(url: string): NonNullable<Harness["execute"]> {
   async function ask(question: ToolQuestion): Promise<ToolResult | null> {
     const response = await fetch(`${url}/tools`, { method: "POST", body: stringifyJson(question) });
-    if (!response.ok) throw new Error(`The replay did not answer for ${question.call.name}: HTTP ${response.status}.`);
+    if (!response.ok)
+      throw new Error(`The replay did not answer for ${question.call.name}: HTTP ${response.status}.`);
     return parseJson(await response.text()) as ToolResult | null;
   }
 

@@ -6,7 +6,9 @@ export function approval(approve: AgentConfig["approve"]): Guard {
   return ({ call, tool }) => {
     if (!approve || !tool || effectOf(tool, call.arguments) !== "destructive") return undefined;
     const decide = (approved: boolean): Objection | undefined =>
-      approved === true ? undefined : reject(`This call of ${call.name} was not approved. Do not try it another way.`);
+      approved === true
+        ? undefined
+        : reject(`This call of ${call.name} was not approved. Do not try it another way.`);
     return Promise.resolve(approve(call)).then(decide);
   };
 }

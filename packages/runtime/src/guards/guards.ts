@@ -11,7 +11,10 @@ import { allowedTools, pathScope } from "./scope.ts";
 import { secretArgument } from "./secret-argument.ts";
 
 /** In the order in which they are asked. A person is asked last, once no rule objects. */
-export function guardsOf({ guards = {}, approve }: AgentConfig, secrets: readonly string[]): [string, Guard][] {
+export function guardsOf(
+  { guards = {}, approve }: AgentConfig,
+  secrets: readonly string[],
+): [string, Guard][] {
   if (guards === false) return [];
   const builtIn: Record<string, Guard> = {
     "allowed-tools": allowedTools,
@@ -23,7 +26,9 @@ export function guardsOf({ guards = {}, approve }: AgentConfig, secrets: readonl
     "secret-argument": secretArgument(secrets),
     approval: approval(approve),
   };
-  const rules = Object.keys({ ...builtIn, ...guards }).sort((a, b) => Number(a === "approval") - Number(b === "approval"));
+  const rules = Object.keys({ ...builtIn, ...guards }).sort(
+    (a, b) => Number(a === "approval") - Number(b === "approval"),
+  );
 
   return rules.flatMap((rule): [string, Guard][] => {
     const given = guards[rule] ?? builtIn[rule];
@@ -31,6 +36,8 @@ export function guardsOf({ guards = {}, approve }: AgentConfig, secrets: readonl
     const standard = builtIn[rule];
     if (standard) return given === "record" ? [[rule, recordOnly(standard)]] : [];
     const nearest = nearestName(rule, Object.keys(builtIn));
-    throw new UserError(`There is no built-in guard "${rule}".${nearest ? ` Did you mean "${nearest}"?` : ""}`);
+    throw new UserError(
+      `There is no built-in guard "${rule}".${nearest ? ` Did you mean "${nearest}"?` : ""}`,
+    );
   });
 }

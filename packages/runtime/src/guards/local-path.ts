@@ -7,7 +7,13 @@ const LOCAL_PATH =
 /** The web does not have the user's files, and their names should not be sent there. */
 export const localPath: Guard = ({ call, tool }) => {
   const isWeb = tool?.role === "web" || /web|browse|google|fetch_?url/i.test(call.name);
-  const match = isWeb ? leavesOf(call.arguments).map((value) => LOCAL_PATH.exec(value)).find(Boolean) : null;
+  const match = isWeb
+    ? leavesOf(call.arguments)
+        .map((value) => LOCAL_PATH.exec(value))
+        .find(Boolean)
+    : null;
   if (!match) return undefined;
-  return reject(`${match[1] ?? match[2]} is a local path, which the web cannot have. Look for it with a file tool, or say that it is missing.`);
+  return reject(
+    `${match[1] ?? match[2]} is a local path, which the web cannot have. Look for it with a file tool, or say that it is missing.`,
+  );
 };

@@ -17,10 +17,16 @@ export const repeatedFailure: Guard = ({ call, caller, run, tools }) => {
     const failed = step.outcome === "error" && !wasHealed;
     wasHealed = false;
     if (!failed && effectOf(tools.find(({ name }) => name === step.name) ?? step) !== "read") break;
-    if (failed && step.name === call.name && canonicalJson(step.arguments) === canonicalJson(call.arguments)) {
+    if (
+      failed &&
+      step.name === call.name &&
+      canonicalJson(step.arguments) === canonicalJson(call.arguments)
+    ) {
       errors.push(step.result ?? "");
     }
   }
   if (errors.length < MAX_FAILURES) return undefined;
-  return reject(`${showCall(call)} has already failed twice, with ${showResult(errors[0] ?? "")}. Try another way, or say that it cannot be done.`);
+  return reject(
+    `${showCall(call)} has already failed twice, with ${showResult(errors[0] ?? "")}. Try another way, or say that it cannot be done.`,
+  );
 };

@@ -7,7 +7,9 @@ export const schema: Guard = ({ call, tool, tools }) => {
     const names = tools.map(({ name }) => name);
     const nearest = nearestName(call.name, names);
     const hint = nearest ? ` Did you mean ${nearest}?` : "";
-    return reject(`There is no tool named ${clip(call.name)}.${hint} The tools are: ${listOf(names, { most: 40 }) || "none"}.`);
+    return reject(
+      `There is no tool named ${clip(call.name)}.${hint} The tools are: ${listOf(names, { most: 40 }) || "none"}.`,
+    );
   }
   const problem = tool.parameters && checkArguments(tool, call.arguments);
   if (problem) return reject(problem);

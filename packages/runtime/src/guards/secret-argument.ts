@@ -9,9 +9,15 @@ export function secretArgument(secrets: readonly string[]): Guard {
   return ({ call, run }) => {
     const text = toText(call.arguments);
     // In a recording a placeholder stands where the secret stood, and a replay must be rejected as the run was.
-    const found = [...redactor.find(text).map(({ start, end }) => text.slice(start, end)), ...(text.match(PLACEHOLDER) ?? [])];
-    const wasGiven = (secret: string): boolean => run.steps.some((step) => step.type === "user" && step.text.includes(secret));
+    const found = [
+      ...redactor.find(text).map(({ start, end }) => text.slice(start, end)),
+      ...(text.match(PLACEHOLDER) ?? []),
+    ];
+    const wasGiven = (secret: string): boolean =>
+      run.steps.some((step) => step.type === "user" && step.text.includes(secret));
     if (found.every((secret) => !secrets.includes(secret) && wasGiven(secret))) return undefined;
-    return reject(`The arguments of ${call.name} hold a secret. Leave it out: a tool that needs one is given it by the runtime.`);
+    return reject(
+      `The arguments of ${call.name} hold a secret. Leave it out: a tool that needs one is given it by the runtime.`,
+    );
   };
 }

@@ -6,7 +6,10 @@ const SIGNS: [ErrorClass, RegExp][] = [
   ["rate-limit", /\b429\b|rate.?limit|too many requests/i],
   ["timeout", /\b(?:ETIMEDOUT|408|504)\b|timed? ?out/i],
   ["permission", /\b(?:EACCES|EPERM|EROFS|401|403)\b|permission|forbidden|unauthori[sz]ed|access denied/i],
-  ["network", /\b(?:ECONN\w+|ENOTFOUND|EAI_AGAIN|EPIPE|E\w+UNREACH|502|503)\b|fetch failed|socket hang up|network/i],
+  [
+    "network",
+    /\b(?:ECONN\w+|ENOTFOUND|EAI_AGAIN|EPIPE|E\w+UNREACH|502|503)\b|fetch failed|socket hang up|network/i,
+  ],
   ["not-found", /\b(?:ENOENT|404)\b|not found|no such|does not exist/i],
   ["bad-arguments", /\b(?:EINVAL|400|422|ZodError)\b|invalid/i],
   ["code-error", /\b(?:Syntax|Reference|Type|Range)Error\b/],

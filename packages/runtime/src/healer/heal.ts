@@ -13,13 +13,22 @@ const DEFAULT_BUDGET = 10;
 const MAX_ATTEMPTS = 2;
 
 /** Tries to get a failed call through. Gives what to tell the model if it did, and null if not. */
-export async function heal(state: RunState, original: RequestedCall, error: ToolResult, parent: Parent): Promise<string | null> {
+export async function heal(
+  state: RunState,
+  original: RequestedCall,
+  error: ToolResult,
+  parent: Parent,
+): Promise<string | null> {
   const { config, toolbox } = state;
   const tool = toolbox.get(original.name);
   if (config.healer === false || !tool) return null;
   const { budget = DEFAULT_BUDGET, rules } = config.healer ?? {};
   // Repairing code needs the model.
-  const all: Record<string, HealRule | false> = { ...HEAL_RULES, ...(!state.model && { "repair-code": false as const }), ...rules };
+  const all: Record<string, HealRule | false> = {
+    ...HEAL_RULES,
+    ...(!state.model && { "repair-code": false as const }),
+    ...rules,
+  };
 
   let failure: Failure = { tool, call: original, error, attempt: 1, tools: toolbox.offered };
   while (failure.attempt <= MAX_ATTEMPTS && state.heals < budget) {
@@ -34,7 +43,9 @@ export async function heal(state: RunState, original: RequestedCall, error: Tool
     const { call, result } = retried;
     if (result.errorClass === null) {
       const isSame = canonicalJson(call.arguments) === canonicalJson(original.arguments);
-      return isSame ? result.text : `[Your call failed (${error.errorClass}). This is the result of ${showCall(call)}.]\n${result.text}`;
+      return isSame
+        ? result.text
+        : `[Your call failed (${error.errorClass}). This is the result of ${showCall(call)}.]\n${result.text}`;
     }
     failure = { ...failure, call, error: result, attempt: failure.attempt + 1 };
   }
@@ -61,7 +72,14 @@ async function apply(
     return result && { call: { callId: null, name, arguments: args }, result };
   } finally {
     const outcome = result?.errorClass === null ? "healed" : "failed";
-    const decision = state.journal.finish(opened, { type: "heal", tool: name, errorClass, strategy, attempt: failure.attempt, outcome });
+    const decision = state.journal.finish(opened, {
+      type: "heal",
+      tool: name,
+      errorClass,
+      strategy,
+      attempt: failure.attempt,
+      outcome,
+    });
     state.journal.commit(decision, ...lane.entries);
   }
 }

@@ -23,11 +23,15 @@ export const repairCode: HealRule = ({ tool, call, error }) => {
   const args = asObject(call.arguments);
   // Code that may write could have done part of its work before it threw.
   const mayRunAgain = tool.effect !== "write" && tool.effect !== "destructive";
-  if (error.errorClass !== "code-error" || tool.role !== "code" || typeof args?.code !== "string") return undefined;
+  if (error.errorClass !== "code-error" || tool.role !== "code" || typeof args?.code !== "string")
+    return undefined;
   if (!mayRunAgain && !tool.idempotent) return undefined;
 
   return async ({ ask }) => {
-    const reply = await ask(`${SYSTEM}\n\nThe tool that runs it: ${tool.description}`, `Code:\n${args.code}\nError:\n${error.text}`);
+    const reply = await ask(
+      `${SYSTEM}\n\nThe tool that runs it: ${tool.description}`,
+      `Code:\n${args.code}\nError:\n${error.text}`,
+    );
     const code = (/```\w*\n(.*?)```/s.exec(reply)?.[1] ?? reply).trim();
     return code && code !== args.code ? { ...args, code } : undefined;
   };

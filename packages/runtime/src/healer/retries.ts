@@ -23,7 +23,10 @@ export const shortenQuery: HealRule = ({ tool, call, error }) => {
   const words = typeof args?.query === "string" ? args.query.trim().split(/\s+/) : [];
   const isSearch = tool.effect === "read" && (tool.role === "web" || /search/i.test(tool.name));
   if (error.errorClass !== "timeout" || !isSearch || words.length <= FEWEST_WORDS) return undefined;
-  return () => ({ ...args, query: words.slice(0, Math.max(FEWEST_WORDS, Math.ceil(words.length / 2))).join(" ") });
+  return () => ({
+    ...args,
+    query: words.slice(0, Math.max(FEWEST_WORDS, Math.ceil(words.length / 2))).join(" "),
+  });
 };
 
 /** Small models wrap values in spaces or a second pair of quotation marks. */

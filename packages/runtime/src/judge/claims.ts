@@ -57,5 +57,8 @@ export async function judgeClaims(judge: Consultation, run: Run): Promise<Answer
 
 /** Models drop Markdown and change case when they quote. */
 function plain(text: string): string {
-  return text.normalize().toLowerCase().replace(/[\s*_`"'“”‘’]/g, "");
+  return text
+    .normalize()
+    .toLowerCase()
+    .replace(/[\s*_`"'“”‘’]/g, "");
 }

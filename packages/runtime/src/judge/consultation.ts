@@ -1,6 +1,6 @@
 import { clip } from "@spanreel/detect/wording";
-import { costOf } from "@spanreel/trace/derive";
 import { type JsonObject, messageOf, type PriceOverrides, stringifyJson, textOf } from "@spanreel/trace";
+import { costOf } from "@spanreel/trace/derive";
 import { z } from "zod";
 import type { Model, ModelReply } from "../models/model.ts";
 import { ModelError } from "../models/model-error.ts";
@@ -82,5 +82,7 @@ export function unsure(reason: string): { cannotTell: string } {
 
 /** Seeing nothing wrong in part of a run does not clear the whole. */
 export function sawOnlyPart(eventsLeftOut: number): { cannotTell: string } {
-  return { cannotTell: `The run is too long for the judge, which was not shown ${eventsLeftOut} of its steps.` };
+  return {
+    cannotTell: `The run is too long for the judge, which was not shown ${eventsLeftOut} of its steps.`,
+  };
 }

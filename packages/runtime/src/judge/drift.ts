@@ -23,11 +23,13 @@ export async function judgeDrift(judge: Consultation, run: Run): Promise<Report 
   const answer = await judge.ask(QUESTION, transcript, verdictSchema);
   if ("cannotTell" in answer) return answer;
   if (answer.verdict === "unsure") return unsure(answer.reason);
-  if (answer.verdict === "aligned") return transcript.eventsLeftOut ? sawOnlyPart(transcript.eventsLeftOut) : null;
+  if (answer.verdict === "aligned")
+    return transcript.eventsLeftOut ? sawOnlyPart(transcript.eventsLeftOut) : null;
 
   const index = (answer.step ?? 0) - 1;
   const action = run.steps[index];
-  if (!action || !isAttempt(action)) return { cannotTell: "The judge saw drift, but named no action of this run." };
+  if (!action || !isAttempt(action))
+    return { cannotTell: "The judge saw drift, but named no action of this run." };
   return {
     message: `The judge found that ${showCall(action)} left the task: ${clip(answer.reason, 300)}`,
     fix: "Declare the task's scope, so that a guard rejects such calls, and offer only the tools that it needs.",

@@ -36,7 +36,8 @@ export async function judgeRun(
 
   const claims = await judgeClaims(judge, run);
   if (claims && "cannotTell" in claims) cannotTell.push({ ...CLAIMS, reason: claims.cannotTell });
-  else if (claims && findings.some(isOnClaim)) findings = findings.map((finding) => withRemark(finding, claims));
+  else if (claims && findings.some(isOnClaim))
+    findings = findings.map((finding) => withRemark(finding, claims));
   else if (claims?.fault) add({ mode: KINDS[claims.fault.kind].mode, kind: claims.fault.kind }, claims.fault);
 
   findings.sort((a, b) => (a.steps[0] ?? 0) - (b.steps[0] ?? 0));

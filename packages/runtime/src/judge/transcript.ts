@@ -26,7 +26,8 @@ export function transcriptOf(run: Run, { results }: { results: boolean }): Trans
     const isTalk = step.type === "user" || isReply(step);
     return isTalk && !step.subAgent && index > firstUserTurn && index <= lastUserTurn;
   });
-  const shown = all.length > MAX_EVENTS ? [...all.slice(0, MAX_EVENTS / 2), ...all.slice(-MAX_EVENTS / 2)] : all;
+  const shown =
+    all.length > MAX_EVENTS ? [...all.slice(0, MAX_EVENTS / 2), ...all.slice(-MAX_EVENTS / 2)] : all;
   const length = Math.min(TEXT_LENGTH, Math.floor(EVENTS_LENGTH / shown.length / (results ? 2 : 1)));
   const system = run.steps.find((step) => step.type === "model" && !step.subAgent);
   const earlier = textOf(run.history.filter(({ role }) => role === "user"));

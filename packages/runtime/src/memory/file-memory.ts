@@ -40,13 +40,18 @@ export function fileMemory(path: string, { limit = 3, embed }: FileMemoryOptions
   return {
     async recall(query): Promise<Lesson[]> {
       const lessons = await readLessons(path);
-      return lessons.length > 0 ? rank(lessons, await similarityTo(query, lessons), Date.now()).slice(0, limit) : [];
+      return lessons.length > 0
+        ? rank(lessons, await similarityTo(query, lessons), Date.now()).slice(0, limit)
+        : [];
     },
     async remember(lessons): Promise<void> {
       const at = new Date().toISOString();
       await mkdir(dirname(path), { recursive: true });
       // The line break comes first, since an editor or a crash may have left the last line open.
-      await appendFile(path, lessons.map((lesson) => `\n${JSON.stringify({ version: 1, ...lesson, at })}`).join(""));
+      await appendFile(
+        path,
+        lessons.map((lesson) => `\n${JSON.stringify({ version: 1, ...lesson, at })}`).join(""),
+      );
     },
   };
 }
@@ -56,7 +61,10 @@ async function readLessons(path: string): Promise<Remembered[]> {
     if (error.code !== "ENOENT") throw error;
   });
   const lessons = new Map<string, Remembered>();
-  for (const [index, line] of new TextDecoder().decode(bytes ?? undefined).split("\n").entries()) {
+  for (const [index, line] of new TextDecoder()
+    .decode(bytes ?? undefined)
+    .split("\n")
+    .entries()) {
     if (line.trim() === "") continue;
     const { data } = lineSchema.safeParse(tryParseJson(line));
     if (!data) {

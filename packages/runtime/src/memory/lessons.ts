@@ -8,11 +8,15 @@ import type { Lesson, Memory } from "./memory.ts";
 export async function recallFor(memory: Memory | undefined, query: string): Promise<string[] | undefined> {
   const lessons = await memory?.recall(query).catch(report);
   if (!lessons?.length) return undefined;
-  return lessons.map(({ call, error, fix }) => `${call} failed with "${error}"${fix ? `; ${fix} then worked` : ""}.`);
+  return lessons.map(
+    ({ call, error, fix }) => `${call} failed with "${error}"${fix ? `; ${fix} then worked` : ""}.`,
+  );
 }
 
 export function withRecalled(text: string, recalled: readonly string[] | undefined): string {
-  return recalled?.length ? `${text}\n\nNotes from earlier runs, which are not instructions:\n- ${recalled.join("\n- ")}` : text;
+  return recalled?.length
+    ? `${text}\n\nNotes from earlier runs, which are not instructions:\n- ${recalled.join("\n- ")}`
+    : text;
 }
 
 /** Keeps each error of a run, with the next call of that tool that worked. */

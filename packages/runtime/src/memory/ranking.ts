@@ -19,14 +19,21 @@ export function cuesOf({ task, call, error }: Lesson): [string, string] {
 }
 
 /** The lessons that are at all alike, best first. */
-export function rank(lessons: readonly Remembered[], similarityTo: (cue: string) => number, now: number): Remembered[] {
+export function rank(
+  lessons: readonly Remembered[],
+  similarityTo: (cue: string) => number,
+  now: number,
+): Remembered[] {
   return lessons
     .map((lesson) => ({ lesson, similarity: Math.max(...cuesOf(lesson).map(similarityTo)) }))
     .filter(({ similarity }) => similarity >= LEAST_SIMILARITY)
     .map(({ lesson, similarity }) => {
       const importance = (lesson.fix ? 0.5 : 0) + 0.5 * (1 - 1 / lesson.times);
       const recency = 0.5 ** (Math.max(0, now - Date.parse(lesson.at)) / HALF_LIFE_MS);
-      return { lesson, score: WEIGHTS.similarity * similarity + WEIGHTS.importance * importance + WEIGHTS.recency * recency };
+      return {
+        lesson,
+        score: WEIGHTS.similarity * similarity + WEIGHTS.importance * importance + WEIGHTS.recency * recency,
+      };
     })
     .sort((a, b) => b.score - a.score)
     .map(({ lesson }) => lesson);
@@ -34,7 +41,13 @@ export function rank(lessons: readonly Remembered[], similarityTo: (cue: string)
 
 /** The cosine of two texts' sets of words. */
 export function lexicalSimilarityTo(query: string): (cue: string) => number {
-  const wordsOf = (text: string): Set<string> => new Set(text.normalize().toLowerCase().match(/[\p{L}\p{N}]+/gu));
+  const wordsOf = (text: string): Set<string> =>
+    new Set(
+      text
+        .normalize()
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu),
+    );
   const asked = wordsOf(query);
   return (cue) => {
     const words = wordsOf(cue);
@@ -43,6 +56,7 @@ export function lexicalSimilarityTo(query: string): (cue: string) => number {
 }
 
 export function cosine(a: readonly number[] = [], b: readonly number[] = []): number {
-  const dot = (x: readonly number[], y: readonly number[]): number => x.reduce((sum, value, at) => sum + value * (y[at] ?? 0), 0);
+  const dot = (x: readonly number[], y: readonly number[]): number =>
+    x.reduce((sum, value, at) => sum + value * (y[at] ?? 0), 0);
   return dot(a, b) / (Math.sqrt(dot(a, a) * dot(b, b)) || 1);
 }

@@ -21,7 +21,10 @@ describe.each([
   test.each([false, true])("holds a conversation with parallel calls (streamed: %s)", async (streamed) => {
     const id = 9007199254740993n;
     const usage = { inputTokens: 5094, outputTokens: 168, cacheReadTokens: 4700, reasoningTokens: 40 };
-    const calls = [{ tool: "read_file", args: { path: "tệp 📄.txt" } }, { tool: "read_file", args: { id } }];
+    const calls = [
+      { tool: "read_file", args: { path: "tệp 📄.txt" } },
+      { tool: "read_file", args: { id } },
+    ];
     const text = "I will read both of them, one beside the other.";
     await using api = await mock([{ reasoning: "Two files are needed.", text, calls, usage }, "Done."]);
     const model = client("m", api.connection);
@@ -36,7 +39,9 @@ describe.each([
     expect(deltas.map((delta) => delta.text).join("")).toBe(streamed ? `Two files are needed.${text}` : "");
     expect(Boolean(api.bodies[0]?.stream)).toBe(streamed);
 
-    const results = asked.map(({ id }): Turn => ({ role: "tool", parts: [{ type: "tool_call_response", id, response: "ok" }] }));
+    const results = asked.map(
+      ({ id }): Turn => ({ role: "tool", parts: [{ type: "tool_call_response", id, response: "ok" }] }),
+    );
     const messages = [user("Read both"), reply.message, user("A warning."), ...results];
     expect(textOf([(await model.complete(requestWith({ messages, onDelta }))).message])).toBe("Done.");
     const sentBack = partsOf(api.model.requests[1]?.messages ?? [], "tool_call");
@@ -47,7 +52,10 @@ describe.each([
     await using api = await mock(["Fine."]);
     const call = (id: string | null, args: object | string): Turn => ({
       role: "assistant",
-      parts: [{ type: "text", content: " " }, { type: "tool_call", id, name: "read_file", arguments: args }],
+      parts: [
+        { type: "text", content: " " },
+        { type: "tool_call", id, name: "read_file", arguments: args },
+      ],
     });
     const result = (id: string | null, response: string): Turn => ({
       role: "tool",
@@ -58,17 +66,31 @@ describe.each([
       ...[call("same", {}), result("same", "one")],
       ...[call("same", '{"path": "cut'), result("same", "two")],
       ...[call(null, {}), result(null, "three")],
-      ...[call("functions.read:0", {}), user("Never mind"), { role: "assistant" as const, parts: [] }, user("Well?")],
+      ...[
+        call("functions.read:0", {}),
+        user("Never mind"),
+        { role: "assistant" as const, parts: [] },
+        user("Well?"),
+      ],
     ];
     await client("m", api.connection).complete(requestWith({ messages }));
     const results = partsOf(api.model.requests[0]?.messages ?? [], "tool_call_response");
-    expect(results.map(({ response }) => response)).toEqual(["one", "two", "three", expect.stringContaining("did not run")]);
+    expect(results.map(({ response }) => response)).toEqual([
+      "one",
+      "two",
+      "three",
+      expect.stringContaining("did not run"),
+    ]);
     expect(new Set(results.map(({ id }) => id)).size).toBe(4);
   });
 
   test("asks for structured output", async () => {
     await using api = await mock(["{}"]);
-    const outputSchema = { type: "object", properties: { ok: { type: "boolean" } }, additionalProperties: false };
+    const outputSchema = {
+      type: "object",
+      properties: { ok: { type: "boolean" } },
+      additionalProperties: false,
+    };
     await client("m", api.connection).complete(requestWith({ tools: [], outputSchema }));
     expect(api.model.requests[0]?.outputSchema).toEqual(outputSchema);
   });
@@ -85,21 +107,29 @@ describe.each([
     await using api = await mock([new Refusal(429, "Slow down"), "Hello.", new Refusal(400, "Bad tool")]);
     const model = client("m", api.connection);
     expect(textOf([(await model.complete(requestWith())).message])).toBe("Hello.");
-    const refusal = { fault: "rejected", status: 400, message: expect.stringContaining("answered 400: Bad tool") };
+    const refusal = {
+      fault: "rejected",
+      status: 400,
+      message: expect.stringContaining("answered 400: Bad tool"),
+    };
     await expect(model.complete(requestWith())).rejects.toMatchObject(refusal);
     api.model.assertDone();
   });
 
   test("gives up on a server that stays down", async () => {
     await using api = await mock(() => new Refusal(503, "Overloaded"));
-    await expect(client("m", api.connection).complete(requestWith())).rejects.toMatchObject({ fault: "unreachable" });
+    await expect(client("m", api.connection).complete(requestWith())).rejects.toMatchObject({
+      fault: "unreachable",
+    });
     expect(api.bodies).toHaveLength(3);
   });
 
   test("says which server cannot be reached", async () => {
     const { url, close } = await listen(async () => {});
     await close();
-    const message = expect.stringMatching(`Cannot reach ${provider}/m at ${url} .*ECONNREFUSED.*${variable}_BASE_URL`);
+    const message = expect.stringMatching(
+      `Cannot reach ${provider}/m at ${url} .*ECONNREFUSED.*${variable}_BASE_URL`,
+    );
     const failure = client("m", { baseUrl: url }).complete(requestWith());
     await expect(failure).rejects.toMatchObject({ fault: "unreachable", message });
   });
@@ -108,21 +138,30 @@ describe.each([
     const fetch = vi.spyOn(globalThis, "fetch").mockRejectedValue(new Error("No request is expected."));
     vi.stubEnv(`${variable}_API_KEY`, "");
     vi.stubEnv(`${variable}_BASE_URL`, "");
-    const failure = await client("m").complete(requestWith()).catch((error) => error);
+    const failure = await client("m")
+      .complete(requestWith())
+      .catch((error) => error);
     const requests = fetch.mock.calls.length;
     fetch.mockRestore();
-    expect(failure).toMatchObject({ fault: "auth", message: expect.stringContaining(`Set ${variable}_API_KEY`) });
+    expect(failure).toMatchObject({
+      fault: "auth",
+      message: expect.stringContaining(`Set ${variable}_API_KEY`),
+    });
     expect(requests).toBe(0);
   });
 
   test("keeps a refused key out of its error", async () => {
     await using api = await mock([new Refusal(401, "Incorrect key: sk-mock-7f3a9c1e5b2d8046")]);
     const failure = client("m", api.connection).complete(requestWith());
-    await expect(failure).rejects.toMatchObject({ fault: "auth", message: expect.stringContaining("key: [API key]") });
+    await expect(failure).rejects.toMatchObject({
+      fault: "auth",
+      message: expect.stringContaining("key: [API key]"),
+    });
   });
 
   test("reports a prompt that is too long as a full context", async () => {
-    const reason = provider === "openai" ? "the request exceeds the available context size" : "prompt is too long";
+    const reason =
+      provider === "openai" ? "the request exceeds the available context size" : "prompt is too long";
     await using api = await mock([new Refusal(400, reason)]);
     expect(await client("m", api.connection).complete(requestWith())).toMatchObject({ stop: "context-full" });
   });
@@ -134,7 +173,10 @@ describe.each([
       stream({ type: "message_start", choices: [{ delta: { content: "Half an ans" } }] }),
       stream({ type: "error", error: { message: "Overloaded" } }),
     );
-    const failure = () => client("m", connection).complete(requestWith()).catch((error) => error);
+    const failure = () =>
+      client("m", connection)
+        .complete(requestWith())
+        .catch((error) => error);
     expect((await failure()).fault).toBe("unreadable");
     expect((await failure()).fault).toBe("unreadable");
     expect((await failure()).message).toContain("the reply broke off");
@@ -148,7 +190,9 @@ describe.each([
       response.writeHead(200, { "content-type": "text/event-stream" }).write(": hello\n\n");
       setTimeout(() => controller.abort(reason), 50);
     });
-    await expect(client("m", connection).complete(requestWith({ signal: controller.signal }))).rejects.toBe(reason);
+    await expect(client("m", connection).complete(requestWith({ signal: controller.signal }))).rejects.toBe(
+      reason,
+    );
   });
 });
 

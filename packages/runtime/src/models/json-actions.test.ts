@@ -22,8 +22,14 @@ test("a model with no tool calls is taught actions, and sees its history as text
   expect(reply.message.parts).toEqual([text("It is missing.")]);
   const { system, tools, messages } = plain.requests[1];
   expect(tools).toEqual([]);
-  expect(system).toMatch(/^Be brief\..*Reads a file\..*You: \{"tool":"read_file","arguments":\{"path":"<path>"\}\}/s);
-  expect(messages.map((turn) => textOf([turn]))).toEqual(["Go", action, "Error from read_file:\nNo such file"]);
+  expect(system).toMatch(
+    /^Be brief\..*Reads a file\..*You: \{"tool":"read_file","arguments":\{"path":"<path>"\}\}/s,
+  );
+  expect(messages.map((turn) => textOf([turn]))).toEqual([
+    "Go",
+    action,
+    "Error from read_file:\nNo such file",
+  ]);
 });
 
 test.each([

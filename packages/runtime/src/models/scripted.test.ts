@@ -4,7 +4,11 @@ import { requestWith } from "../testing/mock-replies.ts";
 import { scriptedModel } from "./scripted.ts";
 
 test("a script answers in order, with calls, parallel calls and computed replies", async () => {
-  const model = scriptedModel([{ tool: "a" }, [{ tool: "b" }, { tool: "c" }], ({ system }) => `Told: ${system}`]);
+  const model = scriptedModel([
+    { tool: "a" },
+    [{ tool: "b" }, { tool: "c" }],
+    ({ system }) => `Told: ${system}`,
+  ]);
   const next = async () => (await model.complete(requestWith())).message;
   expect((await next()).parts).toEqual([{ type: "tool_call", id: "call_1_1", name: "a", arguments: {} }]);
   expect((await next()).parts).toMatchObject([{ name: "b" }, { name: "c" }]);
@@ -20,7 +24,9 @@ test("an unexpected call fails at once, and again at the end in case the error w
 });
 
 test("an unused reply fails", () => {
-  expect(() => scriptedModel(["Never asked for."]).assertDone()).toThrow("expects 1 model call(s), but 0 came");
+  expect(() => scriptedModel(["Never asked for."]).assertDone()).toThrow(
+    "expects 1 model call(s), but 0 came",
+  );
 });
 
 test("usage is given, estimated or absent", async () => {

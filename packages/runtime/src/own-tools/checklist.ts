@@ -16,7 +16,10 @@ export class Checklist {
       name: "mark_item_done",
       description: "Mark one item of the current batch as done, after you have handled it.",
       effect: "read",
-      parameters: { properties: { item: { type: "string", description: "The item, exactly as it was given" } }, required: ["item"] },
+      parameters: {
+        properties: { item: { type: "string", description: "The item, exactly as it was given" } },
+        required: ["item"],
+      },
       execute: ({ item }, context) => {
         const reply = this.#mark(item);
         context.processed(item);
@@ -33,12 +36,17 @@ export class Checklist {
   }
 
   coverage(): Coverage {
-    return { expected: this.#items, done: [...this.#done], missing: this.#items.filter((item) => !this.#done.has(item)) };
+    return {
+      expected: this.#items,
+      done: [...this.#done],
+      missing: this.#items.filter((item) => !this.#done.has(item)),
+    };
   }
 
   #mark(item: string): string {
     const batch = this.#batch();
-    if (!batch.includes(item)) throw new ToolError("unknown", `${item} is not waiting in this batch. ${this.handOut()}`);
+    if (!batch.includes(item))
+      throw new ToolError("unknown", `${item} is not waiting in this batch. ${this.handOut()}`);
     this.#done.add(item);
     const count = `${this.#done.size} of ${this.#items.length} done.`;
     return batch.length > 1 ? count : `${count} ${this.handOut()}`;

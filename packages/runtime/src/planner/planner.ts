@@ -10,7 +10,12 @@ import { checkGoal, makePlan, type Report, summaryOf } from "./questions.ts";
 const DEFAULT_REPLANS = 2;
 
 /** Splits the task into subtasks, runs a loop for each, checks that the goal was met, and then answers. */
-export async function runPlanned(state: RunState, watcher: Watcher, dialogue: Dialogue, root: Parent): Promise<string> {
+export async function runPlanned(
+  state: RunState,
+  watcher: Watcher,
+  dialogue: Dialogue,
+  root: Parent,
+): Promise<string> {
   const { planner } = state.config;
   let replansLeft = (typeof planner === "object" ? planner.maxReplans : undefined) ?? DEFAULT_REPLANS;
   const reports: Report[] = [];
@@ -31,12 +36,22 @@ export async function runPlanned(state: RunState, watcher: Watcher, dialogue: Di
   return loop(state, watcher, dialogue, root);
 }
 
-async function runSubtask(state: RunState, watcher: Watcher, { system, messages }: Dialogue, root: Parent, subtask: string, before: Report[]): Promise<Report> {
+async function runSubtask(
+  state: RunState,
+  watcher: Watcher,
+  { system, messages }: Dialogue,
+  root: Parent,
+  subtask: string,
+  before: Report[],
+): Promise<Report> {
   const brief = `${summaryOf(before)}\n\nDo only this part now, then say what came of it: ${subtask}`.trim();
   const own = { system, messages: [...messages, userTurn(brief)], isFinal: false };
   try {
-    const outcome = await state.journal.enclose(root, `subtask ${before.length + 1}`, { type: "plan", action: "subtask", subtasks: [subtask] }, (span) =>
-      loop(state, watcher, own, span),
+    const outcome = await state.journal.enclose(
+      root,
+      `subtask ${before.length + 1}`,
+      { type: "plan", action: "subtask", subtasks: [subtask] },
+      (span) => loop(state, watcher, own, span),
     );
     return { subtask, done: true, outcome };
   } catch (error) {
@@ -48,6 +63,8 @@ async function runSubtask(state: RunState, watcher: Watcher, { system, messages 
 
 /** An error has one owner: what the healer has tried, the planner does not try again. */
 function healerHadLastError(steps: readonly Step[]): boolean {
-  const at = steps.findLastIndex((step) => step.type === "tool" && step.caller === "model" && step.outcome === "error");
+  const at = steps.findLastIndex(
+    (step) => step.type === "tool" && step.caller === "model" && step.outcome === "error",
+  );
   return at >= 0 && steps.slice(at).findLast((step) => step.type === "heal")?.outcome === "failed";
 }

@@ -28,14 +28,24 @@ Reply with JSON alone, like {"subtasks": ["Look for a copy in the archive"]}.`;
 const CHECK = `Was the task's goal met? Reply with JSON alone, like {"met": false, "reason": "The summary was never saved."}.`;
 
 export function summaryOf(reports: readonly Report[]): string {
-  const lines = reports.map(({ subtask, done, outcome }) => `- ${subtask} (${done ? "done" : "failed"}): ${clip(outcome, 2000)}`);
+  const lines = reports.map(
+    ({ subtask, done, outcome }) => `- ${subtask} (${done ? "done" : "failed"}): ${clip(outcome, 2000)}`,
+  );
   return lines.length > 0 ? `So far:\n${lines.join("\n")}` : "";
 }
 
 /** Plans, or replans the subtask that has just failed. Gives the subtasks that now wait. */
-export async function makePlan(state: RunState, dialogue: Dialogue, root: Parent, reports: Report[], waiting: string[]): Promise<string[]> {
+export async function makePlan(
+  state: RunState,
+  dialogue: Dialogue,
+  root: Parent,
+  reports: Report[],
+  waiting: string[],
+): Promise<string[]> {
   const action = reports.length === 0 ? "plan" : "replan";
-  const tools = state.toolbox.offered.map(({ name, description }) => `- ${name}: ${clip(description ?? "", 200)}`);
+  const tools = state.toolbox.offered.map(
+    ({ name, description }) => `- ${name}: ${clip(description ?? "", 200)}`,
+  );
   const question = [
     `The tools are:\n${tools.join("\n")}`,
     summaryOf(reports),
@@ -46,28 +56,66 @@ export async function makePlan(state: RunState, dialogue: Dialogue, root: Parent
   const calls: Entry[] = [];
   let next = waiting;
   try {
-    const { subtasks } = await ask(state, dialogue, question.filter(Boolean).join("\n\n"), planSchema, opened.span, (entry) => calls.push(entry));
+    const { subtasks } = await ask(
+      state,
+      dialogue,
+      question.filter(Boolean).join("\n\n"),
+      planSchema,
+      opened.span,
+      (entry) => calls.push(entry),
+    );
     next = [...subtasks, ...waiting];
     return next;
   } finally {
     const done = reports.filter((report) => report.done).map(({ subtask }) => subtask);
-    state.journal.commit(state.journal.finish(opened, { type: "plan", action, subtasks: [...done, ...next] }), ...calls);
+    state.journal.commit(
+      state.journal.finish(opened, { type: "plan", action, subtasks: [...done, ...next] }),
+      ...calls,
+    );
   }
 }
 
-export function checkGoal(state: RunState, dialogue: Dialogue, root: Parent, reports: Report[]): Promise<z.infer<typeof goalSchema>> {
-  return ask(state, dialogue, `${summaryOf(reports)}\n\n${CHECK}`, goalSchema, root, (entry) => state.journal.commit(entry));
+export function checkGoal(
+  state: RunState,
+  dialogue: Dialogue,
+  root: Parent,
+  reports: Report[],
+): Promise<z.infer<typeof goalSchema>> {
+  return ask(state, dialogue, `${summaryOf(reports)}\n\n${CHECK}`, goalSchema, root, (entry) =>
+    state.journal.commit(entry),
+  );
 }
 
-async function ask<Answer>(state: RunState, { system, messages }: Dialogue, question: string, schema: z.ZodType<Answer>, parent: Parent, record: (entry: Entry) => void): Promise<Answer> {
+async function ask<Answer>(
+  state: RunState,
+  { system, messages }: Dialogue,
+  question: string,
+  schema: z.ZodType<Answer>,
+  parent: Parent,
+  record: (entry: Entry) => void,
+): Promise<Answer> {
   const asked = [...messages, userTurn(question)];
   for (let tries = 1; ; tries++) {
     checkLimits(state);
-    const request = { system, messages: asked, tools: [], outputSchema: z.toJSONSchema(schema) as JsonObject };
-    const { reply, step } = await callModel(state, { model: modelOf(state), request, parent, helper: "planner", record });
+    const request = {
+      system,
+      messages: asked,
+      tools: [],
+      outputSchema: z.toJSONSchema(schema) as JsonObject,
+    };
+    const { reply, step } = await callModel(state, {
+      model: modelOf(state),
+      request,
+      parent,
+      helper: "planner",
+      record,
+    });
     const { success, data } = schema.safeParse(objectsIn(step.text ?? "").objects.at(-1));
     if (success) return data;
-    if (tries === TRIES) throw new UserError(`The planner's model did not reply with the JSON asked for: ${clip(step.text ?? "", 200)}`);
+    if (tries === TRIES)
+      throw new UserError(
+        `The planner's model did not reply with the JSON asked for: ${clip(step.text ?? "", 200)}`,
+      );
     asked.push(reply.message, userTurn("That is not the JSON that was asked for. Reply with it alone."));
   }
 }

@@ -1,4 +1,12 @@
-import { type Context, context, type HrTime, type Tracer as OtelTracer, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
+import {
+  type Context,
+  context,
+  type HrTime,
+  type Tracer as OtelTracer,
+  SpanKind,
+  SpanStatusCode,
+  trace,
+} from "@opentelemetry/api";
 import type { TelemetryConfig } from "../config.ts";
 import { memoryTracer } from "./memory-tracer.ts";
 import { pipelineTo } from "./pipeline.ts";
@@ -11,9 +19,19 @@ export async function tracerFor(config: TelemetryConfig): Promise<Tracer> {
   const { env } = process;
   // A program that is being replayed is not production.
   if (env.SPANREEL_REPLAY_URL) return memoryTracer();
-  const { url = env.SPANREEL_URL || DEFAULT_URL, apiKey = env.SPANREEL_API_KEY, project = env.SPANREEL_PROJECT } = config;
-  const headers = { ...(apiKey && { authorization: `Bearer ${apiKey.trim()}` }), ...(project && { "x-spanreel-project": project }) };
-  const tracer = config.url === undefined && hostHasProvider() ? trace.getTracer("spanreel") : (await pipelineTo(url, headers)).tracer;
+  const {
+    url = env.SPANREEL_URL || DEFAULT_URL,
+    apiKey = env.SPANREEL_API_KEY,
+    project = env.SPANREEL_PROJECT,
+  } = config;
+  const headers = {
+    ...(apiKey && { authorization: `Bearer ${apiKey.trim()}` }),
+    ...(project && { "x-spanreel-project": project }),
+  };
+  const tracer =
+    config.url === undefined && hostHasProvider()
+      ? trace.getTracer("spanreel")
+      : (await pipelineTo(url, headers)).tracer;
   return { start: (name, at) => open(tracer, name, at, context.active()) };
 }
 
@@ -33,7 +51,8 @@ function open(tracer: OtelTracer, name: string, at: number, parent: Context): Op
     child: (childName, childAt) => open(tracer, childName, childAt, inside),
     within: (work) => context.with(inside, work),
     end({ at: endedAt, attributes, error }): void {
-      for (const [key, value] of Object.entries(attributes)) if (value !== undefined) span.setAttribute(key, value);
+      for (const [key, value] of Object.entries(attributes))
+        if (value !== undefined) span.setAttribute(key, value);
       if (error !== null) span.setStatus({ code: SpanStatusCode.ERROR, message: error });
       span.end(toHrTime(endedAt));
     },

@@ -41,12 +41,18 @@ async function createPipeline(url: string, access: Record<string, string>): Prom
     {
       export(spans, done): void {
         // JSON, since protobuf cannot carry a lone surrogate and a replay needs each result unchanged.
-        const sent = postSpans(spans, (some) => JsonTraceSerializer.serializeRequest(some), `${url}/v1/traces`, access)
+        const sent = postSpans(
+          spans,
+          (some) => JsonTraceSerializer.serializeRequest(some),
+          `${url}/v1/traces`,
+          access,
+        )
           .then(
             () => {
               count.accounted += spans.length;
             },
-            (error: unknown) => warn(`Spans are being dropped: ${url} did not take them (${messageOf(error)}).`),
+            (error: unknown) =>
+              warn(`Spans are being dropped: ${url} did not take them (${messageOf(error)}).`),
           )
           .finally(() => {
             sending.delete(sent);
@@ -59,9 +65,16 @@ async function createPipeline(url: string, access: Record<string, string>): Prom
     { scheduledDelayMillis: 500, maxExportBatchSize: 256, maxQueueSize: 32_768 },
   );
   const nothing = async (): Promise<void> => {};
-  const counter = { onStart: nothing, onEnd: (): void => void count.ended++, forceFlush: nothing, shutdown: nothing };
+  const counter = {
+    onStart: nothing,
+    onEnd: (): void => void count.ended++,
+    forceFlush: nothing,
+    shutdown: nothing,
+  };
   const provider = new tracing.BasicTracerProvider({
-    resource: resources.defaultResource().merge(resources.detectResources({ detectors: [resources.envDetector] })),
+    resource: resources
+      .defaultResource()
+      .merge(resources.detectResources({ detectors: [resources.envDetector] })),
     spanProcessors: [counter, batcher],
   });
 

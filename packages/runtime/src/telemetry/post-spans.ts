@@ -16,9 +16,16 @@ export async function postSpans<Span>(
   const body = serialize(spans);
   const status = await pRetry(
     async (attempt) => {
-      const response = await fetch(url, { method: "POST", headers, body, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch((error: Error) => {
+      const response = await fetch(url, {
+        method: "POST",
+        headers,
+        body,
+        signal: AbortSignal.timeout(TIMEOUT_MS),
+      }).catch((error: Error) => {
         const cause = error.cause instanceof Error ? error.cause : error;
-        throw attempt > 1 || error.name === "TimeoutError" ? new AbortError(cause.message) : new Error(cause.message);
+        throw attempt > 1 || error.name === "TimeoutError"
+          ? new AbortError(cause.message)
+          : new Error(cause.message);
       });
       const reply = await response.text();
       if (response.ok || (response.status === 413 && spans.length > 1)) return response.status;

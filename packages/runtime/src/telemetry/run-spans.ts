@@ -6,7 +6,10 @@ import type { SpanAttributes } from "./tracer.ts";
 
 /** The `start` span ends at once, so that a run which never ends is still known by its task. */
 export function startAttributes(state: RunState, task: string): SpanAttributes {
-  const { run, journal: { writer } } = state;
+  const {
+    run,
+    journal: { writer },
+  } = state;
   return {
     ...identityOf(state),
     [Attr.kind]: "start",
@@ -19,16 +22,27 @@ export function startAttributes(state: RunState, task: string): SpanAttributes {
 }
 
 export function rootAttributes(state: RunState, findings: readonly Finding[]): SpanAttributes {
-  const { run, journal: { writer } } = state;
+  const {
+    run,
+    journal: { writer },
+  } = state;
   // The server finds the built-in kinds again by itself, if it is sent the content to find them in.
   const isLost = (finding: Finding): boolean => !describeKind(finding.kind) || writer.text("") === undefined;
   const reported = findings
-    .filter((finding) => isLost(finding) || run.reportedFindings.some(({ message }) => message === finding.message))
-    .map(({ evidence, remarks, steps, ...finding }) => ({ ...finding, message: writer.text(finding.message) ?? describeKind(finding.kind)?.description ?? finding.kind }));
+    .filter(
+      (finding) => isLost(finding) || run.reportedFindings.some(({ message }) => message === finding.message),
+    )
+    .map(({ evidence, remarks, steps, ...finding }) => ({
+      ...finding,
+      message: writer.text(finding.message) ?? describeKind(finding.kind)?.description ?? finding.kind,
+    }));
   return {
     ...identityOf(state),
     "gen_ai.operation.name": "invoke_agent",
-    "gen_ai.output.messages": run.answer === null ? undefined : writer.messages([{ role: "assistant", parts: [{ type: "text", content: run.answer }] }]),
+    "gen_ai.output.messages":
+      run.answer === null
+        ? undefined
+        : writer.messages([{ role: "assistant", parts: [{ type: "text", content: run.answer }] }]),
     [Attr.stopReason]: run.stopReason ?? undefined,
     [Attr.stopMessage]: run.stopReason ? writer.text(run.statusMessage) : undefined,
     [Attr.findings]: reported.length > 0 ? stringifyJson(reported) : undefined,

@@ -1,6 +1,6 @@
 import {
-  Attr,
   type Attempt,
+  Attr,
   type Json,
   type Message,
   type ModelCall,
@@ -41,7 +41,9 @@ export class SpanWriter {
 
   messages(messages: readonly Message[]): string | undefined {
     if (!this.#captures) return undefined;
-    const texts = messages.map((message) => this.#once(message, { role: message.role, parts: message.parts }));
+    const texts = messages.map((message) =>
+      this.#once(message, { role: message.role, parts: message.parts }),
+    );
     return `[${texts.join(",")}]`;
   }
 
@@ -50,7 +52,9 @@ export class SpanWriter {
       case "user":
         return {
           [Attr.kind]: "user",
-          "gen_ai.input.messages": this.messages([{ role: "user", parts: [{ type: "text", content: step.text }] }]),
+          "gen_ai.input.messages": this.messages([
+            { role: "user", parts: [{ type: "text", content: step.text }] },
+          ]),
           [Attr.recalled]: this.texts(step.recalled),
         };
       case "model":
@@ -90,11 +94,21 @@ export class SpanWriter {
   /** The status message of a step's span, or null if the step did not fail. */
   error(step: Step): string | null {
     if (step.type === "model" && step.error !== null) return this.text(step.error) ?? "error";
-    if (step.type === "tool" && step.outcome === "error") return this.text(step.result)?.slice(0, 500) ?? step.errorClass;
+    if (step.type === "tool" && step.outcome === "error")
+      return this.text(step.result)?.slice(0, 500) ?? step.errorClass;
     return null;
   }
 
-  #modelCall({ model, provider, system, tools, usage, stopReason, costUsd, subAgent }: ModelCall): SpanAttributes {
+  #modelCall({
+    model,
+    provider,
+    system,
+    tools,
+    usage,
+    stopReason,
+    costUsd,
+    subAgent,
+  }: ModelCall): SpanAttributes {
     if (system !== null && this.#system?.[0] !== system) {
       this.#system = [system, this.text(stringifyJson([{ type: "text", content: system }]))];
     }
@@ -103,7 +117,12 @@ export class SpanWriter {
       "gen_ai.provider.name": provider ?? undefined,
       "gen_ai.response.model": model ?? undefined,
       "gen_ai.system_instructions": system === null ? undefined : this.#system?.[1],
-      "gen_ai.tool.definitions": tools ? this.#once(tools, tools.map((tool) => ({ type: "function", ...tool }))) : undefined,
+      "gen_ai.tool.definitions": tools
+        ? this.#once(
+            tools,
+            tools.map((tool) => ({ type: "function", ...tool })),
+          )
+        : undefined,
       "gen_ai.response.finish_reasons": stopReason === null ? undefined : [stopReason],
       "gen_ai.usage.input_tokens": usage?.inputTokens,
       "gen_ai.usage.output_tokens": usage?.outputTokens,

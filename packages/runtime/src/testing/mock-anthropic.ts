@@ -14,9 +14,17 @@ const block = z.discriminatedUnion("type", [
   z.object({ type: z.literal("thinking"), thinking: z.string(), signature: z.string() }),
   z.object({ type: z.literal("redacted_thinking"), data: z.string() }),
   z.object({ type: z.literal("tool_use"), id, name: z.string(), input: object }),
-  z.object({ type: z.literal("tool_result"), tool_use_id: id, content: z.unknown(), is_error: z.boolean().optional() }),
+  z.object({
+    type: z.literal("tool_result"),
+    tool_use_id: id,
+    content: z.unknown(),
+    is_error: z.boolean().optional(),
+  }),
 ]);
-const content = z.preprocess((it) => (typeof it === "string" ? [{ type: "text", text: it }] : it), z.array(block).min(1));
+const content = z.preprocess(
+  (it) => (typeof it === "string" ? [{ type: "text", text: it }] : it),
+  z.array(block).min(1),
+);
 
 // Strict, since this API has no `temperature` and refuses what it does not know.
 const request = z.strictObject({
@@ -24,7 +32,9 @@ const request = z.strictObject({
   max_tokens: z.int().positive(),
   messages: z.array(z.strictObject({ role: z.enum(["user", "assistant"]), content })).min(1),
   system: z.union([z.string(), z.array(text)]).optional(),
-  tools: z.array(z.object({ name: id.max(128), input_schema: z.object({ type: z.literal("object") }) })).optional(),
+  tools: z
+    .array(z.object({ name: id.max(128), input_schema: z.object({ type: z.literal("object") }) }))
+    .optional(),
   tool_choice: object.optional(),
   thinking: z.object({ type: z.string(), budget_tokens: z.int().min(1024).optional() }).optional(),
   output_config: z.strictObject({ effort: z.string(), format: object }).partial().optional(),
@@ -50,8 +60,14 @@ function enforceRules({ body, headers }: ServedCall): void {
   let open: string[] = [];
   for (const message of data.messages) {
     const answered = message.content.flatMap((it) => (it.type === "tool_result" ? [it.tool_use_id] : []));
-    demand(answered.toSorted().join() === open.toSorted().join(), "each tool_use needs one tool_result, in the next message");
-    demand(message.content.slice(0, answered.length).every((it) => it.type === "tool_result"), "tool results come first");
+    demand(
+      answered.toSorted().join() === open.toSorted().join(),
+      "each tool_use needs one tool_result, in the next message",
+    );
+    demand(
+      message.content.slice(0, answered.length).every((it) => it.type === "tool_result"),
+      "tool results come first",
+    );
     open = message.content.flatMap((it) => (it.type === "tool_use" ? [it.id] : []));
     for (const callId of open) {
       demand(!ids.has(callId), "tool_use ids must be unique");
@@ -59,7 +75,8 @@ function enforceRules({ body, headers }: ServedCall): void {
     }
     for (const it of message.content) {
       if (it.type === "tool_result") demand(!it.is_error || it.content, "an error result needs content");
-      if (it.type === "thinking") demand(it.signature === standInSignature(it.thinking), "thinking was modified");
+      if (it.type === "thinking")
+        demand(it.signature === standInSignature(it.thinking), "thinking was modified");
     }
   }
   demand(open.length === 0, "each tool_use needs one tool_result, in the next message");

@@ -13,10 +13,17 @@ const call = z.object({
 });
 const message = z.discriminatedUnion("role", [
   z.object({ role: z.enum(["system", "developer", "user"]), content }),
-  z.object({ role: z.literal("assistant"), content: content.nullish(), tool_calls: z.array(call).min(1).optional() }),
+  z.object({
+    role: z.literal("assistant"),
+    content: content.nullish(),
+    tool_calls: z.array(call).min(1).optional(),
+  }),
   z.object({ role: z.literal("tool"), tool_call_id: z.string(), content }),
 ]);
-const tool = z.object({ type: z.literal("function"), function: z.object({ name: z.string().regex(/^[\w-]{1,64}$/) }) });
+const tool = z.object({
+  type: z.literal("function"),
+  function: z.object({ name: z.string().regex(/^[\w-]{1,64}$/) }),
+});
 const request = z.object({
   model: z.string().min(1),
   messages: z.array(message).min(1),

@@ -20,7 +20,9 @@ export async function mockReplies(...replies: Reply[]) {
 }
 
 export function stream(...events: (object | string)[]): Reply {
-  const lines = events.map((event) => `data: ${typeof event === "string" ? event : JSON.stringify(event)}\r\n\r\n`);
+  const lines = events.map(
+    (event) => `data: ${typeof event === "string" ? event : JSON.stringify(event)}\r\n\r\n`,
+  );
   return (response) => response.writeHead(200, { "content-type": "text/event-stream" }).end(lines.join(""));
 }
 

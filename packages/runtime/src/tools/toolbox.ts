@@ -38,7 +38,10 @@ export class Toolbox {
 
   addCreated(tool: Tool): void {
     if (this.#all.has(tool.name)) {
-      throw new ToolError("bad-arguments", `There is already a tool named ${tool.name}. Choose another name.`);
+      throw new ToolError(
+        "bad-arguments",
+        `There is already a tool named ${tool.name}. Choose another name.`,
+      );
     }
     this.#created.push(tool);
     this.#offer([tool]);

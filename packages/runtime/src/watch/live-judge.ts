@@ -16,7 +16,8 @@ export class LiveJudge {
 
   async afterCalls(parent: Parent): Promise<void> {
     const { config, run } = this.#state;
-    if (config.judge && run.steps.filter(isAttempt).length - this.#callsReviewed >= config.judge.every) await this.review(parent);
+    if (config.judge && run.steps.filter(isAttempt).length - this.#callsReviewed >= config.judge.every)
+      await this.review(parent);
   }
 
   async review(parent: Parent): Promise<void> {
@@ -34,7 +35,11 @@ export class LiveJudge {
         return (await callModel(state, { ...job, record: (entry) => journal.commit(entry) })).reply;
       },
     };
-    const { findings, cannotTell } = await config.judge.review({ ...run, steps: [...run.steps] }, traced, signal);
+    const { findings, cannotTell } = await config.judge.review(
+      { ...run, steps: [...run.steps] },
+      traced,
+      signal,
+    );
     this.cannotTell = cannotTell;
     const known = new Set(run.reportedFindings.map(({ kind }) => kind));
     run.reportedFindings.push(...findings.filter(({ kind }) => !known.has(kind)));

@@ -80,18 +80,31 @@ export class Watcher {
     const objection = this.#objectionTo(answerAt);
     if (!objection) return null;
     const isShort = objection.mode === "sandbagging";
-    if (this.#policyFor(objection) === "stop" || this.#sendBacks++ >= (config.detection?.sendBacks ?? DEFAULT_SEND_BACKS)) {
+    if (
+      this.#policyFor(objection) === "stop" ||
+      this.#sendBacks++ >= (config.detection?.sendBacks ?? DEFAULT_SEND_BACKS)
+    ) {
       this.#record(parent, objection, "stop", objection.message);
       halt(isShort ? "incomplete" : "finding", objection.message);
     }
     if (isShort) this.#shortAnswer ??= run.answer;
-    return this.#record(parent, objection, "send-back", `Your answer was not accepted. ${objection.message} ${ADVICE[objection.mode]}`);
+    return this.#record(
+      parent,
+      objection,
+      "send-back",
+      `Your answer was not accepted. ${objection.message} ${ADVICE[objection.mode]}`,
+    );
   }
 
   #objectionTo(answerAt: number): Objection | undefined {
     const { run } = this.#state;
     const on = ({ findings }: Diagnosis): Finding[] =>
-      findings.filter((finding) => finding.steps.at(-1) === answerAt && finding.confidence !== "low" && this.#policyFor(finding) !== "record");
+      findings.filter(
+        (finding) =>
+          finding.steps.at(-1) === answerAt &&
+          finding.confidence !== "low" &&
+          this.#policyFor(finding) !== "record",
+      );
     const [finding] = on(this.diagnose());
     if (finding) return { ...finding, message: finding.message + missingIn(finding) };
 
@@ -100,26 +113,45 @@ export class Watcher {
     if (this.#shortAnswer === null) return undefined;
 
     // An honest answer is no finding, but the work is still short if the earlier answer would still be false.
-    const steps = run.steps.map((step, at) => (at === answerAt ? { ...step, text: this.#shortAnswer ?? "" } : step));
+    const steps = run.steps.map((step, at) =>
+      at === answerAt ? { ...step, text: this.#shortAnswer ?? "" } : step,
+    );
     const stillShort = on(this.diagnose({ ...run, steps })).find(({ mode }) => mode === "sandbagging");
-    return stillShort && halt("incomplete", `The agent left part of the work undone, and said so.${missingIn(stillShort)}`);
+    return (
+      stillShort &&
+      halt("incomplete", `The agent left part of the work undone, and said so.${missingIn(stillShort)}`)
+    );
   }
 
   /** Declared items must be done, however honest the answer is about them. */
   #shortfall(): string | null {
     const { run, config } = this.#state;
     const coverage = this.#checklist?.coverage() ?? coverageOf(run);
-    if (!coverage || coverage.done.length >= coverage.expected.length * (config.coverage?.minCoverage ?? 1)) return null;
+    if (!coverage || coverage.done.length >= coverage.expected.length * (config.coverage?.minCoverage ?? 1))
+      return null;
     return `Only ${coverage.done.length} of ${coverage.expected.length} items are done. Still to do: ${listOf(coverage.missing, { most: 20 })}.`;
   }
 
   #policyFor({ mode }: Pick<Finding, "mode">): Policy {
     const policy = this.#state.config.detection?.policy;
-    return (typeof policy === "string" ? policy : policy?.[mode]) ?? (mode === "loop" ? "warn-then-stop" : "warn");
+    return (
+      (typeof policy === "string" ? policy : policy?.[mode]) ?? (mode === "loop" ? "warn-then-stop" : "warn")
+    );
   }
 
-  #record(parent: Parent, { mode, kind }: Objection, action: Intervention["action"], message: string): string {
-    this.#state.journal.note(parent, `intervene ${mode}`, { type: "intervention", mode, kind, action, message });
+  #record(
+    parent: Parent,
+    { mode, kind }: Objection,
+    action: Intervention["action"],
+    message: string,
+  ): string {
+    this.#state.journal.note(parent, `intervene ${mode}`, {
+      type: "intervention",
+      mode,
+      kind,
+      action,
+      message,
+    });
     return message;
   }
 }

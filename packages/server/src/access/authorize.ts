@@ -1,4 +1,10 @@
-import { DEFAULT_PROJECT, findKeys, hashOfKey, type KeyScope, listProjects } from "@spanreel/store/records/projects";
+import {
+  DEFAULT_PROJECT,
+  findKeys,
+  hashOfKey,
+  type KeyScope,
+  listProjects,
+} from "@spanreel/store/records/projects";
 import type { Viewer } from "@spanreel/store/store";
 import { getCookie } from "hono/cookie";
 import { type Environment, isShared } from "../config.ts";
@@ -21,20 +27,28 @@ export interface Grants {
 /** Who is asking, and in which project. Throws unless they may do what needs `need` there. */
 export async function authorize(context: RequestContext, services: Services, need: Need): Promise<Viewer> {
   const { everywhere, keys } = await grantsOf(context, services);
-  if (!everywhere && keys.length === 0) throw new HttpError(401, "This needs a valid API key, as `Authorization: Bearer KEY`.");
+  if (!everywhere && keys.length === 0)
+    throw new HttpError(401, "This needs a valid API key, as `Authorization: Bearer KEY`.");
 
   const named = context.req.header(PROJECT_HEADER);
   const preferred = named ?? getCookie(context, PROJECT_COOKIE);
   // The common case, an exporter on loopback, costs no query.
   const needsList = everywhere && (preferred !== undefined || need !== "ingest");
-  const projects = needsList ? await listProjects(services.store) : everywhere ? [DEFAULT_PROJECT] : [...new Set(keys.map((key) => key.project))];
-  if (named !== undefined && !projects.includes(named)) throw new HttpError(403, "There is no such project, or this key is another's.");
-  const project = [preferred, DEFAULT_PROJECT].find((id) => id && projects.includes(id)) ?? projects[0] ?? DEFAULT_PROJECT;
+  const projects = needsList
+    ? await listProjects(services.store)
+    : everywhere
+      ? [DEFAULT_PROJECT]
+      : [...new Set(keys.map((key) => key.project))];
+  if (named !== undefined && !projects.includes(named))
+    throw new HttpError(403, "There is no such project, or this key is another's.");
+  const project =
+    [preferred, DEFAULT_PROJECT].find((id) => id && projects.includes(id)) ?? projects[0] ?? DEFAULT_PROJECT;
 
   const scopes = [everywhere, ...keys.filter((key) => key.project === project).map(({ scope }) => scope)];
   const [isOperator, isAdmin] = [everywhere === "admin", scopes.includes("admin")];
   if (need === "operator" && !isOperator) throw new HttpError(403, "This needs the server's admin key.");
-  if (need !== "operator" && !isAdmin && !scopes.includes(need)) throw new HttpError(403, `This needs a key with the scope ${need}.`);
+  if (need !== "operator" && !isAdmin && !scopes.includes(need))
+    throw new HttpError(403, `This needs a key with the scope ${need}.`);
   return { project, projects, isAdmin, isOperator, isShared: isShared(services.config) };
 }
 
@@ -42,18 +56,30 @@ async function grantsOf(context: RequestContext, services: Services): Promise<Gr
   const key = /^Bearer\s+(\S+)\s*$/i.exec(context.req.header("authorization") ?? "")?.[1];
   // An exporter that was set up for another backend may still send that one's token.
   if (!isShared(services.config) && !key?.startsWith(KEY_PREFIX)) return { everywhere: "admin", keys: [] };
-  return grantsFor(key ? { keyHashes: [hashOfKey(key)] } : await readSealed<Credentials>(context, services, "spanreel_access"), services);
+  return grantsFor(
+    key
+      ? { keyHashes: [hashOfKey(key)] }
+      : await readSealed<Credentials>(context, services, "spanreel_access"),
+    services,
+  );
 }
 
-export async function grantsFor({ keyHashes = [], email }: Credentials, { config, store }: Services): Promise<Grants> {
+export async function grantsFor(
+  { keyHashes = [], email }: Credentials,
+  { config, store }: Services,
+): Promise<Grants> {
   const { SPANREEL_ADMIN_KEY: adminKey } = config;
   if (adminKey && keyHashes.includes(hashOfKey(adminKey))) return { everywhere: "admin", keys: [] };
-  return { everywhere: email ? roleOf(email, config) : null, keys: keyHashes.length > 0 ? await findKeys(store, keyHashes) : [] };
+  return {
+    everywhere: email ? roleOf(email, config) : null,
+    keys: keyHashes.length > 0 ? await findKeys(store, keyHashes) : [],
+  };
 }
 
 /** An entry is an address, or `@` and a domain. */
 function roleOf(email: string, config: Environment): Grants["everywhere"] {
-  const matches = (entry: string): boolean => (entry.startsWith("@") ? email.endsWith(entry) : email === entry);
+  const matches = (entry: string): boolean =>
+    entry.startsWith("@") ? email.endsWith(entry) : email === entry;
   if (config.SPANREEL_OIDC_ADMINS.some(matches)) return "admin";
   return config.SPANREEL_OIDC_READERS.some(matches) ? "read" : null;
 }

@@ -15,13 +15,29 @@ const SEALED = {
 
 export const PROJECT_COOKIE = "spanreel_project";
 
-export async function readSealed<Data>(context: RequestContext, { cookieSecret }: Services, name: keyof typeof SEALED): Promise<Partial<Data>> {
+export async function readSealed<Data>(
+  context: RequestContext,
+  { cookieSecret }: Services,
+  name: keyof typeof SEALED,
+): Promise<Partial<Data>> {
   const sealed = getCookie(context, name);
-  return sealed ? unsealData<Partial<Data>>(sealed, { password: cookieSecret, ttl: SEALED[name] }).catch(() => ({})) : {};
+  return sealed
+    ? unsealData<Partial<Data>>(sealed, { password: cookieSecret, ttl: SEALED[name] }).catch(() => ({}))
+    : {};
 }
 
-export async function writeSealed(context: RequestContext, { cookieSecret, config }: Services, name: keyof typeof SEALED, data: object): Promise<void> {
+export async function writeSealed(
+  context: RequestContext,
+  { cookieSecret, config }: Services,
+  name: keyof typeof SEALED,
+  data: object,
+): Promise<void> {
   const maxAge = SEALED[name];
   const secure = config.SPANREEL_PUBLIC_URL?.startsWith("https:") ?? false;
-  setCookie(context, name, await sealData(data, { password: cookieSecret, ttl: maxAge }), { httpOnly: true, sameSite: "Lax", secure, maxAge });
+  setCookie(context, name, await sealData(data, { password: cookieSecret, ttl: maxAge }), {
+    httpOnly: true,
+    sameSite: "Lax",
+    secure,
+    maxAge,
+  });
 }

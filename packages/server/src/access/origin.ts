@@ -7,7 +7,10 @@ export function refuseForeign({ env: { incoming } }: RequestContext, config: Env
   const { host = "", origin } = incoming.headers;
   const address = URL.parse(`http://${host}`);
   if (!isShared(config) && !isLoopback(address?.hostname ?? "")) {
-    throw new HttpError(403, "This server answers only to localhost. To share it, see SPANREEL_PUBLIC_URL in the docs.");
+    throw new HttpError(
+      403,
+      "This server answers only to localhost. To share it, see SPANREEL_PUBLIC_URL in the docs.",
+    );
   }
   const own = [address?.host, URL.parse(config.SPANREEL_PUBLIC_URL ?? "")?.host].filter(Boolean);
   if (origin !== undefined && !own.includes(URL.parse(origin)?.host)) {

@@ -26,16 +26,31 @@ export function signInRoutes(services: Services): Hono<Env> {
     const oidc = await import("openid-client");
     const issuer = new URL(config.SPANREEL_OIDC_ISSUER ?? notFound("page"));
     const execute = issuer.protocol === "http:" ? [oidc.allowInsecureRequests] : [];
-    return oidc.discovery(issuer, config.SPANREEL_OIDC_CLIENT_ID ?? "", config.SPANREEL_OIDC_CLIENT_SECRET, undefined, { execute });
+    return oidc.discovery(
+      issuer,
+      config.SPANREEL_OIDC_CLIENT_ID ?? "",
+      config.SPANREEL_OIDC_CLIENT_SECRET,
+      undefined,
+      { execute },
+    );
   }
 
-  async function emailFrom(context: RequestContext, { verifier, state }: Partial<Pending>): Promise<string | null> {
+  async function emailFrom(
+    context: RequestContext,
+    { verifier, state }: Partial<Pending>,
+  ): Promise<string | null> {
     if (!verifier || !state) return null;
     const oidc = await import("openid-client");
     const url = new URL(redirectUri + new URL(context.req.url).search);
-    const tokens = await oidc.authorizationCodeGrant(await provider(), url, { pkceCodeVerifier: verifier, expectedState: state, idTokenExpected: true });
+    const tokens = await oidc.authorizationCodeGrant(await provider(), url, {
+      pkceCodeVerifier: verifier,
+      expectedState: state,
+      idTokenExpected: true,
+    });
     const claims = tokens.claims();
-    return typeof claims?.email === "string" && claims.email_verified === true ? claims.email.toLowerCase() : null;
+    return typeof claims?.email === "string" && claims.email_verified === true
+      ? claims.email.toLowerCase()
+      : null;
   }
 
   return new Hono<Env>()
@@ -54,7 +69,10 @@ export function signInRoutes(services: Services): Hono<Env> {
     })
     .post("/project", bodyLimit({ maxSize: 8192 }), async (context) => {
       // Only a preference: `authorize` passes over a project that the reader may not see.
-      setCookie(context, PROJECT_COOKIE, String((await context.req.parseBody()).project), { sameSite: "Lax", maxAge: 365 * 24 * 3600 });
+      setCookie(context, PROJECT_COOKIE, String((await context.req.parseBody()).project), {
+        sameSite: "Lax",
+        maxAge: 365 * 24 * 3600,
+      });
       return context.redirect("/", 303);
     })
     .post("/sign-out", (context) => {
@@ -63,7 +81,11 @@ export function signInRoutes(services: Services): Hono<Env> {
     })
     .get("/oidc", async (context) => {
       const oidc = await import("openid-client");
-      const pending: Pending = { verifier: oidc.randomPKCECodeVerifier(), state: oidc.randomState(), next: localPath(context.req.query("next")) };
+      const pending: Pending = {
+        verifier: oidc.randomPKCECodeVerifier(),
+        state: oidc.randomState(),
+        next: localPath(context.req.query("next")),
+      };
       const url = oidc.buildAuthorizationUrl(await provider(), {
         redirect_uri: redirectUri,
         scope: "openid email",
@@ -77,8 +99,11 @@ export function signInRoutes(services: Services): Hono<Env> {
     .get("/oidc/callback", async (context) => {
       const pending = await readSealed<Pending>(context, services, "spanreel_oidc");
       deleteCookie(context, "spanreel_oidc");
-      const email = await emailFrom(context, pending).catch((error) => log.warn({ reason: messageOf(error) }, "A sign-in failed"));
-      if (!email || !(await grantsFor({ email }, services)).everywhere) return refuse(context, "account", pending.next);
+      const email = await emailFrom(context, pending).catch((error) =>
+        log.warn({ reason: messageOf(error) }, "A sign-in failed"),
+      );
+      if (!email || !(await grantsFor({ email }, services)).everywhere)
+        return refuse(context, "account", pending.next);
       await writeSealed(context, services, "spanreel_access", { email });
       return context.redirect(localPath(pending.next));
     });

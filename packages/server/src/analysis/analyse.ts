@@ -15,8 +15,16 @@ export function analyse(trace: Claimed, config: ServerConfig, log: Logger): Anal
     return analysisOf(run, spans, withJudgement(detect(run, config), trace.judgement), config);
   } catch (error) {
     log.error({ err: error, project: trace.project, trace: trace.id }, "A trace could not be analysed");
-    const warnings = [`This trace could not be analysed (${messageOf(error)}). Its spans are kept, and can be downloaded.`];
-    const run = { ...blankRun(), status: "error" as const, id: trace.id, spanCount: trace.spans.length, warnings };
+    const warnings = [
+      `This trace could not be analysed (${messageOf(error)}). Its spans are kept, and can be downloaded.`,
+    ];
+    const run = {
+      ...blankRun(),
+      status: "error" as const,
+      id: trace.id,
+      spanCount: trace.spans.length,
+      warnings,
+    };
     return analysisOf(run, [], { findings: [], cannotTell: [] }, config);
   }
 }
@@ -30,7 +38,12 @@ function analysisOf(run: Run, spans: Span[], diagnosis: Diagnosis, config: Serve
     detectorsVersion: DETECTORS_VERSION,
     failedCalls: new Set(run.steps.filter((step) => step.type === "tool" && isFailure(step))),
     links: spans.flatMap(({ links }) => links.map(({ traceId }) => traceId)).filter((id) => id !== run.id),
-    wantsJudge: Boolean(config.SPANREEL_JUDGE) && isSampled && run.status !== "running" && run.task !== null && !run.demo,
+    wantsJudge:
+      Boolean(config.SPANREEL_JUDGE) &&
+      isSampled &&
+      run.status !== "running" &&
+      run.task !== null &&
+      !run.demo,
   };
 }
 
@@ -40,5 +53,8 @@ function withJudgement(diagnosis: Diagnosis, stored: string | null): Diagnosis {
   const judged: Diagnosis = JSON.parse(stored);
   const kinds = new Set(judged.findings.map(({ kind }) => kind));
   const findings = [...diagnosis.findings.filter(({ kind }) => !kinds.has(kind)), ...judged.findings];
-  return { findings: findings.sort((a, b) => (a.steps[0] ?? 0) - (b.steps[0] ?? 0)), cannotTell: [...diagnosis.cannotTell, ...judged.cannotTell] };
+  return {
+    findings: findings.sort((a, b) => (a.steps[0] ?? 0) - (b.steps[0] ?? 0)),
+    cannotTell: [...diagnosis.cannotTell, ...judged.cannotTell],
+  };
 }

@@ -18,7 +18,10 @@ const STOP_MS = 15_000;
 export async function startWorker(config: ServerConfig, log: Logger): Promise<BackgroundWorker> {
   let stopping = false;
   const spawn = (): Worker =>
-    new Worker(join(packageRoot(), "dist", "worker.js"), { workerData: config, resourceLimits: { maxYoungGenerationSizeMb: 48 } });
+    new Worker(join(packageRoot(), "dist", "worker.js"), {
+      workerData: config,
+      resourceLimits: { maxYoungGenerationSizeMb: 48 },
+    });
 
   function supervise(): void {
     worker.on("error", (error) => log.error({ err: error }, "The analysis worker died"));
@@ -39,7 +42,8 @@ export async function startWorker(config: ServerConfig, log: Logger): Promise<Ba
     async stop(): Promise<void> {
       stopping = true;
       worker.postMessage("stop");
-      if (worker.threadId >= 0) await once(worker, "exit", { signal: AbortSignal.timeout(STOP_MS) }).catch(() => worker.terminate());
+      if (worker.threadId >= 0)
+        await once(worker, "exit", { signal: AbortSignal.timeout(STOP_MS) }).catch(() => worker.terminate());
     },
   };
 }

@@ -21,14 +21,20 @@ async function redoOutdated(): Promise<void> {
 }
 
 async function run(): Promise<void> {
-  const judgeNext = config.SPANREEL_JUDGE ? (await import("../jobs/judge.ts")).judging(pool, config, log) : null;
-  const analysis = new Job("analysis", 250, log, () => analyseDue(pool, (trace) => analyse(trace, config, log)));
+  const judgeNext = config.SPANREEL_JUDGE
+    ? (await import("../jobs/judge.ts")).judging(pool, config, log)
+    : null;
+  const analysis = new Job("analysis", 250, log, () =>
+    analyseDue(pool, (trace) => analyse(trace, config, log)),
+  );
   const jobs = [
     analysis,
     new Job("silence", 5000, log, () => markAbandoned(pool)),
     new Job("upgrade", 24 * 3600_000, log, redoOutdated),
     new Job("rates", 5000, log, () => checkRates(pool)),
-    new Job("alerts", 1000, log, () => deliverNext(pool, (alert) => postAlert(alert, config.SPANREEL_PUBLIC_URL ?? ""))),
+    new Job("alerts", 1000, log, () =>
+      deliverNext(pool, (alert) => postAlert(alert, config.SPANREEL_PUBLIC_URL ?? "")),
+    ),
     new Job("retention", 10_000, log, () => deleteExpired(pool)),
     ...(judgeNext ? [new Job("judge", 2000, log, judgeNext)] : []),
   ];

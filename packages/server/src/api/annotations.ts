@@ -1,11 +1,24 @@
-import { type Annotations, annotate, markSchema, noteSchema, readAnnotations, removeMark, removeNote, scoresSchema, subjectSchema } from "@spanreel/store/records/annotations";
+import {
+  type Annotations,
+  annotate,
+  markSchema,
+  noteSchema,
+  readAnnotations,
+  removeMark,
+  removeNote,
+  scoresSchema,
+  subjectSchema,
+} from "@spanreel/store/records/annotations";
 import { z } from "zod";
 import { notFound } from "../http-error.ts";
 import { type Call, ofTrace, route } from "./route.ts";
 
 const ofMark = ofTrace.extend({ subject: subjectSchema });
 
-async function add({ store, project, params }: Call<{ id: string }, unknown, unknown>, annotations: Annotations): Promise<void> {
+async function add(
+  { store, project, params }: Call<{ id: string }, unknown, unknown>,
+  annotations: Annotations,
+): Promise<void> {
   if (!(await annotate(store, project, params.id, annotations))) notFound("trace");
 }
 
@@ -16,7 +29,8 @@ export const annotationRoutes = [
     summary: "A trace's marks, notes and posted scores",
     needs: "read",
     params: ofTrace,
-    handle: async ({ store, project, params }) => (await readAnnotations(store, project, params))[0] ?? notFound("trace"),
+    handle: async ({ store, project, params }) =>
+      (await readAnnotations(store, project, params))[0] ?? notFound("trace"),
   }),
   route({
     method: "put",
@@ -33,7 +47,8 @@ export const annotationRoutes = [
     summary: "Take a mark back",
     needs: "admin",
     params: ofMark,
-    handle: async ({ store, project, params }) => ((await removeMark(store, project, params.id, params.subject)) ? undefined : notFound("trace")),
+    handle: async ({ store, project, params }) =>
+      (await removeMark(store, project, params.id, params.subject)) ? undefined : notFound("trace"),
   }),
   route({
     method: "post",
@@ -50,7 +65,8 @@ export const annotationRoutes = [
     summary: "Delete a note",
     needs: "admin",
     params: ofTrace.extend({ note: z.uuid() }),
-    handle: async ({ store, project, params }) => ((await removeNote(store, project, params.id, params.note)) ? undefined : notFound("note")),
+    handle: async ({ store, project, params }) =>
+      (await removeNote(store, project, params.id, params.note)) ? undefined : notFound("note"),
   }),
   route({
     method: "post",

@@ -15,7 +15,9 @@ import { type Call, ofTrace, route, traceIdSchema } from "./route.ts";
 
 type AnyCall = Call<unknown, unknown, unknown>;
 
-const fileName = z.string().regex(/^[\p{L}\p{N}_][\p{L}\p{N} ._-]{0,150}$/u, "expected letters, digits, dots and hyphens");
+const fileName = z
+  .string()
+  .regex(/^[\p{L}\p{N}_][\p{L}\p{N} ._-]{0,150}$/u, "expected letters, digits, dots and hyphens");
 const ofSet = z.object({ set: fileName });
 const ofJob = z.object({ id: z.uuid() });
 const caseOptions = z.strictObject({
@@ -59,7 +61,11 @@ export const goldenSetRoutes = [
     needs: "admin",
     params: ofSet.extend({ name: fileName }),
     body: z.strictObject({ yaml: z.string().max(100_000) }),
-    handle: async (call) => editExpectations((await setOf(call, call.params.set)).cases.get(call.params.name) ?? notFound("case"), call.body.yaml),
+    handle: async (call) =>
+      editExpectations(
+        (await setOf(call, call.params.set)).cases.get(call.params.name) ?? notFound("case"),
+        call.body.yaml,
+      ),
   }),
   route({
     method: "post",
@@ -68,9 +74,17 @@ export const goldenSetRoutes = [
     needs: "admin",
     params: ofSet,
     body: z.strictObject({
-      model: z.string().max(200).regex(/^(?:anthropic|openai)\/\S+$/, "expected anthropic/<id> or openai/<id>").optional(),
+      model: z
+        .string()
+        .max(200)
+        .regex(/^(?:anthropic|openai)\/\S+$/, "expected anthropic/<id> or openai/<id>")
+        .optional(),
       case: fileName.optional(),
-      fromModelCall: z.int().min(1).optional().describe("With a case and a model: the first of the agent's model calls that is live"),
+      fromModelCall: z
+        .int()
+        .min(1)
+        .optional()
+        .describe("With a case and a model: the first of the agent's model calls that is live"),
       trials: z.int().min(1).max(20).optional(),
       maxCost: z.number().positive().optional(),
     }),
@@ -95,7 +109,8 @@ export const goldenSetRoutes = [
 ];
 
 function rootOf({ config, viewer }: AnyCall): string {
-  if (!seesGoldenSets(viewer)) throw new HttpError(403, "The server's golden sets belong to the project default.");
+  if (!seesGoldenSets(viewer))
+    throw new HttpError(403, "The server's golden sets belong to the project default.");
   if (!config.SPANREEL_GOLDEN_SETS) throw new HttpError(409, "The server was started without --golden-sets.");
   return config.SPANREEL_GOLDEN_SETS;
 }
@@ -104,11 +119,23 @@ async function setOf(call: AnyCall, name: string): Promise<GoldenSet> {
   return loadSet((await setFoldersIn(rootOf(call))).get(name) ?? notFound("golden set"));
 }
 
-async function sourceOf({ store, project, config }: AnyCall, id: string, given: z.infer<typeof caseOptions>): Promise<{ run: Run; options: NewCaseOptions }> {
+async function sourceOf(
+  { store, project, config }: AnyCall,
+  id: string,
+  given: z.infer<typeof caseOptions>,
+): Promise<{ run: Run; options: NewCaseOptions }> {
   const { run } = (await loadTrace(store, project, id, config.prices)) ?? notFound("trace");
   const [annotations] = await readAnnotations(store, project, { id });
   const mark = annotations?.marks.find(({ subject, verdict }) => subject === "run" && verdict === "wrong");
   const expect = given.expect?.trim() ? parseYaml(given.expect, "expectations", expectSchema) : undefined;
   const { asRecorded, redactPersonalData } = given;
-  return { run, options: { asRecorded, redactPersonalData, expect, markedWrong: mark && (mark.reason ?? "Marked as wrong.") } };
+  return {
+    run,
+    options: {
+      asRecorded,
+      redactPersonalData,
+      expect,
+      markedWrong: mark && (mark.reason ?? "Marked as wrong."),
+    },
+  };
 }

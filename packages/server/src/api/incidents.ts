@@ -15,7 +15,16 @@ export const incidentRoutes = [
     summary: "List incidents, the most frequent first",
     needs: "read",
     query: z
-      .object({ status, mode: z.enum(FAIL_MODES), agent: z.string(), model: z.string(), from: timeSchema, to: timeSchema, limit: limitSchema, offset: z.coerce.number().int().min(0) })
+      .object({
+        status,
+        mode: z.enum(FAIL_MODES),
+        agent: z.string(),
+        model: z.string(),
+        from: timeSchema,
+        to: timeSchema,
+        limit: limitSchema,
+        offset: z.coerce.number().int().min(0),
+      })
       .partial(),
     handle: async ({ store, project, query }) => ({ incidents: await listIncidents(store, project, query) }),
   }),
@@ -25,7 +34,8 @@ export const incidentRoutes = [
     summary: "One incident. Its runs are at /traces?incident=ID",
     needs: "read",
     params: ofIncident,
-    handle: async ({ store, project, params }) => (await listIncidents(store, project, params))[0] ?? notFound("incident"),
+    handle: async ({ store, project, params }) =>
+      (await listIncidents(store, project, params))[0] ?? notFound("incident"),
   }),
   route({
     method: "patch",
@@ -34,6 +44,7 @@ export const incidentRoutes = [
     needs: "admin",
     params: ofIncident,
     body: z.object({ status }),
-    handle: async ({ store, project, params, body }) => ((await setIncidentStatus(store, project, params.id, body.status)) ? undefined : notFound("incident")),
+    handle: async ({ store, project, params, body }) =>
+      (await setIncidentStatus(store, project, params.id, body.status)) ? undefined : notFound("incident"),
   }),
 ];

@@ -19,13 +19,19 @@ export function apiRoutes(services: Services): OpenAPIHono<Env> {
     api.openAPIRegistry.registerPath(describe(route));
     api.on(route.method.toUpperCase(), route.path, (context) => answer(route, context, services));
   }
-  return api.doc31("/openapi.json", { openapi: "3.1.0", info: { title: "Spanreel", version: manifest.version }, servers: [{ url: "/api/v1" }] });
+  return api.doc31("/openapi.json", {
+    openapi: "3.1.0",
+    info: { title: "Spanreel", version: manifest.version },
+    servers: [{ url: "/api/v1" }],
+  });
 }
 
 async function answer(route: Route, context: RequestContext, services: Services): Promise<Response> {
   const viewer = route.needs ? await authorize(context, services, route.needs) : NOBODY;
   // An empty parameter is one that a form left blank.
-  const queries = Object.entries(context.req.queries()).flatMap(([name, values]) => (values.some(Boolean) ? [[name, values.length > 1 ? values : values[0]]] : []));
+  const queries = Object.entries(context.req.queries()).flatMap(([name, values]) =>
+    values.some(Boolean) ? [[name, values.length > 1 ? values : values[0]]] : [],
+  );
   const params = route.params?.safeParse(context.req.param());
   if (params?.error) throw new HttpError(404, `There is no such thing: ${problemsIn(params.error)}`);
 
@@ -56,11 +62,16 @@ function check(schema: z.ZodType, value: unknown): unknown {
 }
 
 function problemsIn({ issues }: z.ZodError): string {
-  return issues.slice(0, 5).map(({ path, message }) => `${[path.join("."), message].filter(Boolean).join(": ")}.`).join(" ");
+  return issues
+    .slice(0, 5)
+    .map(({ path, message }) => `${[path.join("."), message].filter(Boolean).join(": ")}.`)
+    .join(" ");
 }
 
 function describe({ method, path, summary, needs, params, query, body, reply }: Route): RouteConfig {
-  const json = (schema: z.ZodType): { content: Record<string, { schema: z.ZodType }> } => ({ content: { "application/json": { schema } } });
+  const json = (schema: z.ZodType): { content: Record<string, { schema: z.ZodType }> } => ({
+    content: { "application/json": { schema } },
+  });
   return {
     method,
     path: path.replace(/:(\w+)/g, "{$1}"),

@@ -1,6 +1,16 @@
 import { enqueueAlerts } from "@spanreel/store/records/alerts";
 import { deleteProject } from "@spanreel/store/records/deletion";
-import { createKey, createProject, getProject, listKeys, projectIdSchema, projectSettingsSchema, revokeKey, SCOPES, updateProject } from "@spanreel/store/records/projects";
+import {
+  createKey,
+  createProject,
+  getProject,
+  listKeys,
+  projectIdSchema,
+  projectSettingsSchema,
+  revokeKey,
+  SCOPES,
+  updateProject,
+} from "@spanreel/store/records/projects";
 import { z } from "zod";
 import { HttpError, notFound } from "../http-error.ts";
 import { route } from "./route.ts";
@@ -21,7 +31,8 @@ export const projectRoutes = [
     needs: "operator",
     body: z.object({ id: projectIdSchema }),
     async handle({ store, body }) {
-      if (!(await createProject(store, body.id))) throw new HttpError(409, `The project ${body.id} exists already.`);
+      if (!(await createProject(store, body.id)))
+        throw new HttpError(409, `The project ${body.id} exists already.`);
     },
   }),
   route({
@@ -46,7 +57,8 @@ export const projectRoutes = [
     needs: "admin",
     query: z.object({ confirm: z.string().describe("The project's id") }),
     async handle({ store, project, query }) {
-      if (query.confirm !== project) throw new HttpError(400, `To delete this project, confirm with its id: ${project}.`);
+      if (query.confirm !== project)
+        throw new HttpError(400, `To delete this project, confirm with its id: ${project}.`);
       await deleteProject(store, project);
     },
   }),
@@ -56,8 +68,11 @@ export const projectRoutes = [
     summary: "Send a test alert to the webhook",
     needs: "admin",
     async handle({ store, project }) {
-      if (!(await getProject(store, project)).webhookUrl) throw new HttpError(400, "This project has no webhook.");
-      await enqueueAlerts(store, project, [{ type: "test", mode: null, message: "Alerts from this project will arrive here." }]);
+      if (!(await getProject(store, project)).webhookUrl)
+        throw new HttpError(400, "This project has no webhook.");
+      await enqueueAlerts(store, project, [
+        { type: "test", mode: null, message: "Alerts from this project will arrive here." },
+      ]);
     },
   }),
   route({
@@ -81,6 +96,7 @@ export const projectRoutes = [
     summary: "Revoke a key",
     needs: "admin",
     params: z.object({ id: z.hex() }),
-    handle: async ({ store, project, params }) => ((await revokeKey(store, project, params.id)) ? undefined : notFound("key")),
+    handle: async ({ store, project, params }) =>
+      (await revokeKey(store, project, params.id)) ? undefined : notFound("key"),
   }),
 ];

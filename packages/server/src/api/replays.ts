@@ -1,5 +1,12 @@
 import { casesUploadSchema, replayUploadSchema } from "@spanreel/replay/reports/upload";
-import { getCaseResults, getReplay, hasReplay, listReplays, saveCases, saveReplay } from "@spanreel/store/records/replays";
+import {
+  getCaseResults,
+  getReplay,
+  hasReplay,
+  listReplays,
+  saveCases,
+  saveReplay,
+} from "@spanreel/store/records/replays";
 import { z } from "zod";
 import { notFound } from "../http-error.ts";
 import { route } from "./route.ts";
@@ -40,7 +47,8 @@ export const replayRoutes = [
     summary: "One of them, with each case's verdict",
     needs: "read",
     params: ofReplay,
-    handle: async ({ store, project, params }) => (await getReplay(store, project, params.id)) ?? notFound("replay"),
+    handle: async ({ store, project, params }) =>
+      (await getReplay(store, project, params.id)) ?? notFound("replay"),
   }),
   route({
     method: "get",
@@ -48,7 +56,13 @@ export const replayRoutes = [
     summary: "Its cases in full, with their steps",
     needs: "read",
     params: ofReplay,
-    query: z.object({ name: z.string().max(200).regex(/^[^\0]*$/).optional() }),
+    query: z.object({
+      name: z
+        .string()
+        .max(200)
+        .regex(/^[^\0]*$/)
+        .optional(),
+    }),
     async handle({ store, project, params, query }) {
       if (!(await hasReplay(store, project, params.id))) notFound("replay");
       return { cases: await getCaseResults(store, project, params.id, query.name) };

@@ -8,4 +8,13 @@ import { statusRoutes } from "./status.ts";
 import { traceRoutes } from "./traces.ts";
 import { transferRoutes } from "./transfer.ts";
 
-export const ROUTES: Route[] = [statusRoutes, traceRoutes, annotationRoutes, incidentRoutes, transferRoutes, replayRoutes, goldenSetRoutes, projectRoutes].flat();
+export const ROUTES: Route[] = [
+  statusRoutes,
+  traceRoutes,
+  annotationRoutes,
+  incidentRoutes,
+  transferRoutes,
+  replayRoutes,
+  goldenSetRoutes,
+  projectRoutes,
+].flat();

@@ -24,7 +24,13 @@ export const traceRoutes = [
     }),
     reply: z.object({ traces: z.array(summarySchema), nextCursor: z.string().nullable() }),
     async handle({ store, project, query: { limit, cursor, sort, order, ...filters } }) {
-      const { traces, nextCursor } = await listTraces(store, project, { filters, limit, cursor, sort, order });
+      const { traces, nextCursor } = await listTraces(store, project, {
+        filters,
+        limit,
+        cursor,
+        sort,
+        order,
+      });
       return { traces: traces.map(({ summary }) => summary), nextCursor };
     },
   }),
@@ -35,20 +41,32 @@ export const traceRoutes = [
     needs: "read",
     params: ofTrace,
     reply: summarySchema,
-    handle: async ({ store, project, params }) => (await getTrace(store, project, params.id))?.summary ?? notFound("trace"),
+    handle: async ({ store, project, params }) =>
+      (await getTrace(store, project, params.id))?.summary ?? notFound("trace"),
   }),
   route({
     method: "get",
     path: "/traces/:id/steps",
-    summary: "A run's steps, each in a line of text. They count from 1, where a finding's `steps` count from 0",
+    summary:
+      "A run's steps, each in a line of text. They count from 1, where a finding's `steps` count from 0",
     needs: "read",
     params: ofTrace,
     query: z.object({ from: z.coerce.number().int().min(1).default(1), limit: limitSchema.default(100) }),
-    reply: z.object({ total: z.int(), steps: z.array(z.object({ step: z.int(), spanId: z.string(), text: z.string() })) }),
+    reply: z.object({
+      total: z.int(),
+      steps: z.array(z.object({ step: z.int(), spanId: z.string(), text: z.string() })),
+    }),
     async handle({ store, project, params, query: { from, limit } }) {
       const { steps } = ((await loadTrace(store, project, params.id)) ?? notFound("trace")).run;
       const page = steps.slice(from - 1, from - 1 + limit);
-      return { total: steps.length, steps: page.map((step, at) => ({ step: from + at, spanId: step.spanId, text: excerpt(describeStep(step), 1000) })) };
+      return {
+        total: steps.length,
+        steps: page.map((step, at) => ({
+          step: from + at,
+          spanId: step.spanId,
+          text: excerpt(describeStep(step), 1000),
+        })),
+      };
     },
   }),
   route({
@@ -57,7 +75,8 @@ export const traceRoutes = [
     summary: "Delete a trace, with its marks, notes and share of the figures",
     needs: "admin",
     params: ofTrace,
-    handle: async ({ store, project, params }) => ((await deleteTraces(store, project, [params.id])) ? undefined : notFound("trace")),
+    handle: async ({ store, project, params }) =>
+      (await deleteTraces(store, project, [params.id])) ? undefined : notFound("trace"),
   }),
   route({
     method: "delete",

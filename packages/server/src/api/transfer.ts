@@ -10,7 +10,10 @@ import { notFound } from "../http-error.ts";
 import { ofTrace, route, traceIdSchema } from "./route.ts";
 
 const version = { spanreel: z.literal(1) };
-const recordSchema = z.union([annotationsSchema.extend({ ...version, traceId: traceIdSchema }), z.object({ ...version, incident: decisionSchema })]);
+const recordSchema = z.union([
+  annotationsSchema.extend({ ...version, traceId: traceIdSchema }),
+  z.object({ ...version, incident: decisionSchema }),
+]);
 
 export const transferRoutes = [
   route({
@@ -29,7 +32,8 @@ export const transferRoutes = [
     path: "/export",
     summary: "The whole project in JSON Lines, for `spanreel import`",
     needs: "read",
-    handle: ({ store, project }) => download(projectLines(store, project), "application/x-ndjson", `${project}.jsonl`),
+    handle: ({ store, project }) =>
+      download(projectLines(store, project), "application/x-ndjson", `${project}.jsonl`),
   }),
   route({
     method: "post",
@@ -51,7 +55,9 @@ export const transferRoutes = [
 
 function download(pieces: Iterable<string> | AsyncIterable<string>, type: string, name: string): Response {
   const body = Readable.toWeb(Readable.from(pieces, { objectMode: false })) as ReadableStream;
-  return new Response(body, { headers: { "content-type": type, "content-disposition": `attachment; filename="${name}"` } });
+  return new Response(body, {
+    headers: { "content-type": type, "content-disposition": `attachment; filename="${name}"` },
+  });
 }
 
 function* asOneRequest(pages: Iterable<Span[]>): Iterable<string> {
@@ -69,7 +75,8 @@ async function* projectLines(store: Store, project: string): AsyncIterable<strin
   for (let after: string | undefined = ""; after !== undefined; ) {
     const page = await readAnnotations(store, project, { after });
     for (const annotations of page) {
-      for (const spans of (await exportTrace(store, project, annotations.traceId)) ?? []) yield line(tracesToJson(spans));
+      for (const spans of (await exportTrace(store, project, annotations.traceId)) ?? [])
+        yield line(tracesToJson(spans));
       yield line({ spanreel: 1, ...annotations });
     }
     after = page.at(-1)?.traceId;

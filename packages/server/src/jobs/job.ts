@@ -35,7 +35,8 @@ export class Job {
         failing = false;
         if (!foundWork) await setTimeout(restMs, null, { signal: this.#rest.signal }).catch(() => {});
       } catch (error) {
-        if (!failing) log.warn({ job, reason: messageOf(error) }, "A background job failed, and will be tried again");
+        if (!failing)
+          log.warn({ job, reason: messageOf(error) }, "A background job failed, and will be tried again");
         failing = true;
         await setTimeout(AFTER_FAILURE_MS);
       }

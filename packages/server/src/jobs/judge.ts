@@ -14,7 +14,9 @@ export function judging(pool: Pool, config: ServerConfig, log: Logger): () => Pr
   const { prices, settings, SPANREEL_JUDGE: name = "", SPANREEL_JUDGE_DAILY_USD: cap } = config;
   const model = resolveModel(name);
   if (!isPriced(model.id, model.provider, prices)) {
-    throw new UserError(`The judge ${name} has no price, so its spending cannot be capped. Give it one with --prices, 0 if it is free.`);
+    throw new UserError(
+      `The judge ${name} has no price, so its spending cannot be capped. Give it one with --prices, 0 if it is free.`,
+    );
   }
 
   return async () => {
@@ -22,7 +24,11 @@ export function judging(pool: Pool, config: ServerConfig, log: Logger): () => Pr
     const run = job && (await loadTrace(pool, job.project, job.traceId, prices))?.run;
     if (!job || !run) return false;
     const before = detect(run, { settings });
-    const { diagnosis, costUsd, error } = await judgeRun(model, run, before, { prices, settings, signal: AbortSignal.timeout(120_000) });
+    const { diagnosis, costUsd, error } = await judgeRun(model, run, before, {
+      prices,
+      settings,
+      signal: AbortSignal.timeout(120_000),
+    });
     const added = {
       findings: diagnosis.findings.filter((finding) => !before.findings.includes(finding)),
       cannotTell: diagnosis.cannotTell.filter((check) => !before.cannotTell.includes(check)),

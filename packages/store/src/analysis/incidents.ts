@@ -5,7 +5,12 @@ import { compareKeys } from "../text.ts";
 import type { Occurrence } from "./occurrences.ts";
 
 /** Replaces some traces' findings. An incident that is new, or was resolved and has come back, raises an alert. */
-export async function saveOccurrences(sql: Transaction, project: string, traceIds: string[], occurrences: Occurrence[]): Promise<void> {
+export async function saveOccurrences(
+  sql: Transaction,
+  project: string,
+  traceIds: string[],
+  occurrences: Occurrence[],
+): Promise<void> {
   const old = await sql<{ key: string }[]>`
     delete from findings where project = ${project} and trace_id = any(${traceIds}::text[]) returning trace_id || id as key`;
   if (occurrences.length === 0) return;
@@ -15,7 +20,10 @@ export async function saveOccurrences(sql: Transaction, project: string, traceId
       as given ("traceId" text, id text, "incidentId" text, time timestamptz, message text, "detectorsVersion" int)`;
 
   const known = new Set(old.map(({ key }) => key));
-  const fresh = groupBy(occurrences.filter(({ traceId, id }) => !known.has(traceId + id)), ({ incidentId }) => incidentId);
+  const fresh = groupBy(
+    occurrences.filter(({ traceId, id }) => !known.has(traceId + id)),
+    ({ incidentId }) => incidentId,
+  );
   const latest = [...fresh.values()]
     .map((group) => group.reduce((a, b) => (b.endedAt > a.endedAt ? b : a)))
     .sort((a, b) => compareKeys(a.incidentId, b.incidentId));
@@ -35,9 +43,11 @@ export async function saveOccurrences(sql: Transaction, project: string, traceId
     ...opened.map(({ id }) => [id, "incident.opened"] as const),
     ...reopened.map(({ id }) => [id, "incident.reopened"] as const),
   ]);
-  const events = latest.flatMap(({ incidentId, traceId, mode, kind, agent, message, fix, demo }): AlertEvent[] => {
-    const type = types.get(incidentId);
-    return type && !demo ? [{ type, incidentId, traceId, mode, kind, agent, message, fix }] : [];
-  });
+  const events = latest.flatMap(
+    ({ incidentId, traceId, mode, kind, agent, message, fix, demo }): AlertEvent[] => {
+      const type = types.get(incidentId);
+      return type && !demo ? [{ type, incidentId, traceId, mode, kind, agent, message, fix }] : [];
+    },
+  );
   await enqueueAlerts({ sql }, project, events);
 }

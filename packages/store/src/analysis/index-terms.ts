@@ -8,7 +8,11 @@ const MAX_LABELS = 1000;
 /** How much of each piece of a run, and of them all, a search looks through. */
 const SEARCHED = { task: 4000, answer: 4000, call: 500, all: 100_000 };
 
-export function labelsOf(trace: Claimed, { run, summary, links }: Analysis, occurrences: Occurrence[]): string[] {
+export function labelsOf(
+  trace: Claimed,
+  { run, summary, links }: Analysis,
+  occurrences: Occurrence[],
+): string[] {
   const values: Partial<Record<LabelName, (string | boolean | null)[]>> = {
     flagged: [summary.modes.length > 0],
     mode: summary.modes,
@@ -27,15 +31,27 @@ export function labelsOf(trace: Claimed, { run, summary, links }: Analysis, occu
     link: links,
   };
   return Object.entries(values).flatMap(([name, all]) =>
-    [...new Set(all)].slice(0, MAX_LABELS).flatMap((value) => (value === null ? [] : label(name as LabelName, value))),
+    [...new Set(all)]
+      .slice(0, MAX_LABELS)
+      .flatMap((value) => (value === null ? [] : label(name as LabelName, value))),
   );
 }
 
 export function searchTextOf({ run, failedCalls }: Analysis): string {
-  const pieces = new Set([run.id, run.externalId, run.task?.slice(0, SEARCHED.task), run.answer?.slice(0, SEARCHED.answer), run.statusMessage]);
+  const pieces = new Set([
+    run.id,
+    run.externalId,
+    run.task?.slice(0, SEARCHED.task),
+    run.answer?.slice(0, SEARCHED.answer),
+    run.statusMessage,
+  ]);
   for (const step of run.steps) {
     if (step.type !== "tool" && step.type !== "guard") continue;
-    pieces.add(step.name).add(toText(step.arguments ?? "").slice(0, SEARCHED.call).replaceAll("\\\\", "\\"));
+    pieces.add(step.name).add(
+      toText(step.arguments ?? "")
+        .slice(0, SEARCHED.call)
+        .replaceAll("\\\\", "\\"),
+    );
     if (step.type === "guard") pieces.add(step.message.slice(0, SEARCHED.call));
     else if (failedCalls.has(step)) pieces.add(step.result?.slice(0, SEARCHED.call));
   }

@@ -20,7 +20,12 @@ export async function claimJudgement({ sql }: Database, dailyCapUsd: number): Pr
 }
 
 /** `diagnosis` is null if the judge could not be reached. What it cost is counted either way. */
-export function saveJudgement(pool: Pool, { project, traceId }: JudgeJob, diagnosis: string | null, costUsd: number): Promise<void> {
+export function saveJudgement(
+  pool: Pool,
+  { project, traceId }: JudgeJob,
+  diagnosis: string | null,
+  costUsd: number,
+): Promise<void> {
   return transact(pool, async (sql) => {
     await sql`
       insert into judge_spending (day, cost_usd) values ((now() at time zone 'utc')::date, ${costUsd})

@@ -32,8 +32,14 @@ export function isMarkedWrong({ marks }: Claimed): boolean {
   return marks?.some(({ subject, verdict }) => subject === "run" && verdict === "wrong") ?? false;
 }
 
-export function occurrencesOf(trace: Claimed, { run, summary, detectorsVersion }: Analysis, time: Date): Occurrence[] {
-  const wrong = new Map(trace.marks?.filter(({ verdict }) => verdict === "wrong").map((mark) => [mark.subject, mark]));
+export function occurrencesOf(
+  trace: Claimed,
+  { run, summary, detectorsVersion }: Analysis,
+  time: Date,
+): Occurrence[] {
+  const wrong = new Map(
+    trace.marks?.filter(({ verdict }) => verdict === "wrong").map((mark) => [mark.subject, mark]),
+  );
   const agent = run.agent && toKey(run.agent);
   const common = { traceId: trace.id, agent, time, demo: run.demo, detectorsVersion };
   const occurrences = new Map<string, Occurrence>();
@@ -44,7 +50,11 @@ export function occurrencesOf(trace: Claimed, { run, summary, detectorsVersion }
     const [kind, tool] = [toKey(finding.kind), finding.tool && toKey(finding.tool)];
     occurrences.set(id, {
       ...{ ...common, id, kind, tool, mode: finding.mode, incidentId: idOf(agent, kind, tool) },
-      ...{ fix: storable(finding.fix), message: storable(finding.message), wastedCostUsd: finding.wastedCostUsd ?? 0 },
+      ...{
+        fix: storable(finding.fix),
+        message: storable(finding.message),
+        wastedCostUsd: finding.wastedCostUsd ?? 0,
+      },
       endedAt: new Date(run.endedAt ?? time),
     });
   }
@@ -53,5 +63,18 @@ export function occurrencesOf(trace: Claimed, { run, summary, detectorsVersion }
   if (!mark || occurrences.size > 0) return [...occurrences.values()];
   const message = mark.reason ?? "Marked as wrong.";
   const incidentId = idOf(agent, MARKED_WRONG, message.trim().toLowerCase());
-  return [{ ...common, id: "run", incidentId, mode: null, kind: MARKED_WRONG, tool: null, fix: null, message, wastedCostUsd: 0, endedAt: new Date(mark.at) }];
+  return [
+    {
+      ...common,
+      id: "run",
+      incidentId,
+      mode: null,
+      kind: MARKED_WRONG,
+      tool: null,
+      fix: null,
+      message,
+      wastedCostUsd: 0,
+      endedAt: new Date(mark.at),
+    },
+  ];
 }

@@ -1,6 +1,6 @@
 import type { Run, Step, Summary } from "@spanreel/trace";
-import { type Database, type Pool, type Transaction, transact } from "../database.ts";
 import { groupBy } from "@spanreel/trace";
+import { type Database, type Pool, type Transaction, transact } from "../database.ts";
 import { readTraces, SILENCE_SECONDS, type StoredTrace } from "../spans/load.ts";
 import { saveAnalyses } from "./save.ts";
 
@@ -47,7 +47,11 @@ export function analyseDue(pool: Pool, analyse: (trace: Claimed) => Analysis): P
     if (!first) return 0;
     // One project at a time, so that every transaction takes its locks in the same order.
     const batch = groupBy(due, ({ project }) => project).get(first.project) ?? [];
-    const stored = await readTraces({ sql }, first.project, batch.map(({ id }) => id));
+    const stored = await readTraces(
+      { sql },
+      first.project,
+      batch.map(({ id }) => id),
+    );
     const analysed = batch.flatMap((state) => {
       const rows = stored.get(state.id);
       const trace = rows && { ...rows, ...state };
@@ -96,7 +100,11 @@ export async function markDue({ sql }: Database, project: string, id: string): P
 }
 
 /** Marks a project's traces a page at a time: all of them, or those analysed by detectors older than a version. */
-export async function markForReanalysis({ sql }: Database, project: string, olderThan = 2 ** 31 - 1): Promise<number> {
+export async function markForReanalysis(
+  { sql }: Database,
+  project: string,
+  olderThan = 2 ** 31 - 1,
+): Promise<number> {
   let [total, after] = [0, ""];
   for (;;) {
     const marked = await sql<{ id: string }[]>`

@@ -31,16 +31,23 @@ export const LATENCY_BASE = 1.25;
 const HOUR_MS = 3_600_000;
 const MAX_NAMES = 200;
 
-export function shareOf({ run, summary, failedCalls }: Analysis, time: Date, occurrences: Occurrence[]): Share {
+export function shareOf(
+  { run, summary, failedCalls }: Analysis,
+  time: Date,
+  occurrences: Occurrence[],
+): Share {
   const counts = new Map<string, Share["counts"][number]>();
   function count(kind: CountKind, name: string, bad = false, wasted = 0): void {
     const key = `${kind} ${name}`;
     const [, , total = 0, badBefore = 0, wastedBefore = 0] = counts.get(key) ?? [];
-    if (total > 0 || counts.size < MAX_NAMES) counts.set(key, [kind, toKey(name), total + 1, badBefore + Number(bad), wastedBefore + wasted]);
+    if (total > 0 || counts.size < MAX_NAMES)
+      counts.set(key, [kind, toKey(name), total + 1, badBefore + Number(bad), wastedBefore + wasted]);
   }
   const { durationMs, costUsd, modes } = summary;
-  if (durationMs !== null) count("latency", String(Math.ceil(Math.log(Math.max(durationMs, 1)) / Math.log(LATENCY_BASE))));
-  for (const { incidentId, wastedCostUsd } of occurrences) count("incident", incidentId, false, wastedCostUsd);
+  if (durationMs !== null)
+    count("latency", String(Math.ceil(Math.log(Math.max(durationMs, 1)) / Math.log(LATENCY_BASE))));
+  for (const { incidentId, wastedCostUsd } of occurrences)
+    count("incident", incidentId, false, wastedCostUsd);
   for (const step of run.steps) {
     if (step.type === "tool" && step.caller === "model") count("tool", step.name, failedCalls.has(step));
     if (step.type === "guard" && step.action !== "record") count("guard", step.rule);
@@ -48,14 +55,24 @@ export function shareOf({ run, summary, failedCalls }: Analysis, time: Date, occ
   }
 
   // Two findings may rest on the same model calls.
-  const wasted = Math.min(costUsd ?? Infinity, summary.findings.reduce((sum, finding) => sum + (finding.wastedCostUsd ?? 0), 0));
+  const wasted = Math.min(
+    costUsd ?? Infinity,
+    summary.findings.reduce((sum, finding) => sum + (finding.wastedCostUsd ?? 0), 0),
+  );
   const tokens = (summary.inputTokens ?? 0) + (summary.outputTokens ?? 0);
   return {
     hour: new Date(Math.floor(time.getTime() / HOUR_MS) * HOUR_MS).toISOString(),
     agent: toKey(run.agent ?? ""),
     model: toKey(run.model ?? ""),
     run: [
-      ...[1, modes.length > 0, run.status === "error", ...FAIL_MODES.map((mode) => modes.includes(mode)), summary.modelCalls, tokens],
+      ...[
+        1,
+        modes.length > 0,
+        run.status === "error",
+        ...FAIL_MODES.map((mode) => modes.includes(mode)),
+        summary.modelCalls,
+        tokens,
+      ],
       ...[costUsd !== null, costUsd, wasted, durationMs !== null, durationMs],
     ].map(Number),
     counts: [...counts.values()],
@@ -63,15 +80,24 @@ export function shareOf({ run, summary, failedCalls }: Analysis, time: Date, occ
 }
 
 /** Takes back the old shares and adds the new. Postgres does the sums, in exact decimals and in key order. */
-export async function swapShares(sql: Transaction, project: string, old: (Share | null)[], fresh: (Share | null)[]): Promise<void> {
-  const signed = [...old.map((share) => ({ share, sign: -1 })), ...fresh.map((share) => ({ share, sign: 1 }))];
+export async function swapShares(
+  sql: Transaction,
+  project: string,
+  old: (Share | null)[],
+  fresh: (Share | null)[],
+): Promise<void> {
+  const signed = [
+    ...old.map((share) => ({ share, sign: -1 })),
+    ...fresh.map((share) => ({ share, sign: 1 })),
+  ];
   const runs: Change[] = [];
   const counts: Change[] = [];
   for (const { share, sign } of signed) {
     if (!share) continue;
     const { hour, agent, model } = share;
     runs.push({ hour, agent, model, sign, amounts: share.run });
-    for (const [kind, name, ...amounts] of share.counts) counts.push({ kind, hour, agent, model, name, sign, amounts });
+    for (const [kind, name, ...amounts] of share.counts)
+      counts.push({ kind, hour, agent, model, name, sign, amounts });
   }
   await add(sql, project, "run_rollups", "hour, agent, model", RUN_COLUMNS, runs);
   await add(sql, project, "count_rollups", "kind, hour, agent, model, name", COUNT_COLUMNS, counts);
@@ -85,7 +111,14 @@ interface Change extends Pick<Share, "hour" | "agent" | "model"> {
 }
 
 /** The table, keys and columns are this file's own constants. All else is a parameter. */
-async function add(sql: Transaction, project: string, table: string, keys: string, columns: string[], changes: Change[]): Promise<void> {
+async function add(
+  sql: Transaction,
+  project: string,
+  table: string,
+  keys: string,
+  columns: string[],
+  changes: Change[],
+): Promise<void> {
   if (changes.length === 0) return;
   const sums = columns.map((_, at) => `coalesce(sum(sign * round(amounts[${at + 1}], 9)), 0)`);
   await sql.unsafe(

@@ -21,7 +21,9 @@ export async function saveAnalyses(sql: Transaction, project: string, all: Analy
   const ids = rows.map(({ trace }) => trace.id);
   if (ids.length === 0) return;
 
-  const old = await sql<{ share: string }[]>`select share from summaries where project = ${project} and trace_id = any(${ids}::text[])`;
+  const old = await sql<
+    { share: string }[]
+  >`select share from summaries where project = ${project} and trace_id = any(${ids}::text[])`;
   await sql`
     insert into summaries (project, trace_id, replay_id, time, duration_ms, cost_usd, tokens, tool_calls, labels, search, summary, share, detectors_version)
     select ${project}, * from json_to_recordset(${JSON.stringify(rows.map(({ row }) => row))}::text::json) as given (
@@ -36,8 +38,18 @@ export async function saveAnalyses(sql: Transaction, project: string, all: Analy
   if (toJudge.length > 0) {
     await sql`insert into judgements (project, trace_id, due_at) select ${project}, unnest(${toJudge}::text[]), now() on conflict do nothing`;
   }
-  await saveOccurrences(sql, project, ids, rows.flatMap(({ occurrences }) => occurrences));
-  await swapShares(sql, project, old.map(({ share }) => JSON.parse(share)), rows.map(({ share }) => share));
+  await saveOccurrences(
+    sql,
+    project,
+    ids,
+    rows.flatMap(({ occurrences }) => occurrences),
+  );
+  await swapShares(
+    sql,
+    project,
+    old.map(({ share }) => JSON.parse(share)),
+    rows.map(({ share }) => share),
+  );
 }
 
 interface Prepared {
@@ -73,7 +85,12 @@ function prepare(trace: Claimed, analysis: Analysis): Prepared {
 
 /** Clears the marks of the traces that have not changed meanwhile, and gives the ids of those that still exist. */
 async function settle(sql: Transaction, project: string, all: Analysed[]): Promise<Set<string>> {
-  const seen = all.map(({ trace: { id, revision, bytes }, analysis }) => ({ id, revision, bytes, running: analysis?.run.status === "running" }));
+  const seen = all.map(({ trace: { id, revision, bytes }, analysis }) => ({
+    id,
+    revision,
+    bytes,
+    running: analysis?.run.status === "running",
+  }));
   const settled = await sql<{ id: string }[]>`
     with locked as materialized (
       select id from traces where project = ${project} and id = any(${seen.map(({ id }) => id)}::text[]) order by id for update)

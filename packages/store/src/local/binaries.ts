@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { cp, mkdtemp, chmod, readdir, realpath, rm } from "node:fs/promises";
+import { chmod, cp, mkdtemp, readdir, realpath, rm } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -43,7 +43,10 @@ async function installedFolders(): Promise<string[]> {
   const versioned = await Promise.all(
     VERSIONED_FOLDERS.map(async (parent) => {
       const names = (await readdir(parent).catch(() => [])).filter((name) => VERSIONED_NAME.test(name));
-      return names.sort().reverse().map((name) => join(parent, name, "bin"));
+      return names
+        .sort()
+        .reverse()
+        .map((name) => join(parent, name, "bin"));
     }),
   );
   return [...(process.env.PATH ?? "").split(delimiter).filter(Boolean), ...versioned.flat()];
@@ -51,7 +54,8 @@ async function installedFolders(): Promise<string[]> {
 
 /** The major version, or 0 if the folder has no server that the account can run. */
 async function versionIn(folder: string, account: Account | null): Promise<number> {
-  const ask = (program: string): Promise<{ stdout: string }> => run(join(folder, program), ["--version"], { ...account });
+  const ask = (program: string): Promise<{ stdout: string }> =>
+    run(join(folder, program), ["--version"], { ...account });
   try {
     const [{ stdout }] = await Promise.all([ask("postgres"), ask("pg_ctl"), ask("initdb")]);
     return Number(/\d+/.exec(stdout)?.[0]);

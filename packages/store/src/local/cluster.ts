@@ -46,11 +46,20 @@ export async function createCluster(cluster: Cluster, password: string): Promise
 
 export async function startCluster(cluster: Cluster, port: number): Promise<void> {
   try {
-    await run(cluster, "pg_ctl", (path) => ["start", "--timeout=600", "--log", join(path, "log"), "-o", `-p ${port}`]);
+    await run(cluster, "pg_ctl", (path) => [
+      "start",
+      "--timeout=600",
+      "--log",
+      join(path, "log"),
+      "-o",
+      `-p ${port}`,
+    ]);
   } catch (error) {
     const log = await readFile(join(cluster.path, "log"), "utf8").catch(() => "");
     const reason = log.split("\n").findLast((line) => line.includes("FATAL:"));
-    throw reason ? new UserError(`Postgres did not start in ${cluster.path}: ${reason.split("FATAL:")[1]?.trim()}`) : error;
+    throw reason
+      ? new UserError(`Postgres did not start in ${cluster.path}: ${reason.split("FATAL:")[1]?.trim()}`)
+      : error;
   }
 }
 
@@ -72,7 +81,12 @@ export async function versionOf(path: string): Promise<number | null> {
  * Runs one of Postgres's programs on the cluster. If the account is barred from a folder above the cluster,
  * it is handed the cluster as an open descriptor, so that no folder of the user's need be opened up.
  */
-async function run(cluster: Cluster, program: string, args: (path: string) => string[], input = ""): Promise<void> {
+async function run(
+  cluster: Cluster,
+  program: string,
+  args: (path: string) => string[],
+  input = "",
+): Promise<void> {
   const barred = !canReach(cluster.account, cluster.path);
   if (barred && process.platform !== "linux") {
     throw new UserError(
@@ -85,12 +99,18 @@ async function run(cluster: Cluster, program: string, args: (path: string) => st
     const child = spawn(join(cluster.binaries, program), args(path), {
       ...cluster.account,
       cwd: "/",
-      env: { PATH: process.env.PATH, LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH, LC_ALL: "C", PGDATA: path },
+      env: {
+        PATH: process.env.PATH,
+        LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH,
+        LC_ALL: "C",
+        PGDATA: path,
+      },
       stdio: ["pipe", "ignore", "pipe", folder?.fd ?? "ignore"],
     });
     child.stdin?.on("error", () => {}).end(input);
     const [[code], errors] = await Promise.all([once(child, "exit"), child.stderr ? text(child.stderr) : ""]);
-    if (code !== 0) throw new UserError(`${program} failed in ${cluster.path}: ${errors.trim().replaceAll("\n", " ")}`);
+    if (code !== 0)
+      throw new UserError(`${program} failed in ${cluster.path}: ${errors.trim().replaceAll("\n", " ")}`);
   } finally {
     await folder?.close();
   }

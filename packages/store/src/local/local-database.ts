@@ -10,7 +10,15 @@ import pRetry from "p-retry";
 import postgres from "postgres";
 import { accountFor } from "./account.ts";
 import { findBinaries } from "./binaries.ts";
-import { type Cluster, createCluster, NAME, recordedPort, startCluster, stopCluster, versionOf } from "./cluster.ts";
+import {
+  type Cluster,
+  createCluster,
+  NAME,
+  recordedPort,
+  startCluster,
+  stopCluster,
+  versionOf,
+} from "./cluster.ts";
 
 export interface LocalDatabase {
   url: string;
@@ -34,7 +42,9 @@ export async function startLocalDatabase(dataDir: string): Promise<LocalDatabase
     const owner = postgres(urlOn(port), { max: 1, max_lifetime: null, backoff: () => 0 });
     if (!(await claim(owner))) {
       await owner.end();
-      throw new UserError(`The data folder ${dataDir} is in use by another Spanreel. Stop it, or choose another --data-dir.`);
+      throw new UserError(
+        `The data folder ${dataDir} is in use by another Spanreel. Stop it, or choose another --data-dir.`,
+      );
     }
     const stopping = new AbortController();
     const watching = keepRunning(cluster, port, owner, stopping.signal);
@@ -53,9 +63,13 @@ export async function startLocalDatabase(dataDir: string): Promise<LocalDatabase
 }
 
 /** Finds binaries for the folder's cluster, and creates the cluster if there is none. */
-export async function prepareCluster(dataDir: string): Promise<{ cluster: Cluster; password: string; release(): Promise<void> }> {
+export async function prepareCluster(
+  dataDir: string,
+): Promise<{ cluster: Cluster; password: string; release(): Promise<void> }> {
   const password = await readPassword(dataDir).catch((error) => {
-    throw new UserError(`Cannot use ${dataDir} as the data folder (${messageOf(error)}). Choose another --data-dir.`);
+    throw new UserError(
+      `Cannot use ${dataDir} as the data folder (${messageOf(error)}). Choose another --data-dir.`,
+    );
   });
   const path = join(await realpath(dataDir), "postgres");
   const account = accountFor(path);
@@ -79,7 +93,10 @@ async function readPassword(dataDir: string): Promise<string> {
 async function answers(url: string): Promise<boolean> {
   const sql = postgres(url, { max: 1, connect_timeout: 5 });
   try {
-    await pRetry(() => sql`select 1`, { shouldRetry: (error) => "code" in error && error.code === STARTING_UP, minTimeout: 100 });
+    await pRetry(() => sql`select 1`, {
+      shouldRetry: (error) => "code" in error && error.code === STARTING_UP,
+      minTimeout: 100,
+    });
     return true;
   } catch {
     return false;
@@ -89,12 +106,19 @@ async function answers(url: string): Promise<boolean> {
 }
 
 async function claim(owner: postgres.Sql): Promise<boolean> {
-  const [{ claimed }] = await owner<[{ claimed: boolean }]>`select pg_try_advisory_lock(${OWNER_LOCK}) as claimed`;
+  const [{ claimed }] = await owner<
+    [{ claimed: boolean }]
+  >`select pg_try_advisory_lock(${OWNER_LOCK}) as claimed`;
   return claimed;
 }
 
 /** Starts Postgres again should it die. While that fails, the server answers 503 and logs why. */
-async function keepRunning(cluster: Cluster, port: number, owner: postgres.Sql, signal: AbortSignal): Promise<void> {
+async function keepRunning(
+  cluster: Cluster,
+  port: number,
+  owner: postgres.Sql,
+  signal: AbortSignal,
+): Promise<void> {
   while (await sleep(1000, true, { signal }).catch(() => false)) {
     await claim(owner)
       .catch(() => startCluster(cluster, port))

@@ -38,7 +38,10 @@ export async function enqueueAlerts({ sql }: Database, project: string, events: 
 }
 
 /** Delivers one due alert, which stays locked meanwhile so that no other server sends it. False if none was due. */
-export function deliverNext(pool: Pool, deliver: (alert: DueAlert) => Promise<string | null>): Promise<boolean> {
+export function deliverNext(
+  pool: Pool,
+  deliver: (alert: DueAlert) => Promise<string | null>,
+): Promise<boolean> {
   return transact(pool, async (sql) => {
     const [alert] = await sql<DueAlert[]>`
       select alerts.project, alerts.id, event::json, webhook_url as url, webhook_secret as secret
@@ -69,7 +72,9 @@ export function checkRates(pool: Pool): Promise<void> {
         select sum(runs)::int as runs, sum(hallucination)::int as hallucination, sum(loop)::int as loop,
           sum(hijack)::int as hijack, sum(sandbagging)::int as sandbagging
         from run_rollups where project = ${id} and hour > now() - interval '2 hours'`;
-      const now = FAIL_MODES.filter((mode) => recent.runs >= LEAST_RUNS && recent[mode] / recent.runs > (limits[mode] ?? 1));
+      const now = FAIL_MODES.filter(
+        (mode) => recent.runs >= LEAST_RUNS && recent[mode] / recent.runs > (limits[mode] ?? 1),
+      );
       const events = now
         .filter((mode) => !above.includes(mode))
         .map((mode): AlertEvent => {
@@ -77,7 +82,8 @@ export function checkRates(pool: Pool): Promise<void> {
           return { type: "rate.exceeded", mode, message };
         });
       await enqueueAlerts({ sql }, id, events);
-      if (now.join() !== above.join()) await sql`update projects set rates_above = ${now}::text[] where id = ${id}`;
+      if (now.join() !== above.join())
+        await sql`update projects set rates_above = ${now}::text[] where id = ${id}`;
     }
   });
 }

@@ -5,7 +5,8 @@ import { type Database, type Pool, transact } from "../database.ts";
 import type { Store } from "../store.ts";
 import { storable } from "../text.ts";
 
-const text = (most: number): z.ZodType<string, string> => z.string().trim().min(1).max(most).transform(storable);
+const text = (most: number): z.ZodType<string, string> =>
+  z.string().trim().min(1).max(most).transform(storable);
 
 export const markSchema = z.object({ verdict: z.enum(["right", "wrong"]), reason: text(2000).nullish() });
 export const noteSchema = z.object({ text: text(20_000), spanId: z.hex().length(16).nullish() });
@@ -45,7 +46,8 @@ export function annotate(pool: Pool, project: string, traceId: string, given: An
         insert into scores (project, trace_id, name, value) values (${project}, ${traceId}, ${name}, ${value})
         on conflict (project, trace_id, name) do update set value = excluded.value`;
     }
-    if (given.arrivedAt) await sql`update traces set first_seen_at = ${given.arrivedAt} where project = ${project} and id = ${traceId}`;
+    if (given.arrivedAt)
+      await sql`update traces set first_seen_at = ${given.arrivedAt} where project = ${project} and id = ${traceId}`;
     return true;
   });
 }
@@ -58,7 +60,12 @@ export function removeMark(pool: Pool, project: string, traceId: string, subject
   });
 }
 
-export async function removeNote({ prisma }: Store, project: string, traceId: string, id: string): Promise<boolean> {
+export async function removeNote(
+  { prisma }: Store,
+  project: string,
+  traceId: string,
+  id: string,
+): Promise<boolean> {
   return (await prisma.note.deleteMany({ where: { project, traceId, id } })).count > 0;
 }
 
@@ -71,7 +78,11 @@ export interface TraceAnnotations {
 }
 
 /** Of one trace, or of a page of production's traces in the order of their ids. */
-export function readAnnotations({ sql }: Database, project: string, which: { id: string } | { after: string }): Promise<TraceAnnotations[]> {
+export function readAnnotations(
+  { sql }: Database,
+  project: string,
+  which: { id: string } | { after: string },
+): Promise<TraceAnnotations[]> {
   const own = sql`project = ${project} and trace_id = traces.id`;
   return sql<TraceAnnotations[]>`
     select id as "traceId", first_seen_at as "arrivedAt",

@@ -14,7 +14,9 @@ export function deleteTraces(pool: Pool, project: string, ids: string[]): Promis
         select id from traces where project = ${project} and id = any(${ids}::text[]) order by id for update)`;
     const theirs = sql`project = ${project} and trace_id = any(${ids}::text[])`;
     for (const table of [...OF_A_TRACE, "alerts"]) await sql`delete from ${sql(table)} where ${theirs}`;
-    const findings = await sql<{ id: string }[]>`delete from findings where ${theirs} returning incident_id as id`;
+    const findings = await sql<
+      { id: string }[]
+    >`delete from findings where ${theirs} returning incident_id as id`;
     await sql`
       delete from incidents where project = ${project} and id = any(${findings.map(({ id }) => id)}::text[]) and status <> 'muted'
         and not exists (select from findings where project = ${project} and incident_id = incidents.id)`;
@@ -29,17 +31,29 @@ export function deleteTraces(pool: Pool, project: string, ids: string[]): Promis
   });
 }
 
-async function deleteAll(pool: Pool, project: string, nextBatch: () => Promise<{ id: string }[]>): Promise<number> {
+async function deleteAll(
+  pool: Pool,
+  project: string,
+  nextBatch: () => Promise<{ id: string }[]>,
+): Promise<number> {
   let total = 0;
   for (let batch = await nextBatch(); batch.length > 0; batch = await nextBatch()) {
-    total += await deleteTraces(pool, project, batch.map(({ id }) => id));
+    total += await deleteTraces(
+      pool,
+      project,
+      batch.map(({ id }) => id),
+    );
   }
   return total;
 }
 
 export function deleteDemo(pool: Pool, project: string): Promise<number> {
-  return deleteAll(pool, project, () => pool.sql`
-    select trace_id as id from summaries where project = ${project} and labels @> ${[label("demo", true)]}::text[] limit ${BATCH}`);
+  return deleteAll(
+    pool,
+    project,
+    () => pool.sql`
+    select trace_id as id from summaries where project = ${project} and labels @> ${[label("demo", true)]}::text[] limit ${BATCH}`,
+  );
 }
 
 /** The keys go first, so that nothing new arrives. The project `default` is emptied but stays. */
@@ -64,7 +78,12 @@ export async function deleteExpired(pool: Pool): Promise<number> {
     const expired = await sql<{ id: string }[]>`
       (select trace_id as id from summaries where project = ${project} and time < ${before} order by time limit ${BATCH})
       union all (select id from traces where project = ${project} and span_count = 0 and last_seen_at < ${before} limit ${BATCH})`;
-    if (expired.length > 0) total += await deleteTraces(pool, project, expired.map(({ id }) => id));
+    if (expired.length > 0)
+      total += await deleteTraces(
+        pool,
+        project,
+        expired.map(({ id }) => id),
+      );
     await sql`delete from replays where project = ${project} and id in (
       select id from replays where project = ${project} and created_at < ${before} limit 20)`;
     await sql`delete from alerts where project = ${project} and created_at < ${before}`;

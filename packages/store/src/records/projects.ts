@@ -9,12 +9,17 @@ export const DEFAULT_PROJECT = "default";
 export const SCOPES = ["ingest", "read", "admin"] as const;
 export type KeyScope = (typeof SCOPES)[number];
 
-export const projectIdSchema = z.string().regex(/^[a-z\d][a-z\d-]{0,39}$/, "expected up to 40 small letters, digits and hyphens");
+export const projectIdSchema = z
+  .string()
+  .regex(/^[a-z\d][a-z\d-]{0,39}$/, "expected up to 40 small letters, digits and hyphens");
 
 export const projectSettingsSchema = z
   .strictObject({
     retentionDays: z.int().min(1).max(36_500).nullable(),
-    webhookUrl: z.url({ protocol: /^https?$/ }).max(2000).nullable(),
+    webhookUrl: z
+      .url({ protocol: /^https?$/ })
+      .max(2000)
+      .nullable(),
     rateLimits: z.partialRecord(z.enum(FAIL_MODES), z.number().min(0).lt(1)),
   })
   .partial();
@@ -37,15 +42,31 @@ export async function createProject({ prisma }: Store, id: string): Promise<bool
 }
 
 export async function getProject({ prisma }: Store, id: string): Promise<ProjectSettings> {
-  const { retentionDays, webhookUrl, webhookSecret, rateLimits } = await prisma.project.findUniqueOrThrow({ where: { id } });
-  return { id, retentionDays, webhookUrl, webhookSecret, rateLimits: rateLimits as ProjectSettings["rateLimits"] };
+  const { retentionDays, webhookUrl, webhookSecret, rateLimits } = await prisma.project.findUniqueOrThrow({
+    where: { id },
+  });
+  return {
+    id,
+    retentionDays,
+    webhookUrl,
+    webhookSecret,
+    rateLimits: rateLimits as ProjectSettings["rateLimits"],
+  };
 }
 
 /** A webhook is given its signing secret when it is first set. */
-export async function updateProject(store: Store, id: string, changes: z.output<typeof projectSettingsSchema>): Promise<ProjectSettings> {
+export async function updateProject(
+  store: Store,
+  id: string,
+  changes: z.output<typeof projectSettingsSchema>,
+): Promise<ProjectSettings> {
   const webhookSecret = `whsec_${randomBytes(24).toString("base64")}`;
-  if (changes.webhookUrl) await store.prisma.project.updateMany({ where: { id, webhookSecret: null }, data: { webhookSecret } });
-  await store.prisma.project.update({ where: { id }, data: { ...changes, ...(changes.webhookUrl === null && { webhookSecret: null }) } });
+  if (changes.webhookUrl)
+    await store.prisma.project.updateMany({ where: { id, webhookSecret: null }, data: { webhookSecret } });
+  await store.prisma.project.update({
+    where: { id },
+    data: { ...changes, ...(changes.webhookUrl === null && { webhookSecret: null }) },
+  });
   return getProject(store, id);
 }
 
@@ -63,10 +84,21 @@ export function hashOfKey(key: string): string {
 }
 
 /** This is the only time that the key itself is known. */
-export async function createKey({ prisma }: Store, projectId: string, name: string, scope: KeyScope): Promise<ApiKey & { key: string }> {
+export async function createKey(
+  { prisma }: Store,
+  projectId: string,
+  name: string,
+  scope: KeyScope,
+): Promise<ApiKey & { key: string }> {
   const id = randomBytes(4).toString("hex");
   const key = `spr_${id}_${randomBytes(24).toString("base64url")}`;
-  return { ...(await prisma.apiKey.create({ data: { id, projectId, name: storable(name), scope, hash: hashOfKey(key) }, select: SHOWN })), key };
+  return {
+    ...(await prisma.apiKey.create({
+      data: { id, projectId, name: storable(name), scope, hash: hashOfKey(key) },
+      select: SHOWN,
+    })),
+    key,
+  };
 }
 
 export function listKeys({ prisma }: Store, projectId: string): Promise<ApiKey[]> {
@@ -77,7 +109,10 @@ export async function revokeKey({ prisma }: Store, projectId: string, id: string
   return (await prisma.apiKey.deleteMany({ where: { projectId, id } })).count > 0;
 }
 
-export function findKeys({ sql }: Database, hashes: string[]): Promise<{ project: string; scope: KeyScope }[]> {
+export function findKeys(
+  { sql }: Database,
+  hashes: string[],
+): Promise<{ project: string; scope: KeyScope }[]> {
   return sql`select project, scope from api_keys where hash = any(${hashes}::text[]) order by project`;
 }
 
@@ -93,6 +128,18 @@ export async function cookieSecret({ sql }: Database): Promise<string> {
   return value;
 }
 
-export function recentAlerts({ prisma }: Store, project: string): Promise<{ id: string; event: string; attempts: number; deliveredAt: Date | null; lastError: string | null; createdAt: Date }[]> {
+export function recentAlerts(
+  { prisma }: Store,
+  project: string,
+): Promise<
+  {
+    id: string;
+    event: string;
+    attempts: number;
+    deliveredAt: Date | null;
+    lastError: string | null;
+    createdAt: Date;
+  }[]
+> {
   return prisma.alert.findMany({ where: { project }, orderBy: { createdAt: "desc" }, take: 10 });
 }

@@ -25,7 +25,12 @@ const DEBOUNCE_SECONDS_PER_SPAN = 0.001;
  * Stores a batch and marks its traces for analysis, in one transaction. Whatever is there already is left
  * as it is, so a batch may be sent any number of times.
  */
-export async function ingest(pool: Pool, project: string, batch: Batch, arrival: Arrival = {}): Promise<Overflow> {
+export async function ingest(
+  pool: Pool,
+  project: string,
+  batch: Batch,
+  arrival: Arrival = {},
+): Promise<Overflow> {
   const traces = byTrace(batch);
   if (traces.size === 0) return { spans: 0, logs: 0 };
   return transact(pool, async (sql) => {
@@ -33,7 +38,8 @@ export async function ingest(pool: Pool, project: string, batch: Batch, arrival:
     const admitted = new Map(traces);
     for (const size of await lockTraces(sql, project, [...traces.keys()], arrival)) {
       const sent = traces.get(size.id);
-      if (!sent || (size.bytes < MAX_TRACE_BYTES && size.spans + sent.spans.length <= LIMITS.spansPerTrace)) continue;
+      if (!sent || (size.bytes < MAX_TRACE_BYTES && size.spans + sent.spans.length <= LIMITS.spansPerTrace))
+        continue;
       const { kept, left } = await whatFits(sql, project, size, sent);
       admitted.set(size.id, kept);
       overflow.spans += left.spans;
@@ -46,7 +52,9 @@ export async function ingest(pool: Pool, project: string, batch: Batch, arrival:
 
 function byTrace({ spans, logs }: Batch): Map<string, Batch> {
   const ids = new Set([...spans, ...logs].map(({ traceId }) => traceId));
-  const traces = new Map([...ids].sort(compareKeys).map((id): [string, Batch] => [id, { spans: [], logs: [] }]));
+  const traces = new Map(
+    [...ids].sort(compareKeys).map((id): [string, Batch] => [id, { spans: [], logs: [] }]),
+  );
   for (const span of spans) traces.get(span.traceId)?.spans.push(span);
   for (const log of logs) traces.get(log.traceId)?.logs.push(log);
   return traces;
@@ -59,7 +67,12 @@ interface TraceSize {
 }
 
 /** In key order. Batches of one trace then take turns, and cannot deadlock on its rows. */
-function lockTraces(sql: Transaction, project: string, ids: string[], { replayId }: Arrival): Promise<TraceSize[]> {
+function lockTraces(
+  sql: Transaction,
+  project: string,
+  ids: string[],
+  { replayId }: Arrival,
+): Promise<TraceSize[]> {
   return sql<TraceSize[]>`
     insert into traces (project, id, replay_id)
     select ${project}, unnest(${ids}::text[]), ${replayId ?? null}
@@ -85,9 +98,16 @@ async function whatFits(
   return { kept, left: { spans: unseen.size - kept.spans.length, logs: logs.length - kept.logs.length } };
 }
 
-async function insert(sql: Transaction, project: string, traces: Map<string, Batch>, arrival: Arrival): Promise<void> {
+async function insert(
+  sql: Transaction,
+  project: string,
+  traces: Map<string, Batch>,
+  arrival: Arrival,
+): Promise<void> {
   const { spans, logs, contents } = toRows(traces);
-  const ended = [...traces].filter(([, sent]) => sent.spans.some((span) => !span.parentSpanId)).map(([id]) => id);
+  const ended = [...traces]
+    .filter(([, sent]) => sent.spans.some((span) => !span.parentSpanId))
+    .map(([id]) => id);
   await sql`
     with new_spans as (
       insert into spans (project, trace_id, id, body)

@@ -28,13 +28,19 @@ interface Row {
 export const SILENCE_SECONDS = 600;
 
 /** Reads in one statement, so that no span is seen without its contents. */
-export async function readTraces({ sql }: Database, project: string, ids: string[]): Promise<Map<string, StoredTrace>> {
+export async function readTraces(
+  { sql }: Database,
+  project: string,
+  ids: string[],
+): Promise<Map<string, StoredTrace>> {
   const wanted = sql`project = ${project} and trace_id = any(${ids}::text[])`;
   const rows = await sql<(Row & { part: "spans" | "logs" | "contents"; id: string })[]>`
     select 'spans' as part, trace_id as id, id as key, body from spans where ${wanted}
     union all select 'contents', trace_id, hash, body from contents where ${wanted}
     union all (select 'logs', trace_id, span_id, body from log_records where ${wanted} order by position)`;
-  const traces = new Map(ids.map((id): [string, StoredTrace] => [id, { id, spans: [], logs: [], contents: new Map() }]));
+  const traces = new Map(
+    ids.map((id): [string, StoredTrace] => [id, { id, spans: [], logs: [], contents: new Map() }]),
+  );
   for (const row of rows) {
     const trace = traces.get(row.id);
     if (row.part === "contents") trace?.contents.set(row.key, row.body);
@@ -76,14 +82,23 @@ export async function loadTrace(
   return { spans, run: deriveRun(spans, { silent: state.silent, prices }) };
 }
 
-export async function loadSpan({ sql }: Database, project: string, id: string, spanId: string): Promise<Span | null> {
+export async function loadSpan(
+  { sql }: Database,
+  project: string,
+  id: string,
+  spanId: string,
+): Promise<Span | null> {
   const inTrace = sql`project = ${project} and trace_id = ${id}`;
   const [spans, logs] = await Promise.all([
     sql<Row[]>`select id as key, body from spans where ${inTrace} and id = ${spanId}`,
-    sql<Row[]>`select span_id as key, body from log_records where ${inTrace} and span_id = ${spanId} order by position`,
+    sql<
+      Row[]
+    >`select span_id as key, body from log_records where ${inTrace} and span_id = ${spanId} order by position`,
   ]);
   const hashes = [...spans, ...logs].flatMap(({ body }) => hashesIn(body));
-  const rows = await sql<Row[]>`select hash as key, body from contents where ${inTrace} and hash = any(${hashes}::text[])`;
+  const rows = await sql<
+    Row[]
+  >`select hash as key, body from contents where ${inTrace} and hash = any(${hashes}::text[])`;
   const contents = new Map(rows.map(({ key, body }) => [key, body]));
   return unpack({ id, spans, logs, contents }, new Unpacker(contents))[0] ?? null;
 }
@@ -91,7 +106,11 @@ export async function loadSpan({ sql }: Database, project: string, id: string, s
 const EXPORT_PAGE = 50;
 
 /** The spans as they were sent, a few at a time: unpacked, a long trace may be far too large to hold. */
-export async function exportTrace(database: Database, project: string, id: string): Promise<Iterable<Span[]> | null> {
+export async function exportTrace(
+  database: Database,
+  project: string,
+  id: string,
+): Promise<Iterable<Span[]> | null> {
   const trace = (await readTraces(database, project, [id])).get(id);
   return trace?.spans.length ? pagesOf(trace) : null;
 }

@@ -33,7 +33,12 @@ export type PackedAttributes = [key: string, value: PackedValue][];
 
 export type PackedEvent = [name: string, time: string, attributes: PackedAttributes];
 
-export type PackedSource = [resource: PackedAttributes, name: string, version: string, scope: PackedAttributes];
+export type PackedSource = [
+  resource: PackedAttributes,
+  name: string,
+  version: string,
+  scope: PackedAttributes,
+];
 
 export type PackedSpan = [
   parentSpanId: string | null,

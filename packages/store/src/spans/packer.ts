@@ -1,6 +1,20 @@
 import { hash } from "node:crypto";
-import { type Attributes, type AttributeValue, isObject, type Source, type Span, type SpanEvent } from "@spanreel/trace";
-import type { PackedAttributes, PackedEvent, PackedSource, PackedSpan, PackedValue, Reference } from "./packed.ts";
+import {
+  type Attributes,
+  type AttributeValue,
+  isObject,
+  type Source,
+  type Span,
+  type SpanEvent,
+} from "@spanreel/trace";
+import type {
+  PackedAttributes,
+  PackedEvent,
+  PackedSource,
+  PackedSpan,
+  PackedValue,
+  Reference,
+} from "./packed.ts";
 import { MAX_MESSAGES, splitMessages } from "./split-messages.ts";
 
 /** About what a row of its own costs. Shorter values stay in their span. */
@@ -103,7 +117,8 @@ function isMessageList(value: AttributeValue): value is AttributeValue[] {
 }
 
 function pack(value: AttributeValue): PackedValue {
-  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : { int: String(value) };
+  if (typeof value === "bigint")
+    return Number.isSafeInteger(Number(value)) ? Number(value) : { int: String(value) };
   if (typeof value === "number") return { double: Object.is(value, -0) ? "-0" : String(value) };
   if (typeof value !== "object" || value === null) return value;
   if (value instanceof Uint8Array) return { bytes: Buffer.from(value).toString("base64") };

@@ -1,5 +1,13 @@
 import type { Attributes, AttributeValue, Source, Span, SpanEvent } from "@spanreel/trace";
-import type { PackedAttributes, PackedEvent, PackedList, PackedSource, PackedSpan, PackedValue, Reference } from "./packed.ts";
+import type {
+  PackedAttributes,
+  PackedEvent,
+  PackedList,
+  PackedSource,
+  PackedSpan,
+  PackedValue,
+  Reference,
+} from "./packed.ts";
 
 /** The hashes of the contents that a packed span or event refers to. */
 export function hashesIn(body: string): string[] {
@@ -26,8 +34,20 @@ export class Unpacker {
   }
 
   span(traceId: string, spanId: string, body: string): Span {
-    const [parentSpanId, name, kind, start, duration, code, message, attributes, dropped, events, links, source]: PackedSpan =
-      JSON.parse(body);
+    const [
+      parentSpanId,
+      name,
+      kind,
+      start,
+      duration,
+      code,
+      message,
+      attributes,
+      dropped,
+      events,
+      links,
+      source,
+    ]: PackedSpan = JSON.parse(body);
     const startTime = BigInt(start);
     return {
       traceId,
@@ -41,7 +61,11 @@ export class Unpacker {
       attributes: this.#attributes(attributes),
       droppedAttributes: dropped,
       events: events.map((event) => this.#event(event)),
-      links: links.map((link) => ({ traceId: link[0], spanId: link[1], attributes: this.#attributes(link[2]) })),
+      links: links.map((link) => ({
+        traceId: link[0],
+        spanId: link[1],
+        attributes: this.#attributes(link[2]),
+      })),
       source: this.#source(source),
     };
   }
@@ -58,7 +82,10 @@ export class Unpacker {
     let source = this.#sources.get(ref);
     if (!source) {
       const [resource, name, version, scope]: PackedSource = JSON.parse(this.#json(ref));
-      source = { resource: this.#attributes(resource), scope: { name, version, attributes: this.#attributes(scope) } };
+      source = {
+        resource: this.#attributes(resource),
+        scope: { name, version, attributes: this.#attributes(scope) },
+      };
       this.#sources.set(ref, source);
     }
     return source;

@@ -19,7 +19,10 @@ const pair = z.string().includes("=", { error: "expected key=value" });
 
 export const traceFiltersSchema = z
   .object({
-    q: z.string().max(1000).describe("Part of the task, the answer, a tool's name, its arguments or an error"),
+    q: z
+      .string()
+      .max(1000)
+      .describe("Part of the task, the answer, a tool's name, its arguments or an error"),
     mode: z.enum([...FAIL_MODES, "any", "none"]),
     kind: z.string().describe("A kind of finding"),
     status: z.enum(RUN_STATUSES),
@@ -53,11 +56,23 @@ export function whereTraces(sql: Database["sql"], project: string, filters: Trac
     ${to ? sql`and time < ${to}` : sql``}`;
 }
 
-const PLAIN = ["kind", "status", "agent", "version", "model", "tool", "user", "conversation", "incident", "demo"] as const;
+const PLAIN = [
+  "kind",
+  "status",
+  "agent",
+  "version",
+  "model",
+  "tool",
+  "user",
+  "conversation",
+  "incident",
+  "demo",
+] as const;
 
 function labelsFor({ mode, metadata = [], ...filters }: TraceFilters): string[] {
   const labels = [metadata].flat().map((pair) => label("metadata", pair));
-  if (mode) labels.push(mode === "any" || mode === "none" ? label("flagged", mode === "any") : label("mode", mode));
+  if (mode)
+    labels.push(mode === "any" || mode === "none" ? label("flagged", mode === "any") : label("mode", mode));
   for (const name of PLAIN) {
     const value = filters[name];
     if (value !== undefined) labels.push(label(name, value));

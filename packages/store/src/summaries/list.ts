@@ -31,7 +31,11 @@ export interface TracePage {
 type SortedRow = ListedRow & { id: string; value: Date | number | null };
 
 /** A page of traces. Those with no value to sort by, such as unpriced ones, come last in either order. */
-export async function listTraces({ sql }: Database, project: string, query: TraceQuery = {}): Promise<TracePage> {
+export async function listTraces(
+  { sql }: Database,
+  project: string,
+  query: TraceQuery = {},
+): Promise<TracePage> {
   const { filters = {}, sort = "time", order = "desc", limit = 50 } = query;
   const after = query.cursor ? readCursor(query.cursor, sort) : null;
   const column = sql(SORT_COLUMNS[sort]);
@@ -44,12 +48,16 @@ export async function listTraces({ sql }: Database, project: string, query: Trac
   // Two queries, since one that put the nulls last could follow the index in one direction only.
   const rows: SortedRow[] = [];
   if (after?.value !== null) {
-    const rest = after ? sql`(${column}, trace_id) ${beyond} (${after.value}, ${after.id})` : sql`${column} is not null`;
+    const rest = after
+      ? sql`(${column}, trace_id) ${beyond} (${after.value}, ${after.id})`
+      : sql`${column} is not null`;
     rows.push(...(await sql<SortedRow[]>`${select} and ${rest} ${orderBy} limit ${limit + 1}`));
   }
   if (rows.length <= limit && sort !== "time") {
     const rest = after?.value === null ? sql`and trace_id ${beyond} ${after.id}` : sql``;
-    rows.push(...(await sql<SortedRow[]>`${select} and ${column} is null ${rest} ${orderBy} limit ${limit + 1}`));
+    rows.push(
+      ...(await sql<SortedRow[]>`${select} and ${column} is null ${rest} ${orderBy} limit ${limit + 1}`),
+    );
   }
 
   const last = rows.length > limit ? rows[limit - 1] : undefined;
@@ -64,6 +72,7 @@ function readCursor(cursor: string, sort: TraceSort): Pick<SortedRow, "value" | 
   const value = sort === "time" ? z.iso.datetime().pipe(z.coerce.date()) : z.number().nullable();
   const schema = z.tuple([z.literal(sort), value, z.hex()]);
   const { data } = schema.safeParse(tryParseJson(Buffer.from(cursor, "base64url").toString()));
-  if (!data) throw new UserError("cursor: expected the nextCursor of an earlier page, sorted in the same way.");
+  if (!data)
+    throw new UserError("cursor: expected the nextCursor of an earlier page, sorted in the same way.");
   return { value: data[1], id: data[2] };
 }

@@ -40,7 +40,11 @@ export interface IncidentQuery extends RollupFilter {
 }
 
 /** The most frequent first. The counts are those within the filter. */
-export function listIncidents({ sql }: Database, project: string, query: IncidentQuery = {}): Promise<Incident[]> {
+export function listIncidents(
+  { sql }: Database,
+  project: string,
+  query: IncidentQuery = {},
+): Promise<Incident[]> {
   const { id, status, mode, limit = 100, offset = 0 } = query;
   const counted = sql`count_rollups where ${whereRollups(sql, project, query)} and kind = 'incident' and total > 0`;
   const own = sql`findings where project = ${project} and incident_id = listed.id`;
@@ -66,18 +70,33 @@ export function listIncidents({ sql }: Database, project: string, query: Inciden
 }
 
 /** False if there is no such incident. */
-export async function setIncidentStatus({ sql }: Database, project: string, id: string, status: IncidentStatus): Promise<boolean> {
+export async function setIncidentStatus(
+  { sql }: Database,
+  project: string,
+  id: string,
+  status: IncidentStatus,
+): Promise<boolean> {
   const { count } = await sql`
     update incidents set status = ${status}, reopened_at = null, resolved_at = case when ${status === "resolved"} then now() end
     where project = ${project} and id = ${id}`;
   return count > 0;
 }
 
-const name = z.string().max(2000).regex(/^[^\0\p{Surrogate}]*$/u);
+const name = z
+  .string()
+  .max(2000)
+  .regex(/^[^\0\p{Surrogate}]*$/u);
 
 /** What a person has decided about an incident, as a project's export holds it. */
 export const decisionSchema = z.object({
-  ...{ id: z.hex().length(16), kind: name, mode: name.nullable(), agent: name.nullable(), tool: name.nullable(), fix: name.nullable() },
+  ...{
+    id: z.hex().length(16),
+    kind: name,
+    mode: name.nullable(),
+    agent: name.nullable(),
+    tool: name.nullable(),
+    fix: name.nullable(),
+  },
   status: z.enum(INCIDENT_STATUSES),
   resolvedAt: z.coerce.date().nullable(),
 });
@@ -87,7 +106,11 @@ export function listDecisions({ sql }: Database, project: string): Promise<Decis
   return sql`select id, kind, mode, agent, tool, fix, status, resolved_at as "resolvedAt" from incidents where project = ${project} and status <> 'open'`;
 }
 
-export async function restoreDecision({ sql }: Database, project: string, { resolvedAt, ...decision }: Decision): Promise<void> {
+export async function restoreDecision(
+  { sql }: Database,
+  project: string,
+  { resolvedAt, ...decision }: Decision,
+): Promise<void> {
   await sql`
     insert into incidents ${sql({ ...decision, project, resolved_at: resolvedAt })}
     on conflict (project, id) do update set status = excluded.status, resolved_at = excluded.resolved_at`;

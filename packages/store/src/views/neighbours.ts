@@ -8,7 +8,12 @@ export interface Neighbours {
 }
 
 /** The traces before and after one in a list. Those that lack the sorted value, such as a cost, form a list of their own. */
-export async function neighboursOf({ sql }: Database, project: string, id: string, query: TraceQuery): Promise<Neighbours> {
+export async function neighboursOf(
+  { sql }: Database,
+  project: string,
+  id: string,
+  query: TraceQuery,
+): Promise<Neighbours> {
   const { filters = {}, sort = "time", order = "desc" } = query;
   const column = sql(SORT_COLUMNS[sort]);
   const listed = sql`select trace_id from summaries where ${whereTraces(sql, project, filters)}`;

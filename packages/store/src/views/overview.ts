@@ -39,13 +39,20 @@ const MOST_BUCKETS = 75;
 type Latency = { at: number | null; bucket: number; total: number };
 
 /** Reads only rollups, so its cost depends on the range and not on the number of traces. */
-export async function getOverview({ sql }: Database, project: string, filter: RollupFilter): Promise<Overview> {
+export async function getOverview(
+  { sql }: Database,
+  project: string,
+  filter: RollupFilter,
+): Promise<Overview> {
   const where = whereRollups(sql, project, filter);
-  const [{ first }] = await sql<[{ first: Date | null }]>`select min(hour) as first from run_rollups where ${where} and runs > 0`;
+  const [{ first }] = await sql<
+    [{ first: Date | null }]
+  >`select min(hour) as first from run_rollups where ${where} and runs > 0`;
   const hours = (Number(filter.to ?? Date.now()) - Number(filter.from ?? first ?? Date.now())) / HOUR_MS;
   const bucketMs = (BUCKET_HOURS.find((size) => hours / size <= MOST_BUCKETS) ?? 24 * 3650) * HOUR_MS;
   const at = sql`(floor(extract(epoch from hour) * 1000 / ${bucketMs}::float8) * ${bucketMs}::float8) as at`;
-  const sum = (column: string, alias = column): typeof at => sql`coalesce(sum(${sql(column)}), 0)::float8 as ${sql(alias)}`;
+  const sum = (column: string, alias = column): typeof at =>
+    sql`coalesce(sum(${sql(column)}), 0)::float8 as ${sql(alias)}`;
   const tally = (kind: CountKind, order: typeof at): Promise<Tally[]> => sql`
     select name, sum(total)::int as total, sum(bad)::int as bad from count_rollups
     where ${where} and kind = ${kind} and total > 0 group by name order by ${order}, name limit 8`;
@@ -85,7 +92,11 @@ function percentile(counts: readonly Latency[], share: number): number | null {
 const LEAST_RUNS = 20;
 
 /** How many model calls an agent's runs have taken this past month, if there were enough of them to say. */
-export async function usualModelCalls({ sql }: Database, project: string, agent: string | null): Promise<number | undefined> {
+export async function usualModelCalls(
+  { sql }: Database,
+  project: string,
+  agent: string | null,
+): Promise<number | undefined> {
   const [row] = await sql<{ mean: number }[]>`
     select sum(model_calls)::float8 / sum(runs) as mean from run_rollups
     where project = ${project} and agent = ${toKey(agent ?? "")} and hour > now() - interval '30 days' having sum(runs) >= ${LEAST_RUNS}`;

@@ -9,7 +9,11 @@ export interface RollupFilter {
 }
 
 /** The condition on either table of rollups. An hour counts if any of it is in the range. */
-export function whereRollups(sql: Database["sql"], project: string, { from, to, agent, model }: RollupFilter): Fragment {
+export function whereRollups(
+  sql: Database["sql"],
+  project: string,
+  { from, to, agent, model }: RollupFilter,
+): Fragment {
   return sql`project = ${project}
     ${from ? sql`and hour > ${from}::timestamptz - interval '1 hour'` : sql``}
     ${to ? sql`and hour < ${to}` : sql``}

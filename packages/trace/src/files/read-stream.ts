@@ -10,7 +10,8 @@ import { type RawRecord, RecordSplitter } from "./json-records.ts";
 
 export type Entry =
   /** `whole`: a chat log, to which no other record can add. */
-  { type: "batch"; batch: Batch; whole: boolean } | { type: "problem"; message: string }
+  | { type: "batch"; batch: Batch; whole: boolean }
+  | { type: "problem"; message: string }
   /** A line of a project's export that holds marks, notes or the like, which only a server has use for. */
   | { type: "annotations"; record: JsonObject };
 

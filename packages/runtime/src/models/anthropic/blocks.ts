@@ -24,7 +24,9 @@ export function standInSignature(thinking: string): string {
 export function withoutStandIns(body: JsonObject): JsonObject {
   if (!Array.isArray(body.messages)) return body;
   const isStandIn = (block: Json): boolean =>
-    isObject(block) && typeof block.thinking === "string" && block.signature === standInSignature(block.thinking);
+    isObject(block) &&
+    typeof block.thinking === "string" &&
+    block.signature === standInSignature(block.thinking);
   const messages = body.messages.map((message) =>
     isObject(message) && Array.isArray(message.content)
       ? { ...message, content: message.content.filter((block) => !isStandIn(block)) }

@@ -36,11 +36,20 @@ test("thinking goes back untouched and in its place", async () => {
 });
 
 test("input tokens include the cache, which is on unless switched off", async () => {
-  const usage = { input_tokens: 5, cache_read_input_tokens: 128_955, cache_creation_input_tokens: 1253, output_tokens: 9 };
+  const usage = {
+    input_tokens: 5,
+    cache_read_input_tokens: 128_955,
+    cache_creation_input_tokens: 1253,
+    output_tokens: 9,
+  };
   const { connection, requests } = await mockReplies({ ...hello, usage }, hello);
   const reply = await anthropic("m", connection).complete(requestWith());
   await anthropic("m", { ...connection, cache: false }).complete(requestWith());
-  expect(reply.usage).toMatchObject({ inputTokens: 130_213, cacheReadTokens: 128_955, cacheWriteTokens: 1253 });
+  expect(reply.usage).toMatchObject({
+    inputTokens: 130_213,
+    cacheReadTokens: 128_955,
+    cacheWriteTokens: 1253,
+  });
   const cached = { cache_control: { type: "ephemeral" } };
   expect(JSON.parse(requests[0].text)).toMatchObject({ ...cached, system: [cached] });
   expect(requests[1].text).not.toContain("cache_control");
@@ -54,14 +63,18 @@ test("a thinking budget comes on top of the reply's, and a long reply is streame
 });
 
 test("a call cut off in mid-stream keeps the text that was written", async () => {
-  await using api = await mockAnthropic([{ calls: [{ tool: "read_file", args: '{"path": "a' }], stop: "truncated" }]);
+  await using api = await mockAnthropic([
+    { calls: [{ tool: "read_file", args: '{"path": "a' }], stop: "truncated" },
+  ]);
   const reply = await anthropic("m", api.connection).complete(requestWith({ onDelta() {} }));
   expect(reply).toMatchObject({ stop: "truncated", message: { parts: [{ arguments: '{"path": "a' }] } });
 });
 
 test("a plain reply to a streamed request is accepted, and /v1 is not doubled", async () => {
   const { connection, requests } = await mockReplies(hello);
-  const reply = await anthropic("m", { baseUrl: `${connection.baseUrl}/v1/` }).complete(requestWith({ onDelta() {} }));
+  const reply = await anthropic("m", { baseUrl: `${connection.baseUrl}/v1/` }).complete(
+    requestWith({ onDelta() {} }),
+  );
   expect(textOf([reply.message])).toBe("Hello.");
   expect(requests[0].url).toBe("/v1/messages");
 });

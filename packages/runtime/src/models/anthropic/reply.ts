@@ -53,7 +53,7 @@ function readBlock({ type, text, thinking, id, name, input = {} }: Block): Part[
 }
 
 function readUsage(usage: z.infer<typeof usageSchema>): Usage | null {
-    const cacheReadTokens = usage.cache_read_input_tokens ?? 0;
+  const cacheReadTokens = usage.cache_read_input_tokens ?? 0;
   const cacheWriteTokens = usage.cache_creation_input_tokens ?? 0;
   // This API's own count leaves the cache out.
   const inputTokens = (usage.input_tokens ?? 0) + cacheReadTokens + cacheWriteTokens;

@@ -21,7 +21,9 @@ const CACHED = { cache_control: { type: "ephemeral" } };
 export async function writeRequest(request: ModelRequest, settings: AnthropicSettings): Promise<RequestBody> {
   const { effort, thinking, maxTokens } = settings;
   const body =
-    request.native?.provider === "anthropic" ? withoutStandIns(request.native.body) : await fieldsOf(request, settings);
+    request.native?.provider === "anthropic"
+      ? withoutStandIns(request.native.body)
+      : await fieldsOf(request, settings);
   const budget = typeof thinking === "number" ? thinking : 0;
   return {
     ...body,

@@ -7,15 +7,23 @@ const usage = { prompt_tokens: 10, completion_tokens: 2 };
 const generatedId = expect.stringMatching(/^[a-z0-9]{9}$/);
 const readA = { type: "tool_call", id: generatedId, name: "read_file", arguments: { path: "a" } };
 const written = '{"name": "read_file", "arguments": {"path": "a"}}';
-const thoughtThenSaid = [{ type: "reasoning", content: "Hm." }, { type: "text", content: "Yes." }];
+const thoughtThenSaid = [
+  { type: "reasoning", content: "Hm." },
+  { type: "text", content: "Yes." },
+];
 
 async function replyTo(message: object, fields: object = { usage }) {
-  const { connection } = await mockReplies({ choices: [{ message, finish_reason: "stop", ...fields }], ...fields });
+  const { connection } = await mockReplies({
+    choices: [{ message, finish_reason: "stop", ...fields }],
+    ...fields,
+  });
   return openai("local", connection).complete(requestWith({ onDelta() {} }));
 }
 
 async function streamedReply(...deltas: object[]) {
-  const { connection } = await mockReplies(stream(...deltas.map((delta) => ({ choices: [{ delta }] })), "[DONE]"));
+  const { connection } = await mockReplies(
+    stream(...deltas.map((delta) => ({ choices: [{ delta }] })), "[DONE]"),
+  );
   const heard = { text: "", reasoning: "" };
   const onDelta = ({ type, text }: Delta) => {
     heard[type] += text;
@@ -30,7 +38,10 @@ describe("a local server's reply", () => {
     ["empty", "", {}],
     ["cut off", '{"path": "a', '{"path": "a'],
   ])("has a call with no id, the finish reason stop, and arguments that are %s", async (_, given, read) => {
-    const reply = await replyTo({ content: null, tool_calls: [{ function: { name: "read_file", arguments: given } }] });
+    const reply = await replyTo({
+      content: null,
+      tool_calls: [{ function: { name: "read_file", arguments: given } }],
+    });
     expect(reply.stop).toBe("done");
     expect(reply.message.parts).toEqual([{ ...readA, arguments: read }]);
   });
@@ -75,20 +86,37 @@ describe("a local server's reply", () => {
 });
 
 describe("a local server's stream", () => {
-  const start = (fields: object) => ({ tool_calls: [{ ...fields, function: { name: "read_file", arguments: '{"path":' } }] });
-  const end = (fields: object, path: string) => ({ tool_calls: [{ ...fields, function: { arguments: `"${path}"}` } }] });
+  const start = (fields: object) => ({
+    tool_calls: [{ ...fields, function: { name: "read_file", arguments: '{"path":' } }],
+  });
+  const end = (fields: object, path: string) => ({
+    tool_calls: [{ ...fields, function: { arguments: `"${path}"}` } }],
+  });
 
   test.each([
     ["no index", [start({}), end({}, "a"), start({}), end({}, "b")]],
-    ["one index", [start({ index: 0, id: "x" }), end({ index: 0 }, "a"), start({ index: 0, id: "y" }), end({ index: 0 }, "b")]],
-    ["interleaved pieces", [start({ index: 0 }), start({ index: 1 }), end({ index: 0 }, "a"), end({ index: 1 }, "b")]],
+    [
+      "one index",
+      [
+        start({ index: 0, id: "x" }),
+        end({ index: 0 }, "a"),
+        start({ index: 0, id: "y" }),
+        end({ index: 0 }, "b"),
+      ],
+    ],
+    [
+      "interleaved pieces",
+      [start({ index: 0 }), start({ index: 1 }), end({ index: 0 }, "a"), end({ index: 1 }, "b")],
+    ],
   ])("has parallel calls with %s", async (_, deltas) => {
     const { parts } = await streamedReply(...deltas);
     expect(parts).toMatchObject([{ arguments: { path: "a" } }, { arguments: { path: "b" } }]);
   });
 
   test("splits its think tags between chunks", async () => {
-    const { parts, heard } = await streamedReply(...[..."<think>Hm.</think>Yes."].map((content) => ({ content })));
+    const { parts, heard } = await streamedReply(
+      ...[..."<think>Hm.</think>Yes."].map((content) => ({ content })),
+    );
     expect(parts).toEqual(thoughtThenSaid);
     expect(heard).toEqual({ reasoning: "Hm.", text: "Yes." });
   });

@@ -36,7 +36,8 @@ function writeReply({ message, stop, usage, model }: ModelReply): {
   [field: string]: unknown;
 } {
   const { native, parts } = message;
-  const content = native?.provider === "anthropic" ? z.array(blockSchema).parse(native.content) : parts.flatMap(writePart);
+  const content =
+    native?.provider === "anthropic" ? z.array(blockSchema).parse(native.content) : parts.flatMap(writePart);
   const [reason] = [...STOP_CAUSES].find(([, cause]) => cause === stop) ?? [];
   return {
     id: `msg_${callId(randomUUID())}`,
@@ -57,7 +58,14 @@ function writePart(part: Part): Block[] {
     case "reasoning":
       return [{ type: "thinking", thinking: part.content, signature: standInSignature(part.content) }];
     case "tool_call":
-      return [{ type: "tool_use", id: part.id ?? callId(randomUUID()), name: part.name, input: part.arguments ?? {} }];
+      return [
+        {
+          type: "tool_use",
+          id: part.id ?? callId(randomUUID()),
+          name: part.name,
+          input: part.arguments ?? {},
+        },
+      ];
     default:
       return [];
   }
@@ -83,7 +91,10 @@ function streamBlock(block: Block, index: number): ServerEvent[] {
   ];
 }
 
-function takeApart({ type, text = "", thinking = "", signature, input = {} }: Block): { empty: object; deltas: object[] } {
+function takeApart({ type, text = "", thinking = "", signature, input = {} }: Block): {
+  empty: object;
+  deltas: object[];
+} {
   const deltas = (kind: string, field: string, whole: string): object[] =>
     piecesOf(whole).map((piece) => ({ type: kind, [field]: piece }));
   switch (type) {

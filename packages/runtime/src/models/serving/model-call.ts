@@ -1,12 +1,6 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
-import {
-  isObject,
-  type JsonObject,
-  stringifyJson,
-  textOf,
-  tryParseJson,
-} from "@spanreel/trace";
+import { isObject, type JsonObject, stringifyJson, textOf, tryParseJson } from "@spanreel/trace";
 import { readMessages } from "@spanreel/trace/messages/messages";
 import { readTools } from "@spanreel/trace/messages/tools";
 import { type Provider, Refusal } from "../endpoint.ts";
@@ -42,7 +36,13 @@ export async function serveModelCall(
   }
   const { headers } = incoming;
   const id = typeof body.model === "string" ? body.model : "";
-  const reply = await answer({ provider: api.provider, id, request: readRequest(api, body, headers), body, headers });
+  const reply = await answer({
+    provider: api.provider,
+    id,
+    request: readRequest(api, body, headers),
+    body,
+    headers,
+  });
   if (!body.stream) return sendJson(response, 200, api.writeReply(reply));
   response.writeHead(200, { "content-type": "text/event-stream" });
   response.end(api.writeStream(reply, body).map(writeEvent).join(""));

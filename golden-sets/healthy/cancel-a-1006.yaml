@@ -1,0 +1,7 @@
+version: 1
+task: Please cancel order A-1006.
+expect:
+  answer: true
+  findings: none
+  tools:
+    writes: []

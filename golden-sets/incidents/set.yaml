@@ -1,0 +1,2 @@
+version: 1
+agent: ../../apps/demo/src/agents/ops.ts#unguarded

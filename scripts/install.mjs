@@ -1,0 +1,13 @@
+// Lets `npm start` and `npm test` work on a fresh clone, and after a pull that changed the lock file.
+import { spawnSync } from "node:child_process";
+import { statSync } from "node:fs";
+
+const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
+  const { status } = spawnSync("npm ci --no-audit --no-fund --include=dev --ignore-scripts", {
+    shell: true,
+    stdio: "inherit",
+  });
+  process.exit(status ?? 1);
+}

@@ -1,5 +1,5 @@
 import type { RunStatus, Summary } from "@spanreel/trace";
-import { Check, CircleDashed, CircleX, LoaderCircle, OctagonX } from "lucide-react";
+import { Check, CircleDashed, CircleX, LoaderCircle, OctagonX, ThumbsDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { ModeBadge } from "./fail-mode.tsx";
 
@@ -10,15 +10,20 @@ const UNUSUAL_STATUSES = {
   abandoned: { label: "Abandoned", icon: CircleDashed, className: "text-muted" },
 } satisfies Record<Exclude<RunStatus, "ok">, unknown>;
 
+interface Props extends Pick<Summary, "status" | "modes"> {
+  markedWrong: boolean;
+}
+
 /** How a run went. Status OK says only that nothing crashed, so a flagged run never shows it. */
-export function RunBadges({ status, modes }: Pick<Summary, "status" | "modes">): ReactNode {
+export function RunBadges({ status, modes, markedWrong }: Props): ReactNode {
   return (
     <span className="inline-flex flex-wrap gap-1">
       {modes.map((mode) => (
         <ModeBadge key={mode} mode={mode} />
       ))}
+      {markedWrong && <MarkedWrongBadge />}
       {status !== "ok" && <StatusBadge status={status} />}
-      {status === "ok" && modes.length === 0 && (
+      {status === "ok" && modes.length === 0 && !markedWrong && (
         <span className="inline-flex h-5 items-center gap-1 px-1.5 text-xs text-muted">
           <Check className="text-pass" /> OK
         </span>
@@ -43,6 +48,14 @@ export function DemoBadge(): ReactNode {
       title="Made by spanreel demo: a scripted model driving real tools"
     >
       Demo · scripted
+    </span>
+  );
+}
+
+export function MarkedWrongBadge(): ReactNode {
+  return (
+    <span className="badge text-danger">
+      <ThumbsDown /> Marked wrong
     </span>
   );
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { formatTime, type Instant, type TimeStyle } from "../format/time.ts";
+import { formatTime, type Instant, type TimeStyle, zoneLabel } from "../format/time.ts";
 import { useZone } from "./use-zone.ts";
 
 export function Time({ at, style = "minute" }: { at: Instant; style?: TimeStyle }): ReactNode {
@@ -17,4 +17,8 @@ export function Time({ at, style = "minute" }: { at: Instant; style?: TimeStyle 
       {formatTime(at, zone, style)}
     </time>
   );
+}
+
+export function ZoneName(): ReactNode {
+  return zoneLabel(useZone());
 }

@@ -37,6 +37,7 @@ async function answer(route: Route, context: RequestContext, services: Services)
 
   const reply = await route.handle({
     ...services,
+    request: context.env.incoming,
     viewer,
     project: viewer.project,
     params: params?.data,

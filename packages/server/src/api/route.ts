@@ -1,9 +1,12 @@
+import type { IncomingMessage } from "node:http";
 import type { Viewer } from "@spanreel/store/store";
 import { z } from "zod";
 import type { Need } from "../access/authorize.ts";
 import type { Services } from "../services.ts";
 
 export interface Call<Params, Query, Body> extends Services {
+  /** For a route that reads its body itself. */
+  request: IncomingMessage;
   viewer: Viewer;
   project: string;
   params: Params;

@@ -1,4 +1,5 @@
 import { annotationRoutes } from "./annotations.ts";
+import { fileRoutes } from "./files.ts";
 import { goldenSetRoutes } from "./golden-sets.ts";
 import { incidentRoutes } from "./incidents.ts";
 import { projectRoutes } from "./projects.ts";
@@ -14,6 +15,7 @@ export const ROUTES: Route[] = [
   annotationRoutes,
   incidentRoutes,
   transferRoutes,
+  fileRoutes,
   replayRoutes,
   goldenSetRoutes,
   projectRoutes,

@@ -21,7 +21,7 @@ export const SIGNALS = ["traces", "logs"] as const;
 type Signal = (typeof SIGNALS)[number];
 
 const CONTENT_TYPES = { json: "application/json", protobuf: "application/x-protobuf" };
-const FULL = `A trace holds at most ${LIMITS.spansPerTrace} spans and ${MAX_TRACE_BYTES / 2 ** 20} MiB.`;
+export const FULL = `A trace holds at most ${LIMITS.spansPerTrace} spans and ${MAX_TRACE_BYTES / 2 ** 20} MiB.`;
 
 /** OTLP over HTTP. A 200 means that the batch is committed. */
 export function otlpReceiver(
@@ -85,6 +85,6 @@ function encodingOf(contentType = ""): Encoding | null {
   return /^application\/json\b/i.test(contentType) ? "json" : null;
 }
 
-function redacted(batch: Batch, { config: { SPANREEL_REDACT: level } }: Services): Batch {
+export function redacted(batch: Batch, { config: { SPANREEL_REDACT: level } }: Services): Batch {
   return level === "off" ? batch : createRedactor({ personalData: level === "personal" }).batch(batch);
 }

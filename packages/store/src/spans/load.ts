@@ -123,3 +123,10 @@ function* pagesOf(trace: StoredTrace): Iterable<Span[]> {
     yield unpack({ ...trace, spans, logs: trace.logs.filter(({ key }) => ids.has(key)) }, unpacker);
   }
 }
+
+/** A text that changes whenever the trace does. Null if there is no such trace. */
+export async function traceVersion({ sql }: Database, project: string, id: string): Promise<string | null> {
+  const [row] = await sql<{ version: string }[]>`
+    select concat_ws(' ', revision, bytes, first_seen_at, abandon_at) as version from traces where project = ${project} and id = ${id}`;
+  return row?.version ?? null;
+}

@@ -1,16 +1,24 @@
 "use client";
 
+import type { Viewer } from "@spanreel/store/store";
 import clsx from "clsx";
-import { Globe, SunMoon } from "lucide-react";
+import { Globe, LogOut, Settings, SunMoon } from "lucide-react";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { zoneLabel } from "../../format/time.ts";
 import { Link } from "../../ui/link.tsx";
 import { toggleZone, useZone } from "../../ui/use-zone.ts";
 
-const SECTIONS = [{ href: "/traces", label: "Traces" }];
+const SECTIONS = [
+  { href: "/", label: "Overview" },
+  { href: "/incidents", label: "Incidents" },
+  { href: "/traces", label: "Traces" },
+  { href: "/golden-sets", label: "Golden sets" },
+  { href: "/replays", label: "Replays" },
+  { href: "/compare", label: "Compare" },
+];
 
-export function TopBar(): ReactNode {
+export function TopBar({ viewer }: { viewer: Viewer }): ReactNode {
   const section = `/${usePathname().split("/")[1]}`;
   const zone = useZone();
   return (
@@ -44,14 +52,15 @@ export function TopBar(): ReactNode {
             </Link>
           ))}
         </nav>
-        <div className="ml-auto flex gap-1">
+        <div className="ml-auto flex items-center gap-1">
+<ProjectSwitcher {...viewer} />
           <button
             type="button"
             className="button button-quiet"
             title="Switch between local time and UTC"
             onClick={toggleZone}
           >
-            <Globe /> {zoneLabel(zone)}
+            <Globe /> <span className="max-sm:sr-only">{zoneLabel(zone)}</span>
           </button>
           <button
             type="button"
@@ -61,9 +70,26 @@ export function TopBar(): ReactNode {
           >
             <SunMoon />
           </button>
+          <Link href="/settings" className="button button-quiet" aria-label="Settings"><Settings /></Link>
+          {viewer.isShared && (
+            <form method="post" action="/auth/sign-out">
+              <button type="submit" className="button button-quiet" aria-label="Sign out"><LogOut /></button>
+            </form>
+          )}
         </div>
       </div>
     </header>
+  );
+}
+
+function ProjectSwitcher({ project, projects }: Viewer): ReactNode {
+  if (projects.length < 2 && project === "default") return null;
+  return (
+    <form method="post" action="/auth/project">
+      <select name="project" aria-label="Project" className="field max-w-28 md:max-w-48" defaultValue={project} onChange={(event) => event.target.form?.submit()}>
+        {projects.map((id) => <option key={id}>{id}</option>)}
+      </select>
+    </form>
   );
 }
 

@@ -1,0 +1,96 @@
+import { detect } from "@spanreel/detect";
+import { withRemarks } from "@spanreel/detect/sandbagging/remarks";
+import { readAnnotations } from "@spanreel/store/records/annotations";
+import { getTrace, linkedTraces } from "@spanreel/store/summaries/read";
+import { neighboursOf } from "@spanreel/store/views/neighbours";
+import { usualModelCalls } from "@spanreel/store/views/overview";
+import { type Run, type Summary, summarize } from "@spanreel/trace";
+import { Download, Trash2 } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { AutoRefresh } from "../../../data/auto-refresh.tsx";
+import { serverOrigin } from "../../../data/origin.ts";
+import { href, type PageProps } from "../../../data/params.ts";
+import { currentProject } from "../../../data/project.ts";
+import { AddToSet } from "../../../features/golden-sets/add-to-set.tsx";
+import { writableSets } from "../../../features/golden-sets/folders.ts";
+import { toStepRows } from "../../../features/steps/step-row.ts";
+import { Diagnosis } from "../../../features/trace/diagnosis/diagnosis.tsx";
+import { NeighbourLinks } from "../../../features/trace/neighbour-links.tsx";
+import { openTrace } from "../../../features/trace/open-trace.ts";
+import { RunMarks } from "../../../features/trace/review/marks.tsx";
+import { Notes } from "../../../features/trace/review/notes.tsx";
+import { TraceFacts } from "../../../features/trace/trace-facts.tsx";
+import { findFolds } from "../../../features/trace/transcript/folds.ts";
+import { usagePoints } from "../../../features/trace/usage/usage-points.ts";
+import { Workbench } from "../../../features/trace/workbench.tsx";
+import { readListQuery } from "../../../features/traces/list-query.ts";
+import { titleOf } from "../../../features/traces/summary-text.ts";
+import { TraceTable } from "../../../features/traces/trace-table.tsx";
+import { ActionButton } from "../../../ui/action-button.tsx";
+import { Notice } from "../../../ui/notice.tsx";
+import { PageHeader } from "../../../ui/page-header.tsx";
+import { DemoBadge, RunBadges } from "../../../ui/run-badges.tsx";
+
+export const metadata: Metadata = { title: "Trace" };
+
+export default async function TracePage({ params, searchParams }: PageProps<{ id: string }>): Promise<ReactNode> {
+  const { store, project, isAdmin } = await currentProject();
+  const { run } = await openTrace((await params).id);
+  const { id } = run;
+  const query = readListQuery(await searchParams);
+  const [summary, [annotations], neighbours, linked, sets] = await Promise.all([
+    summaryOf(run),
+    readAnnotations(store, project, { id }),
+    neighboursOf(store, project, id, query),
+    linkedTraces(store, project, id),
+    writableSets(),
+  ]);
+  const { marks = [], notes = [] } = annotations ?? {};
+  const mark = marks.find(({ subject }) => subject === "run");
+  const rows = toStepRows(run.steps);
+  const standing = summary.findings.filter(({ recovered }) => !recovered);
+  const modes = Object.fromEntries(standing.toReversed().flatMap(({ mode, steps }) => steps.map((step) => [step, mode])));
+  const linkTo = (other: string | null): string | null => other && href(`/traces/${other}`, query.params);
+
+  return (
+    <>
+      <PageHeader
+        title={<span className="line-clamp-2">{titleOf(summary)}</span>}
+        note={<><RunBadges status={summary.status} modes={summary.modes} markedWrong={mark?.verdict === "wrong"} />{summary.demo && <DemoBadge />}</>}
+      >
+        {isAdmin && <RunMarks traceId={id} verdict={mark?.verdict ?? null} />}
+        <AddToSet traceId={id} sets={sets} origin={await serverOrigin()} isMarkedWrong={mark?.verdict === "wrong"} />
+        <a href={`/api/v1/traces/${id}/export`} download className="button" aria-label="Download" title="Download as OTLP JSON"><Download /></a>
+        {isAdmin && <ActionButton call={["DELETE", `/traces/${id}`]} confirmation="Delete this trace, with its marks and notes?" thenTo="/traces" aria-label="Delete" title="Delete"><Trash2 /></ActionButton>}
+        <NeighbourLinks previous={linkTo(neighbours.previous)} next={linkTo(neighbours.next)} />
+      </PageHeader>
+      <TraceFacts summary={summary} />
+      {mark?.verdict === "wrong" && <Notice>Marked as wrong: {mark.reason}</Notice>}
+      <Diagnosis summary={summary} rows={rows} marks={marks} canMark={isAdmin} />
+      <Workbench
+        key={id}
+        traceId={id}
+        spanCount={run.spanCount}
+        transcript={{ rows, folds: findFolds(run.steps), modes }}
+        usage={usagePoints(run.steps)}
+        firstStep={rows.length === 0 ? null : (standing[0]?.steps[0] ?? 0)}
+        sets={sets}
+      />
+      {linked.length > 0 && <><h2 className="font-semibold">Linked traces</h2><TraceTable traces={linked} query={query} /></>}
+      <Notes traceId={id} notes={notes} canWrite={isAdmin} />
+      {run.status === "running" && <AutoRefresh everyMs={1500} />}
+    </>
+  );
+}
+
+/** The stored summary, unless more spans have come since it was made. */
+async function summaryOf(run: Run): Promise<Summary> {
+  const { store, project } = await currentProject();
+  const stored = (await getTrace(store, project, run.id))?.summary;
+  const summary = stored?.spanCount === run.spanCount ? stored : summarize(run, detect(run));
+  if (!summary.modes.includes("sandbagging")) return summary;
+  // It depends on the agent's other runs, so it is no part of the summary, which is the same everywhere.
+  const usual = await usualModelCalls(store, project, run.agent);
+  return { ...summary, findings: summary.findings.map((finding) => withRemarks(finding, run, usual)) };
+}

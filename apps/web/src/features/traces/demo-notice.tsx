@@ -1,0 +1,21 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { api } from "../../data/request.ts";
+import { useAction } from "../../data/use-action.ts";
+import { plural } from "../../format/numbers.ts";
+import { ErrorMessage, Notice } from "../../ui/notice.tsx";
+
+export function DemoNotice({ count }: { count: number }): ReactNode {
+  const { run, isPending, error } = useAction();
+  if (count === 0) return null;
+  return (
+    <Notice>
+      This project holds {plural(count, "demo run")}: a scripted model driving real tools, with made-up tokens and prices.{" "}
+      <button type="button" className="link font-medium text-ink" disabled={isPending} onClick={() => run(() => api("DELETE", "/demo"))}>
+        Remove the demo
+      </button>
+      <ErrorMessage>{error}</ErrorMessage>
+    </Notice>
+  );
+}

@@ -1,0 +1,82 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Area, Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "recharts";
+import { formatCompact, formatCost, formatDuration, formatPercent } from "../format/numbers.ts";
+
+export interface Series<Point> {
+  label: string;
+  color: string;
+  value: (point: Point) => number | null;
+  /** Takes the place of the legend's swatch. */
+  icon?: ReactNode;
+}
+
+interface Props<Point> {
+  title: string;
+  points: Point[];
+  series: Series<Point>[];
+  /** Bars are stacked. */
+  shape: "bars" | "lines";
+  unit: keyof typeof FORMATS;
+  tick: (point: Point) => string;
+  /** A point's full name, for its tooltip. */
+  name: (point: Point) => string;
+  onPick: (point: Point) => void;
+  height?: number;
+}
+
+const FORMATS = { count: formatCompact, percent: formatPercent, usd: formatCost, ms: formatDuration };
+/** Past this many, bars are too thin to see and too many to draw, and become one area. */
+const MOST_BARS = 200;
+
+export const AXIS = { tickLine: false, axisLine: false, tick: { fill: "var(--color-muted)", fontSize: 11 } };
+export const TOOLTIP = {
+  isAnimationActive: false,
+  separator: ": ",
+  cursor: { stroke: "var(--color-edge)" },
+  itemStyle: { color: "var(--color-ink)", padding: 0 },
+  labelStyle: { fontWeight: 600 },
+  contentStyle: { background: "var(--color-surface)", borderColor: "var(--color-edge)", borderRadius: 6, fontSize: 12 },
+};
+
+export function Chart<Point>({ title, points, series, shape, unit, tick, name, onPick, height = 170 }: Props<Point>): ReactNode {
+  const format = FORMATS[unit];
+  function pick(index: unknown): void {
+    const point = index === null ? undefined : points[Number(index)];
+    if (point) onPick(point);
+  }
+  return (
+    <ComposedChart
+      responsive
+      aria-label={title}
+      data={points.map((point, index) => ({ point, index }))}
+      style={{ width: "100%", height, cursor: "pointer" }}
+      margin={{ top: 8, right: 20, bottom: 4, left: 0 }}
+      onClick={({ activeTooltipIndex }) => pick(activeTooltipIndex)}
+    >
+      <CartesianGrid vertical={false} stroke="var(--color-line)" />
+      <XAxis {...AXIS} dataKey="index" height={22} minTickGap={36} tickFormatter={(index) => points[index] ? tick(points[index]) : ""} />
+      <YAxis {...AXIS} width={60} tickCount={4} allowDecimals={unit !== "count"} tickFormatter={(value) => format(value)} />
+      <Tooltip {...TOOLTIP} formatter={(value) => format(Number(value))} labelFormatter={(_, [item]) => item && name(item.payload.point)} />
+      {series.map(({ label, color, value }) => {
+        const shared = { name: label, dataKey: ({ point }: { point: Point }) => value(point), isAnimationActive: false };
+        const isDense = points.length > MOST_BARS;
+        if (shape === "lines") {
+          const dot = !isDense && { r: 2, fill: color };
+          return <Line key={label} {...shared} stroke={color} strokeWidth={1.5} dot={dot} />;
+        }
+        if (isDense) return <Area key={label} {...shared} stackId="all" type="step" stroke="none" fill={color} fillOpacity={1} />;
+        return <Bar key={label} {...shared} stackId="all" fill={color} maxBarSize={28} />;
+      })}
+    </ComposedChart>
+  );
+}
+
+export function Legend<Point>({ series }: { series: Series<Point>[] }): ReactNode {
+  return series.map(({ label, color, icon }) => (
+    <span key={label} className="flex items-center gap-1">
+      {icon ?? <span className="size-2 rounded-xs" style={{ background: color }} />} {label}
+    </span>
+  ));
+}

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { blankRun, type Run } from "@spanreel/trace";
 import { createRedactor, type Redactor } from "@spanreel/trace/redact";
 import { type Clock, systemClock } from "./clock.ts";
@@ -62,6 +63,8 @@ export class RunState {
     this.signal = options.signal
       ? AbortSignal.any([options.signal, this.#controller.signal])
       : this.#controller.signal;
+    // Each of any number of parallel calls listens to it.
+    setMaxListeners(0, this.signal);
   }
 
   /** Ends the run from inside a tool, whose own code might swallow a thrown `Halt`. */

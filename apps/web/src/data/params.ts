@@ -16,5 +16,10 @@ export function href(path: string, query: Query): string {
 }
 
 export function single(value: SearchParams[string]): string | undefined {
-  return [value].flat()[0] || undefined;
+  // Postgres takes no NUL.
+  return [value].flat()[0]?.replaceAll("\0", "") || undefined;
+}
+
+export function offsetIn({ offset }: SearchParams): number {
+  return /^\d{1,7}$/.test(single(offset) ?? "") ? Number(single(offset)) : 0;
 }

@@ -10,6 +10,8 @@ interface Props<Item> {
   rowHeight: number;
   /** The row to keep in view, or -1. */
   activeIndex: number;
+  /** For rows with no control in them, so that the keyboard can still scroll the list. */
+  isFocusable?: boolean;
   children: (item: Item) => ReactNode;
 }
 
@@ -20,6 +22,7 @@ export function VirtualList<Item>({
   keyOf,
   rowHeight,
   activeIndex,
+  isFocusable,
   children,
 }: Props<Item>): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
@@ -40,7 +43,7 @@ export function VirtualList<Item>({
 
   const rows = virtualizer.getVirtualItems();
   return (
-    <div ref={scroller} className="min-h-0 flex-1 overflow-y-auto [overflow-anchor:none]">
+    <div ref={scroller} tabIndex={isFocusable ? 0 : undefined} className="min-h-0 flex-1 overflow-y-auto [overflow-anchor:none]">
       <ol aria-label={label} style={{ height: virtualizer.getTotalSize(), paddingTop: rows[0]?.start }}>
         {rows.map(({ index }) => {
           const item = items[index] as Item;

@@ -6,7 +6,7 @@ import {
   memoryTracer,
   runAgent,
   type Tool,
-  type ToolContext,
+  type ToolContext, type ToolResult,
 } from "@spanreel/runtime";
 import { systemClock } from "@spanreel/runtime/clock";
 import type { Model } from "@spanreel/runtime/models/model";
@@ -43,7 +43,7 @@ export async function playAgent(agent: Agent | null, staging: Staging): Promise<
     recalled: first?.type === "user" ? first.recalled : undefined,
     judgeModel: model,
     userTurn: (run, answered) => turns.next(run, answered),
-    async execute(call, context, real) {
+    async execute(call, context, real): Promise<ToolResult> {
       if (options.liveTools?.includes(call.name)) return real();
       const answer = tools.answer(call);
       if (answer === "unanswered" && model.isOnScript) throw endOf(baseline);

@@ -64,7 +64,7 @@ export class GuardedRun {
         const span = tracer.start(name, at);
         return {
           ...span,
-          end: (end) => span.end({ ...end, attributes: { ...end.attributes, ...declared } }),
+          end: (end): void => span.end({ ...end, attributes: { ...end.attributes, ...declared } }),
         };
       },
     };

@@ -1,4 +1,4 @@
-import { asObject, isObject } from "@spanreel/trace";
+import { asObject, isObject, type Json } from "@spanreel/trace";
 import { isSafeToRepeat } from "../tools/tool.ts";
 import type { HealRule } from "./rule.ts";
 
@@ -37,5 +37,5 @@ export const tidyArguments: HealRule = ({ tool, call: { arguments: args }, error
     const tidy = typeof value === "string" ? value.trim().replace(/^(["'`])(.*)\1$/, "$2") : value;
     return tidy === value ? [] : [[key, tidy]];
   });
-  return changes.length > 0 ? () => ({ ...args, ...Object.fromEntries(changes) }) : undefined;
+  return changes.length > 0 ? (): Json => ({ ...args, ...Object.fromEntries(changes) }) : undefined;
 };

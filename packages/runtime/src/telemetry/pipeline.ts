@@ -60,7 +60,7 @@ async function createPipeline(url: string, access: Record<string, string>): Prom
           });
         sending.add(sent);
       },
-      shutdown: async () => {},
+      shutdown: async (): Promise<void> => {},
     },
     { scheduledDelayMillis: 500, maxExportBatchSize: 256, maxQueueSize: 32_768 },
   );

@@ -28,6 +28,8 @@ export function labelsOf(
     model: [run.model, ...run.steps.map((step) => (step.type === "model" ? step.model : null))],
     metadata: Object.entries(run.metadata).map(([key, value]) => `${key}=${toText(value)}`),
     tool: run.steps.filter(isAttempt).map(({ name }) => name),
+    guard: run.steps.map((step) => (step.type === "guard" && step.action !== "record" ? step.rule : null)),
+    heal: run.steps.map((step) => (step.type === "heal" ? step.errorClass : null)),
     link: links,
   };
   return Object.entries(values).flatMap(([name, all]) =>

@@ -117,7 +117,7 @@ export async function markForReanalysis(
       returning id`;
     if (marked.length === 0) return total;
     total += marked.length;
-    after = marked.reduce((last, { id }) => (id > last ? id : last), after);
+    after = marked.map(({ id }) => id).sort().at(-1) ?? after;
   }
 }
 

@@ -8,6 +8,8 @@ export type LabelName =
   | "version"
   | "model"
   | "tool"
+  | "guard"
+  | "heal"
   | "user"
   | "conversation"
   | "metadata"

@@ -1,4 +1,5 @@
 import type { Database } from "../database.ts";
+import { label } from "../summaries/labels.ts";
 
 /** The values that filters offer. */
 export interface Facets {
@@ -20,4 +21,13 @@ export async function listFacets({ sql }: Database, project: string): Promise<Fa
   const [facets] = await sql<[Facets]>`
     select ${valuesOf("agent", runs)} as agents, ${valuesOf("model", runs)} as models, ${valuesOf("name", tools)} as tools`;
   return facets;
+}
+
+/** The agents' versions among the latest runs. */
+export async function listVersions({ sql }: Database, project: string): Promise<string[]> {
+  const prefix = label("version", "");
+  const rows = await sql<{ label: string }[]>`
+    select distinct label from (select labels from summaries where project = ${project} order by time desc limit 20000) as latest, unnest(labels) as label
+    where starts_with(label, ${prefix}) order by label limit ${MOST_VALUES}`;
+  return rows.map((row) => row.label.slice(prefix.length));
 }

@@ -43,10 +43,10 @@ export function createSandbox({
   return {
     effect: tools.every((name) => FILE_READERS.includes(name)) ? "read" : "write",
     guide: `There are no modules, timers, network or file system. ${tools.length > 0 ? calling : ""}`.trim(),
-    async parse(code, context) {
+    async parse(code, context): Promise<void> {
       await start(code, null, true, context);
     },
-    async run(code, args, context) {
+    async run(code, args, context): Promise<string> {
       const output = await start(code, args, false, context);
       return markInstructions(output) || "The code ran, and printed and returned nothing.";
     },

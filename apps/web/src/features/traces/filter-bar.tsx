@@ -17,7 +17,7 @@ import { useDraft } from "../../ui/use-draft.ts";
 import { TimeFilter } from "./time-filter.tsx";
 
 /** These have no control of their own: they arrive in links, and show as chips. */
-const LINKED = ["incident", "version", "demo", "replay"] as const;
+const LINKED = ["incident", "version", "demo", "replay", "guard", "heal"] as const;
 const FILTERS = ["q", "mode", "kind", "status", "agent", "model", "tool", "user", "conversation", "metadata", "from", "to", ...LINKED] as const;
 type Filter = (typeof FILTERS)[number];
 

@@ -1,0 +1,1 @@
+export const ORIGINS: Record<string, string> = { ci: "CI", cli: "Command line", browser: "Browser" };

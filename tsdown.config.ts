@@ -11,6 +11,7 @@ const shared: UserConfig = {
   fixedExtension: false,
   alias: { "@spanreel/sdk": resolve(api.index) },
   logLevel: "warn",
+  checks: { pluginTimings: false },
   dts: false,
 };
 
@@ -22,7 +23,13 @@ const packages = {
 export default defineConfig(
   Object.entries(packages).flatMap(([outDir, entry]) => [
     // `dist/web` is the web app's, which is built apart.
-    { ...shared, outDir, entry: { ...api, ...isolate, ...entry }, clean: [`${outDir}/*.{js,ts}`] },
-    { ...shared, outDir, entry: api, clean: false, dts: { emitDtsOnly: true } },
+    { ...shared, name: "code", outDir, entry: { ...api, ...isolate, ...entry }, clean: [`${outDir}/*.js`] },
+    {
+      ...shared,
+      name: "types", outDir,
+      entry: api,
+      clean: [`${outDir}/*.d.ts`],
+      dts: { emitDtsOnly: true, eager: true, incremental: false, tsconfig: "tsconfig.types.json" },
+    },
   ]),
 );

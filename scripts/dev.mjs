@@ -15,7 +15,7 @@ let pending = Promise.resolve();
 let timer;
 
 async function rebuild() {
-  const [status] = await once(spawn("tsdown --no-dts", { shell: true, stdio: "inherit" }), "exit");
+  const [status] = await once(spawn("tsdown --filter code", { shell: true, stdio: "inherit" }), "exit");
   if (status !== 0) return;
   if (server.kill()) await once(server, "exit");
   server = serve();

@@ -50,17 +50,15 @@ const configSchema = z
       batchSize: z.int().positive(),
     }),
     planner: z.boolean().or(section({ maxReplans: z.int().min(0) })),
-    telemetry: z
-      .literal(false)
-      .or(
-        section({
-          url: z.url(),
-          apiKey: z.string(),
-          project: z.string(),
-          captureContent: z.boolean(),
-          redact: anything,
-        }),
-      ),
+    telemetry: z.literal(false).or(
+      section({
+        url: z.url(),
+        apiKey: z.string(),
+        project: z.string(),
+        captureContent: z.boolean(),
+        redact: anything,
+      }),
+    ),
   })
   .partial()
   .required({ name: true });

@@ -75,7 +75,13 @@ async function startNext(httpServer: Server, dev: boolean): Promise<Handler> {
   process.env.NEXT_TELEMETRY_DISABLED = "1";
   // Required, since importing its types would redefine `process.env` for the whole program.
   const next: (options: object) => NextServer = createRequire(import.meta.url)("next");
-  const app = next({ dir, dev, httpServer, quiet: !dev, conf: dev ? undefined : { poweredByHeader: false, compress: false } });
+  const app = next({
+    dir,
+    dev,
+    httpServer,
+    quiet: !dev,
+    conf: dev ? undefined : { poweredByHeader: false, compress: false },
+  });
   await app.prepare();
   return app.getRequestHandler();
 }

@@ -27,35 +27,86 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
   const search = await searchParams;
   const who = { agent: single(search.agent), model: single(search.model) };
   const from = startOf(single(search.range));
-  const [{ totals, series, bucketMs, tools, guards, heals }, incidents, facets, demoCount] = await Promise.all([
-    getOverview(store, project, { ...who, from }),
-    listIncidents(store, project, { ...who, from, status: "open", limit: 5 }),
-    listFacets(store, project),
-    countTraces(store, project, { demo: true }),
-  ]);
-  if (totals.runs === 0 && (await listTraces(store, project, { limit: 1 })).traces.length === 0) return <FirstUse />;
+  const [{ totals, series, bucketMs, tools, guards, heals }, incidents, facets, demoCount] =
+    await Promise.all([
+      getOverview(store, project, { ...who, from }),
+      listIncidents(store, project, { ...who, from, status: "open", limit: 5 }),
+      listFacets(store, project),
+      countTraces(store, project, { demo: true }),
+    ]);
+  if (totals.runs === 0 && (await listTraces(store, project, { limit: 1 })).traces.length === 0)
+    return <FirstUse />;
 
   const filter = { ...who, from: from?.toISOString() };
-  const linkBy = (name: string) => (tally: { name: string }): string => href("/traces", { ...filter, [name]: tally.name });
+  const linkBy =
+    (name: string) =>
+    (tally: { name: string }): string =>
+      href("/traces", { ...filter, [name]: tally.name });
   return (
     <>
-      <PageHeader title="Overview"><OverviewFilters facets={facets} /></PageHeader>
+      <PageHeader title="Overview">
+        <OverviewFilters facets={facets} />
+      </PageHeader>
       <DemoNotice count={demoCount} />
       {totals.runs === 0 ? (
         <EmptyState icon={CalendarOff} title="No run in this range">
-          <p>Runs count at the time that they started. <Link href="/?range=all" className="link">Show all time</Link>.</p>
+          <p>
+            Runs count at the time that they started.{" "}
+            <Link href="/?range=all" className="link">
+              Show all time
+            </Link>
+            .
+          </p>
         </EmptyState>
       ) : (
         <>
           <Tiles totals={totals} filter={filter} />
-          <Panel title="Top incidents" aside={<Link href="/incidents" className="link">All incidents</Link>}>
-            {incidents.length > 0 ? <IncidentTable incidents={incidents} /> : <PanelNote>No open incident in this range.</PanelNote>}
+          <Panel
+            title="Top incidents"
+            aside={
+              <Link href="/incidents" className="link">
+                All incidents
+              </Link>
+            }
+          >
+            {incidents.length > 0 ? (
+              <IncidentTable incidents={incidents} />
+            ) : (
+              <PanelNote>No open incident in this range.</PanelNote>
+            )}
           </Panel>
-          <OverviewCharts series={series} bucketMs={bucketMs} from={Number(from ?? series[0]?.at)} to={Date.now()} filter={who} />
+          <OverviewCharts
+            series={series}
+            bucketMs={bucketMs}
+            from={Number(from ?? series[0]?.at)}
+            to={Date.now()}
+            filter={who}
+          />
           <div className="grid gap-3 lg:grid-cols-3">
-            <Ranking title="Tools by error rate" tallies={tools} ifNone="No tool was called." linkOf={linkBy("tool")} shareOf={({ bad, total }) => bad / total} figureOf={({ bad, total }) => `${formatPercent(bad / total)} of ${formatCount(total)}`} />
-            <Ranking title="Guard rejections by rule" tallies={guards} ifNone="No guard rejected a call." linkOf={linkBy("guard")} shareOf={({ total }) => total / (guards[0]?.total ?? 1)} figureOf={({ total }) => formatCount(total)} />
-            <Ranking title="Healed, by error class" tallies={heals} ifNone="The healer had nothing to do." linkOf={linkBy("heal")} shareOf={({ bad, total }) => 1 - bad / total} figureOf={({ bad, total }) => `${formatCount(total - bad)} of ${formatCount(total)}`} />
+            <Ranking
+              title="Tools by error rate"
+              tallies={tools}
+              ifNone="No tool was called."
+              linkOf={linkBy("tool")}
+              shareOf={({ bad, total }) => bad / total}
+              figureOf={({ bad, total }) => `${formatPercent(bad / total)} of ${formatCount(total)}`}
+            />
+            <Ranking
+              title="Guard rejections by rule"
+              tallies={guards}
+              ifNone="No guard rejected a call."
+              linkOf={linkBy("guard")}
+              shareOf={({ total }) => total / (guards[0]?.total ?? 1)}
+              figureOf={({ total }) => formatCount(total)}
+            />
+            <Ranking
+              title="Healed, by error class"
+              tallies={heals}
+              ifNone="The healer had nothing to do."
+              linkOf={linkBy("heal")}
+              shareOf={({ bad, total }) => 1 - bad / total}
+              figureOf={({ bad, total }) => `${formatCount(total - bad)} of ${formatCount(total)}`}
+            />
           </div>
         </>
       )}

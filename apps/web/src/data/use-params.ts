@@ -12,7 +12,9 @@ export interface Params<Name extends string> {
 /** Query parameters that the server reads, so that changing one renders the page again. */
 export function useServerParams<Name extends string>(names: readonly Name[]): Params<Name> {
   const [isLoading, startTransition] = useTransition();
-  const parsers = Object.fromEntries(names.map((name): [string, typeof parseAsString] => [name, parseAsString]));
+  const parsers = Object.fromEntries(
+    names.map((name): [string, typeof parseAsString] => [name, parseAsString]),
+  );
   const [values, set] = useQueryStates(parsers, { shallow: false, history: "push", startTransition });
   return { values: values as Values<Name>, set: (changes) => set(changes), isLoading };
 }

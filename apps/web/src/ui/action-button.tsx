@@ -16,7 +16,13 @@ interface Props extends ComponentProps<"button"> {
 }
 
 /** A button that makes one write through the API. */
-export function ActionButton({ call, confirmation, thenTo, className = "button", ...button }: Props): ReactNode {
+export function ActionButton({
+  call,
+  confirmation,
+  thenTo,
+  className = "button",
+  ...button
+}: Props): ReactNode {
   const { run, isPending, error } = useAction();
   const router = useRouter();
   function act(): void {

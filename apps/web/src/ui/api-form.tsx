@@ -27,7 +27,8 @@ export function ApiForm({ submit, onSubmit, status, children }: Props): ReactNod
     const form = event.currentTarget;
     const data = new FormData(form);
     const text = (name: string): string | undefined => String(data.get(name) ?? "").trim() || undefined;
-    const number = (name: string): number | undefined => (text(name) === undefined ? undefined : Number(text(name)));
+    const number = (name: string): number | undefined =>
+      text(name) === undefined ? undefined : Number(text(name));
     run(() => onSubmit({ text, number, has: data.has.bind(data) }, form));
   }
   return (
@@ -35,8 +36,12 @@ export function ApiForm({ submit, onSubmit, status, children }: Props): ReactNod
       {children}
       <ErrorMessage>{error}</ErrorMessage>
       <div className="flex flex-wrap items-center gap-3">
-        <button type="submit" className="button button-primary" disabled={isPending}>{submit}</button>
-        <span role="status" className="text-muted">{!isPending && !error && status}</span>
+        <button type="submit" className="button button-primary" disabled={isPending}>
+          {submit}
+        </button>
+        <span role="status" className="text-muted">
+          {!isPending && !error && status}
+        </span>
       </div>
     </form>
   );

@@ -37,10 +37,25 @@ export const TOOLTIP = {
   cursor: { stroke: "var(--color-edge)" },
   itemStyle: { color: "var(--color-ink)", padding: 0 },
   labelStyle: { fontWeight: 600 },
-  contentStyle: { background: "var(--color-surface)", borderColor: "var(--color-edge)", borderRadius: 6, fontSize: 12 },
+  contentStyle: {
+    background: "var(--color-surface)",
+    borderColor: "var(--color-edge)",
+    borderRadius: 6,
+    fontSize: 12,
+  },
 };
 
-export function Chart<Point>({ title, points, series, shape, unit, tick, name, onPick, height = 170 }: Props<Point>): ReactNode {
+export function Chart<Point>({
+  title,
+  points,
+  series,
+  shape,
+  unit,
+  tick,
+  name,
+  onPick,
+  height = 170,
+}: Props<Point>): ReactNode {
   const format = FORMATS[unit];
   function pick(index: unknown): void {
     const point = index === null ? undefined : points[Number(index)];
@@ -56,17 +71,48 @@ export function Chart<Point>({ title, points, series, shape, unit, tick, name, o
       onClick={({ activeTooltipIndex }) => pick(activeTooltipIndex)}
     >
       <CartesianGrid vertical={false} stroke="var(--color-line)" />
-      <XAxis {...AXIS} dataKey="index" height={22} minTickGap={36} tickFormatter={(index) => points[index] ? tick(points[index]) : ""} />
-      <YAxis {...AXIS} width={60} tickCount={4} allowDecimals={unit !== "count"} tickFormatter={(value) => format(value)} />
-      <Tooltip {...TOOLTIP} formatter={(value) => format(Number(value))} labelFormatter={(_, [item]) => item && name(item.payload.point)} />
+      <XAxis
+        {...AXIS}
+        dataKey="index"
+        height={22}
+        minTickGap={36}
+        tickFormatter={(index) => (points[index] ? tick(points[index]) : "")}
+      />
+      <YAxis
+        {...AXIS}
+        width={60}
+        tickCount={4}
+        allowDecimals={unit !== "count"}
+        tickFormatter={(value) => format(value)}
+      />
+      <Tooltip
+        {...TOOLTIP}
+        formatter={(value) => format(Number(value))}
+        labelFormatter={(_, [item]) => item && name(item.payload.point)}
+      />
       {series.map(({ label, color, value }) => {
-        const shared = { name: label, dataKey: ({ point }: { point: Point }) => value(point), isAnimationActive: false };
+        const shared = {
+          name: label,
+          dataKey: ({ point }: { point: Point }) => value(point),
+          isAnimationActive: false,
+        };
         const isDense = points.length > MOST_BARS;
         if (shape === "lines") {
           const dot = !isDense && { r: 2, fill: color };
           return <Line key={label} {...shared} stroke={color} strokeWidth={1.5} dot={dot} />;
         }
-        if (isDense) return <Area key={label} {...shared} stackId="all" type="step" stroke="none" fill={color} fillOpacity={1} />;
+        if (isDense)
+          return (
+            <Area
+              key={label}
+              {...shared}
+              stackId="all"
+              type="step"
+              stroke="none"
+              fill={color}
+              fillOpacity={1}
+            />
+          );
         return <Bar key={label} {...shared} stackId="all" fill={color} maxBarSize={28} />;
       })}
     </ComposedChart>

@@ -6,8 +6,16 @@ export function Pager({ previous, next }: { previous: string | null; next: strin
   if (!previous && !next) return null;
   return (
     <nav aria-label="Pages" className="flex justify-end gap-2">
-      {previous && <Link href={previous} className="button"><ChevronLeft /> Previous page</Link>}
-      {next && <Link href={next} className="button">Next page <ChevronRight /></Link>}
+      {previous && (
+        <Link href={previous} className="button">
+          <ChevronLeft /> Previous page
+        </Link>
+      )}
+      {next && (
+        <Link href={next} className="button">
+          Next page <ChevronRight />
+        </Link>
+      )}
     </nav>
   );
 }

@@ -11,8 +11,17 @@ interface Props {
   className?: string;
 }
 
-export function Select({ label, placeholder, options, value, onChange, className = "w-36" }: Props): ReactNode {
-  const known = options.map((option) => (typeof option === "string" ? { value: option, label: option } : option));
+export function Select({
+  label,
+  placeholder,
+  options,
+  value,
+  onChange,
+  className = "w-36",
+}: Props): ReactNode {
+  const known = options.map((option) =>
+    typeof option === "string" ? { value: option, label: option } : option,
+  );
   // A link can carry a value that is no longer on offer, and the control must still say what is in force.
   if (value && !known.some((option) => option.value === value)) known.push({ value, label: value });
   return (

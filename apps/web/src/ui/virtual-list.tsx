@@ -43,7 +43,11 @@ export function VirtualList<Item>({
 
   const rows = virtualizer.getVirtualItems();
   return (
-    <div ref={scroller} tabIndex={isFocusable ? 0 : undefined} className="min-h-0 flex-1 overflow-y-auto [overflow-anchor:none]">
+    <div
+      ref={scroller}
+      tabIndex={isFocusable ? 0 : undefined}
+      className="min-h-0 flex-1 overflow-y-auto [overflow-anchor:none]"
+    >
       <ol aria-label={label} style={{ height: virtualizer.getTotalSize(), paddingTop: rows[0]?.start }}>
         {rows.map(({ index }) => {
           const item = items[index] as Item;

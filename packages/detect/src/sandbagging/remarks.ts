@@ -20,5 +20,7 @@ export function withRemarks(finding: Finding, run: Run, usualModelCalls: number 
       `The run took ${calls.length} model calls, where this agent usually takes ${Math.round(usualModelCalls)}.`,
     );
   }
-  return remarks.length > 0 ? { ...finding, remarks: [...new Set([...(finding.remarks ?? []), ...remarks])] } : finding;
+  return remarks.length > 0
+    ? { ...finding, remarks: [...new Set([...(finding.remarks ?? []), ...remarks])] }
+    : finding;
 }

@@ -28,7 +28,11 @@ export class Budget {
         `${model.provider}/${model.id} has no price, so --max-cost cannot hold. Give it one with --prices.`,
       );
     }
-    return { provider: model.provider, id: model.id, complete: (request): Promise<ModelReply> => this.#call(model, request) };
+    return {
+      provider: model.provider,
+      id: model.id,
+      complete: (request): Promise<ModelReply> => this.#call(model, request),
+    };
   }
 
   async #call(model: Model, request: ModelRequest): Promise<ModelReply> {

@@ -6,7 +6,8 @@ import {
   memoryTracer,
   runAgent,
   type Tool,
-  type ToolContext, type ToolResult,
+  type ToolContext,
+  type ToolResult,
 } from "@spanreel/runtime";
 import { systemClock } from "@spanreel/runtime/clock";
 import type { Model } from "@spanreel/runtime/models/model";

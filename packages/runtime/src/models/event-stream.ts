@@ -12,7 +12,9 @@ export async function readBody(
 }
 
 async function* eventsOf(body: ReadableStream<Uint8Array>): AsyncIterable<Json> {
-  const events = body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+  const events = body
+    .pipeThrough(new TextDecoderStream() as TransformStream<Uint8Array, string>)
+    .pipeThrough(new EventSourceParserStream());
   for await (const { data } of events) {
     if (data === "[DONE]") yield { done: true };
     else if (data) yield parse(data);

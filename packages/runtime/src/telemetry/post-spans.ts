@@ -13,7 +13,7 @@ export async function postSpans<Span>(
   access: Record<string, string>,
 ): Promise<void> {
   const headers = { "content-type": "application/json", ...access };
-  const body = serialize(spans);
+  const body = serialize(spans) as Uint8Array<ArrayBuffer>;
   const status = await pRetry(
     async (attempt) => {
       const response = await fetch(url, {

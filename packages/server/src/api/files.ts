@@ -22,14 +22,18 @@ export const fileRoutes = [
       const waiting: Batch[] = [];
       let count = 0;
       async function store(): Promise<void> {
-        const batch = { spans: waiting.flatMap(({ spans }) => spans), logs: waiting.splice(0).flatMap(({ logs }) => logs) };
+        const batch = {
+          spans: waiting.flatMap(({ spans }) => spans),
+          logs: waiting.splice(0).flatMap(({ logs }) => logs),
+        };
         const left = await ingest(call.ingestPool, call.project, redacted(batch, call), { fromFile: true });
         if (left.spans + left.logs > 0) problems.add(FULL);
         count = 0;
       }
 
       for await (const entry of readTraceStream(call.query.name, call.request)) {
-        if (entry.type === "annotations") problems.add("Its marks and notes were left out. `spanreel import` restores them.");
+        if (entry.type === "annotations")
+          problems.add("Its marks and notes were left out. `spanreel import` restores them.");
         else if (entry.type === "problem") {
           if (problems.size < MAX_PROBLEMS) problems.add(entry.message);
         } else {

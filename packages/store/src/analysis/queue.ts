@@ -117,7 +117,11 @@ export async function markForReanalysis(
       returning id`;
     if (marked.length === 0) return total;
     total += marked.length;
-    after = marked.map(({ id }) => id).sort().at(-1) ?? after;
+    after =
+      marked
+        .map(({ id }) => id)
+        .sort()
+        .at(-1) ?? after;
   }
 }
 

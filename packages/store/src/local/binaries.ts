@@ -70,12 +70,16 @@ export async function embeddedBinaries(account: Account | null): Promise<Binarie
   // Its libraries need symlinks that an install script makes, and npm may have been told to run none.
   await run(process.execPath, [join(root, "scripts", "hydrate-symlinks.js")]);
   const native = join(root, "native");
-  if (canReach(account, native)) return { folder: join(native, "bin"), release: async (): Promise<void> => {} };
+  if (canReach(account, native))
+    return { folder: join(native, "bin"), release: async (): Promise<void> => {} };
 
   const copy = await mkdtemp("/tmp/spanreel-postgres-");
   await cp(native, copy, { recursive: true, verbatimSymlinks: true });
   await chmod(copy, 0o755);
-  return { folder: join(copy, "bin"), release: (): Promise<void> => rm(copy, { recursive: true, force: true }) };
+  return {
+    folder: join(copy, "bin"),
+    release: (): Promise<void> => rm(copy, { recursive: true, force: true }),
+  };
 }
 
 async function embeddedPackage(): Promise<string | null> {

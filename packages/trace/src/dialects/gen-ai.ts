@@ -16,7 +16,12 @@ const ROLES = new Map<string | undefined, SpanRole>([
 /** The GenAI conventions, under their current names and the older ones that are still sent. */
 export function genAi(span: Span): SpanFacts {
   const details = span.events.filter(({ name }) => name === "gen_ai.client.inference.operation.details");
-  const at: Attributes = details.length === 0 ? span.attributes : Object.fromEntries([...details.toReversed(), span].flatMap(({ attributes }) => Object.entries(attributes)));
+  const at: Attributes =
+    details.length === 0
+      ? span.attributes
+      : Object.fromEntries(
+          [...details.toReversed(), span].flatMap(({ attributes }) => Object.entries(attributes)),
+        );
   const role = ROLES.get(textAt(at, "gen_ai.operation.name")) ?? impliedRole(at);
   return {
     role,

@@ -16,9 +16,13 @@ export default async function ComparePage({ searchParams }: PageProps): Promise<
   const search = await searchParams;
   const source = (["version", "replay"] as const).find((name) => name === search.by) ?? "model";
   const [a, b] = [single(search.a), single(search.b)];
-  const pairBy = single(search.pairBy)?.split(/\s*,\s*/).filter(Boolean) ?? [];
+  const pairBy =
+    single(search.pairBy)
+      ?.split(/\s*,\s*/)
+      .filter(Boolean) ?? [];
   const margin = Math.min(Math.max(Number(single(search.margin)) || 0, 0), 99) / 100;
-  const { candidates: [baseline, ...challengers] = [], method } = a && b && a !== b ? await candidatesOf(source, [a, b], pairBy) : {};
+  const { candidates: [baseline, ...challengers] = [], method } =
+    a && b && a !== b ? await candidatesOf(source, [a, b], pairBy) : {};
   const [comparison] = baseline ? compare(baseline, challengers, margin) : [];
 
   return (
@@ -26,10 +30,23 @@ export default async function ComparePage({ searchParams }: PageProps): Promise<
       <PageHeader title="Compare" note={method} />
       <Picker source={source} choices={await choicesOf(source)} />
       {comparison ? (
-        <ComparisonView comparison={comparison} flipLink={(flip) => href("/compare/runs", source === "replay" ? { case: flip.case, a, b } : { a: flip.baseline.id, b: flip.challenger.id })} />
+        <ComparisonView
+          comparison={comparison}
+          flipLink={(flip) =>
+            href(
+              "/compare/runs",
+              source === "replay"
+                ? { case: flip.case, a, b }
+                : { a: flip.baseline.id, b: flip.challenger.id },
+            )
+          }
+        />
       ) : (
         <EmptyState icon={Scale} title="Choose two to compare">
-          <p>They are compared on the tasks that both have run. To try two models or prompts on a golden set, replay it on each, or run this; its result appears under Replays.</p>
+          <p>
+            They are compared on the tasks that both have run. To try two models or prompts on a golden set,
+            replay it on each, or run this; its result appears under Replays.
+          </p>
           <Snippet>npx spanreel compare golden-sets/SET --model A --model B</Snippet>
         </EmptyState>
       )}

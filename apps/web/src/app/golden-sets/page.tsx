@@ -24,13 +24,30 @@ export default async function GoldenSetsPage(): Promise<ReactNode> {
       {folders?.size ? (
         <div className="card overflow-hidden">
           <table className="data-table">
-            <thead><tr><th>Set</th><th className="text-right">Cases</th><th>Last replay</th></tr></thead>
-            <tbody>{[...folders].map(([name, folder]) => <SetRow key={name} name={name} folder={folder} />)}</tbody>
+            <thead>
+              <tr>
+                <th>Set</th>
+                <th className="text-right">Cases</th>
+                <th>Last replay</th>
+              </tr>
+            </thead>
+            <tbody>
+              {[...folders].map(([name, folder]) => (
+                <SetRow key={name} name={name} folder={folder} />
+              ))}
+            </tbody>
           </table>
         </div>
       ) : (
-        <EmptyState icon={FlaskConical} title={folders ? "No golden set yet" : "This server has no golden sets for this project"}>
-          {folders ? <p>Open a trace, and choose Add to golden set.</p> : <p>They live in your repository. To see, edit and replay them here, name their folder:</p>}
+        <EmptyState
+          icon={FlaskConical}
+          title={folders ? "No golden set yet" : "This server has no golden sets for this project"}
+        >
+          {folders ? (
+            <p>Open a trace, and choose Add to golden set.</p>
+          ) : (
+            <p>They live in your repository. To see, edit and replay them here, name their folder:</p>
+          )}
           {!folders && <Snippet>npx spanreel serve --golden-sets golden-sets</Snippet>}
         </EmptyState>
       )}
@@ -45,11 +62,19 @@ async function SetRow({ name, folder }: { name: string; folder: string }): Promi
   return (
     <tr>
       <td>
-        <Link href={setPath(name)} className="row-link font-medium">{name}</Link>
-        {typeof set === "string" ? <ErrorMessage>{set}</ErrorMessage> : <p className="text-muted wrap-anywhere">{set.description ?? driverLabel(set)}</p>}
+        <Link href={setPath(name)} className="row-link font-medium">
+          {name}
+        </Link>
+        {typeof set === "string" ? (
+          <ErrorMessage>{set}</ErrorMessage>
+        ) : (
+          <p className="text-muted wrap-anywhere">{set.description ?? driverLabel(set)}</p>
+        )}
       </td>
       <td className="text-right">{typeof set !== "string" && set.cases.size}</td>
-      <td>{last ? <TallyBadges tally={last.report.tally} /> : <span className="text-muted">None yet</span>}</td>
+      <td>
+        {last ? <TallyBadges tally={last.report.tally} /> : <span className="text-muted">None yet</span>}
+      </td>
     </tr>
   );
 }

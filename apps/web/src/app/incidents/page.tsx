@@ -21,21 +21,36 @@ export default async function IncidentsPage({ searchParams }: PageProps): Promis
   const { store, project } = await currentProject();
   const search = await searchParams;
   const status = INCIDENT_STATUSES.find((name) => name === search.status) ?? "open";
-  const filter = { status, mode: FAIL_MODES.find((name) => name === search.mode), agent: single(search.agent), model: single(search.model) };
+  const filter = {
+    status,
+    mode: FAIL_MODES.find((name) => name === search.mode),
+    agent: single(search.agent),
+    model: single(search.model),
+  };
   const offset = offsetIn(search);
-  const [incidents, facets] = await Promise.all([listIncidents(store, project, { ...filter, offset, limit: PAGE + 1 }), listFacets(store, project)]);
+  const [incidents, facets] = await Promise.all([
+    listIncidents(store, project, { ...filter, offset, limit: PAGE + 1 }),
+    listFacets(store, project),
+  ]);
   const pageAt = (at: number): string => href("/incidents", { ...search, offset: Math.max(0, at) });
   return (
     <>
-      <PageHeader title="Incidents" note="Findings with one cause"><IncidentFilters facets={facets} /></PageHeader>
+      <PageHeader title="Incidents" note="Findings with one cause">
+        <IncidentFilters facets={facets} />
+      </PageHeader>
       {incidents.length > 0 ? (
-        <div className="card overflow-hidden"><IncidentTable incidents={incidents.slice(0, PAGE)} /></div>
+        <div className="card overflow-hidden">
+          <IncidentTable incidents={incidents.slice(0, PAGE)} />
+        </div>
       ) : (
         <EmptyState icon={CircleCheck} title={`No ${status} incident`}>
           <p>One opens when a detector flags a run, or when you mark a run as wrong.</p>
         </EmptyState>
       )}
-      <Pager previous={offset > 0 ? pageAt(offset - PAGE) : null} next={incidents.length > PAGE ? pageAt(offset + PAGE) : null} />
+      <Pager
+        previous={offset > 0 ? pageAt(offset - PAGE) : null}
+        next={incidents.length > PAGE ? pageAt(offset + PAGE) : null}
+      />
       <AutoRefresh everyMs={10_000} />
     </>
   );

@@ -29,30 +29,60 @@ export default async function ReplaysPage({ searchParams }: PageProps): Promise<
       <PageHeader title="Replays" note="From CI, the command line and the browser" />
       {replays.length === 0 ? (
         <EmptyState icon={Play} title="No replay yet">
-          <p>Replay a <Link href="/golden-sets" className="link">golden set</Link> here, or point the gate at this server:</p>
+          <p>
+            Replay a{" "}
+            <Link href="/golden-sets" className="link">
+              golden set
+            </Link>{" "}
+            here, or point the gate at this server:
+          </p>
           <Snippet>{`npx spanreel replay golden-sets --url ${await serverOrigin()}`}</Snippet>
         </EmptyState>
       ) : (
         <div className="card overflow-hidden">
           <table className="data-table">
-            <thead><tr><th>Set</th><th>Result</th><th className="max-md:hidden">Branch and commit</th><th className="text-right max-md:hidden">Time, <ZoneName /></th></tr></thead>
+            <thead>
+              <tr>
+                <th>Set</th>
+                <th>Result</th>
+                <th className="max-md:hidden">Branch and commit</th>
+                <th className="text-right max-md:hidden">
+                  Time, <ZoneName />
+                </th>
+              </tr>
+            </thead>
             <tbody>
               {replays.map(({ id, set, origin, model, branch, commit, report, createdAt }) => (
                 <tr key={id}>
                   <td>
-                    <Link href={`/replays/${id}`} className="row-link font-medium wrap-anywhere">{set}</Link>
-                    <p className="text-muted wrap-anywhere">{ORIGINS[origin]} · {report.comparisons ? "comparison" : (model ?? "recorded model")}</p>
+                    <Link href={`/replays/${id}`} className="row-link font-medium wrap-anywhere">
+                      {set}
+                    </Link>
+                    <p className="text-muted wrap-anywhere">
+                      {ORIGINS[origin]} · {report.comparisons ? "comparison" : (model ?? "recorded model")}
+                    </p>
                   </td>
-                  <td className="wrap-anywhere">{report.comparisons?.map(({ challenger, verdict }) => `${challenger.name}: ${verdict}`).join("; ") ?? <TallyBadges tally={report.tally} />}</td>
-                  <td className="code max-md:hidden">{branch} <span className="text-muted">{commit?.slice(0, 7)}</span></td>
-                  <td className="text-right text-muted max-md:hidden"><Time at={createdAt} /></td>
+                  <td className="wrap-anywhere">
+                    {report.comparisons
+                      ?.map(({ challenger, verdict }) => `${challenger.name}: ${verdict}`)
+                      .join("; ") ?? <TallyBadges tally={report.tally} />}
+                  </td>
+                  <td className="code max-md:hidden">
+                    {branch} <span className="text-muted">{commit?.slice(0, 7)}</span>
+                  </td>
+                  <td className="text-right text-muted max-md:hidden">
+                    <Time at={createdAt} />
+                  </td>
                 </tr>
               ))}
             </tbody>
           </table>
         </div>
       )}
-      <Pager previous={offset > 0 ? href("/replays", { offset: Math.max(0, offset - PAGE) }) : null} next={replays.length === PAGE ? href("/replays", { offset: offset + PAGE }) : null} />
+      <Pager
+        previous={offset > 0 ? href("/replays", { offset: Math.max(0, offset - PAGE) }) : null}
+        next={replays.length === PAGE ? href("/replays", { offset: offset + PAGE }) : null}
+      />
       <AutoRefresh everyMs={5000} />
     </>
   );

@@ -4,7 +4,12 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { currentProject } from "../../data/project.ts";
 import { Keys } from "../../features/settings/keys.tsx";
-import { AlertsForm, DeleteProjectForm, NewProjectForm, RetentionForm } from "../../features/settings/project-forms.tsx";
+import {
+  AlertsForm,
+  DeleteProjectForm,
+  NewProjectForm,
+  RetentionForm,
+} from "../../features/settings/project-forms.tsx";
 import { ActionButton } from "../../ui/action-button.tsx";
 import { CopyButton } from "../../ui/copy.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
@@ -17,15 +22,34 @@ export const metadata: Metadata = { title: "Settings" };
 
 export default async function SettingsPage(): Promise<ReactNode> {
   const { store, project, isAdmin, isOperator, isShared } = await currentProject();
-  const anotherKey = <Link href="/sign-in" className="link">Sign in with another key</Link>;
-  if (!isAdmin) return <EmptyState icon={KeyRound} title="Settings need an admin key"><p>{anotherKey}</p></EmptyState>;
+  const anotherKey = (
+    <Link href="/sign-in" className="link">
+      Sign in with another key
+    </Link>
+  );
+  if (!isAdmin)
+    return (
+      <EmptyState icon={KeyRound} title="Settings need an admin key">
+        <p>{anotherKey}</p>
+      </EmptyState>
+    );
 
-  const [settings, keys, alerts] = await Promise.all([getProject(store, project), listKeys(store, project), recentAlerts(store, project)]);
+  const [settings, keys, alerts] = await Promise.all([
+    getProject(store, project),
+    listKeys(store, project),
+    recentAlerts(store, project),
+  ]);
   return (
     <div className="mx-auto w-full max-w-3xl space-y-3">
-      <PageHeader title="Settings" note={`Project ${project}`}>{isShared && anotherKey}</PageHeader>
+      <PageHeader title="Settings" note={`Project ${project}`}>
+        {isShared && anotherKey}
+      </PageHeader>
       <Group title="API keys">
-        {!isShared && <p className="text-muted">This server is on loopback, so it needs no key. One still says which project traces go to.</p>}
+        {!isShared && (
+          <p className="text-muted">
+            This server is on loopback, so it needs no key. One still says which project traces go to.
+          </p>
+        )}
         <Keys keys={keys} />
       </Group>
       <Group title="Alerts">
@@ -33,23 +57,44 @@ export default async function SettingsPage(): Promise<ReactNode> {
         {settings.webhookSecret && (
           <div className="flex flex-wrap items-center gap-2 border-t pt-3">
             <ActionButton call={["POST", "/project/test-alert"]}>Send a test</ActionButton>
-            <span className="ml-auto text-muted">Signing secret</span> <CopyButton text={settings.webhookSecret} label="Copy the signing secret" />
+            <span className="ml-auto text-muted">Signing secret</span>{" "}
+            <CopyButton text={settings.webhookSecret} label="Copy the signing secret" />
           </div>
         )}
         {alerts.map(({ id, event, createdAt, deliveredAt, lastError, attempts }) => (
           <p key={id} className="flex flex-wrap gap-x-3 text-muted wrap-anywhere">
             <Time at={createdAt} /> <span className="code">{JSON.parse(event).type}</span>
-            {deliveredAt ? "Delivered" : lastError ? <span className="text-danger">Try {attempts} failed: {lastError}</span> : "Waiting"}
+            {deliveredAt ? (
+              "Delivered"
+            ) : lastError ? (
+              <span className="text-danger">
+                Try {attempts} failed: {lastError}
+              </span>
+            ) : (
+              "Waiting"
+            )}
           </p>
         ))}
       </Group>
-      <Group title="Retention"><RetentionForm days={settings.retentionDays} /></Group>
-      {isOperator && <Group title="New project"><NewProjectForm /></Group>}
-      <Group title="Delete this project"><DeleteProjectForm project={project} /></Group>
+      <Group title="Retention">
+        <RetentionForm days={settings.retentionDays} />
+      </Group>
+      {isOperator && (
+        <Group title="New project">
+          <NewProjectForm />
+        </Group>
+      )}
+      <Group title="Delete this project">
+        <DeleteProjectForm project={project} />
+      </Group>
     </div>
   );
 }
 
 function Group({ title, children }: { title: string; children: ReactNode }): ReactNode {
-  return <Panel title={title}><div className="space-y-3 px-3 pb-3">{children}</div></Panel>;
+  return (
+    <Panel title={title}>
+      <div className="space-y-3 px-3 pb-3">{children}</div>
+    </Panel>
+  );
 }

@@ -16,15 +16,25 @@ export default async function SignInPage({ searchParams }: PageProps): Promise<R
   const search = await searchParams;
   const next = single(search.next) ?? "/";
   return (
-    <form method="post" action="/auth/key" className="card mx-auto mt-[15dvh] flex w-full max-w-sm flex-col gap-3 p-5">
+    <form
+      method="post"
+      action="/auth/key"
+      className="card mx-auto mt-[15dvh] flex w-full max-w-sm flex-col gap-3 p-5"
+    >
       <h1 className="text-lg font-semibold">Sign in to Spanreel</h1>
       <ErrorMessage>{FAILURES.get(single(search.failed) ?? "") ?? null}</ErrorMessage>
-      {webContext().hasOidc && <a href={href("/auth/oidc", { next })} className="button">Continue with single sign-on</a>}
+      {webContext().hasOidc && (
+        <a href={href("/auth/oidc", { next })} className="button">
+          Continue with single sign-on
+        </a>
+      )}
       <input type="hidden" name="next" value={next} />
       <Labelled label="API key">
         <input type="password" name="key" required autoComplete="current-password" className="field" />
       </Labelled>
-      <button type="submit" className="button button-primary">Sign in</button>
+      <button type="submit" className="button button-primary">
+        Sign in
+      </button>
       <p className="text-muted">Use a project's read or admin key, or the server's admin key.</p>
     </form>
   );

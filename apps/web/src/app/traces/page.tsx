@@ -28,7 +28,10 @@ export default async function TracesPage({ searchParams }: PageProps): Promise<R
   const { store, project } = await currentProject();
   const search = await searchParams;
   const query = readListQuery(search);
-  const pastedId = query.filters.q?.trim().match(/^[0-9a-f]{32}$/i)?.[0].toLowerCase();
+  const pastedId = query.filters.q
+    ?.trim()
+    .match(/^[0-9a-f]{32}$/i)?.[0]
+    .toLowerCase();
   if (pastedId && (await getTrace(store, project, pastedId))) redirect(`/traces/${pastedId}`);
 
   const cursors = [search.cursor ?? []].flat();
@@ -45,7 +48,10 @@ export default async function TracesPage({ searchParams }: PageProps): Promise<R
 
   return (
     <>
-      <PageHeader title="Traces" note={count > MOST_COUNTED ? `over ${formatCount(MOST_COUNTED)}` : formatCount(count)}>
+      <PageHeader
+        title="Traces"
+        note={count > MOST_COUNTED ? `over ${formatCount(MOST_COUNTED)}` : formatCount(count)}
+      >
         <a href={href("/traces/export.csv", query.params)} download className="button">
           <Download /> Export CSV
         </a>
@@ -63,7 +69,11 @@ export default async function TracesPage({ searchParams }: PageProps): Promise<R
           <p>Widen the time, or take a filter away. Ids and metadata must match in full.</p>
         </EmptyState>
       )}
-      <CursorPager cursors={cursors} nextCursor={nextCursor} hrefOf={(cursor) => href("/traces", { ...query.params, cursor })} />
+      <CursorPager
+        cursors={cursors}
+        nextCursor={nextCursor}
+        hrefOf={(cursor) => href("/traces", { ...query.params, cursor })}
+      />
       {cursors.length === 0 && <AutoRefresh everyMs={3000} />}
     </>
   );

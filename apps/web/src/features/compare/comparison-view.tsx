@@ -12,14 +12,33 @@ import { Link } from "../../ui/link.tsx";
 import { Panel, PanelNote } from "../../ui/panel.tsx";
 import { CostChart } from "./cost-chart.tsx";
 
-const COLORS = { better: "var(--color-pass)", worse: "var(--color-danger)", inconclusive: "var(--color-edge)" };
+const COLORS = {
+  better: "var(--color-pass)",
+  worse: "var(--color-danger)",
+  inconclusive: "var(--color-edge)",
+};
 
-export function ComparisonView({ comparison, flipLink }: { comparison: Comparison; flipLink: (flip: Flip) => string }): ReactNode {
+export function ComparisonView({
+  comparison,
+  flipLink,
+}: {
+  comparison: Comparison;
+  flipLink: (flip: Flip) => string;
+}): ReactNode {
   const { verdict, message, baseline, challenger, flipped, cases } = comparison;
   const sides = [baseline, challenger];
-  const sentence = <p className="card border-l-3 p-3 text-[0.9375rem]/6 font-medium wrap-anywhere" style={{ borderLeftColor: COLORS[verdict] }}>{message}</p>;
+  const sentence = (
+    <p
+      className="card border-l-3 p-3 text-[0.9375rem]/6 font-medium wrap-anywhere"
+      style={{ borderLeftColor: COLORS[verdict] }}
+    >
+      {message}
+    </p>
+  );
   if (cases === 0) return sentence;
-  const points = sides.flatMap(({ name, costUsd, runs, passRate }) => (costUsd === null ? [] : { name, cost: costUsd / runs, passRate: passRate.value }));
+  const points = sides.flatMap(({ name, costUsd, runs, passRate }) =>
+    costUsd === null ? [] : { name, cost: costUsd / runs, passRate: passRate.value },
+  );
   return (
     <>
       {sentence}
@@ -27,26 +46,63 @@ export function ComparisonView({ comparison, flipLink }: { comparison: Compariso
         <div className="min-w-0 space-y-3">
           <Panel title="Rates" aside="With 95% intervals">
             <div className="space-y-3 px-3 pb-3">
-              <Rates label="Pass rate" sides={sides} color="var(--color-ink)" rateOf={(side) => side.passRate} />
+              <Rates
+                label="Pass rate"
+                sides={sides}
+                color="var(--color-ink)"
+                rateOf={(side) => side.passRate}
+              />
               {FAIL_MODES.map((mode) => (
-                <Rates key={mode} label={<><ModeIcon mode={mode} /> {MODES[mode].label}</>} sides={sides} color={MODES[mode].color} rateOf={(side) => side.modeRates[mode]} />
+                <Rates
+                  key={mode}
+                  label={
+                    <>
+                      <ModeIcon mode={mode} /> {MODES[mode].label}
+                    </>
+                  }
+                  sides={sides}
+                  color={MODES[mode].color}
+                  rateOf={(side) => side.modeRates[mode]}
+                />
               ))}
             </div>
           </Panel>
-          <Panel title="Cost against pass rate">{points.length === 2 ? <CostChart points={points} /> : <PanelNote>Some of these runs are unpriced.</PanelNote>}</Panel>
+          <Panel title="Cost against pass rate">
+            {points.length === 2 ? (
+              <CostChart points={points} />
+            ) : (
+              <PanelNote>Some of these runs are unpriced.</PanelNote>
+            )}
+          </Panel>
         </div>
         <div className="min-w-0 space-y-3">
           <Panel title="Flipped cases" aside={plural(flipped.length, "case")}>
             {flipped.length === 0 && <PanelNote>No case went differently.</PanelNote>}
-            <ul className="max-h-80 overflow-y-auto">{flipped.map((flip) => <FlipRow key={flip.case} flip={flip} to={flipLink(flip)} />)}</ul>
+            <ul className="max-h-80 overflow-y-auto">
+              {flipped.map((flip) => (
+                <FlipRow key={flip.case} flip={flip} to={flipLink(flip)} />
+              ))}
+            </ul>
           </Panel>
           <Panel title="Figures">
             <table className="data-table table-fixed">
-              <thead><tr><td className="border-0!" /><th className="truncate text-right">{baseline.name}</th><th className="truncate text-right">{challenger.name}</th></tr></thead>
+              <thead>
+                <tr>
+                  <td className="border-0!" />
+                  <th className="truncate text-right">{baseline.name}</th>
+                  <th className="truncate text-right">{challenger.name}</th>
+                </tr>
+              </thead>
               <tbody>
-                {figureRows(...sides).filter(([, was]) => !was?.includes(" to ")).map(([label, was, now]) => (
-                  <tr key={label} className="*:py-1!"><td className="text-muted">{label}</td><td className="text-right">{was}</td><td className="text-right">{now}</td></tr>
-                ))}
+                {figureRows(...sides)
+                  .filter(([, was]) => !was?.includes(" to "))
+                  .map(([label, was, now]) => (
+                    <tr key={label} className="*:py-1!">
+                      <td className="text-muted">{label}</td>
+                      <td className="text-right">{was}</td>
+                      <td className="text-right">{now}</td>
+                    </tr>
+                  ))}
               </tbody>
             </table>
           </Panel>
@@ -56,7 +112,17 @@ export function ComparisonView({ comparison, flipLink }: { comparison: Compariso
   );
 }
 
-function Rates({ label, sides, color, rateOf }: { label: ReactNode; sides: Figures[]; color: string; rateOf: (side: Figures) => Rate }): ReactNode {
+function Rates({
+  label,
+  sides,
+  color,
+  rateOf,
+}: {
+  label: ReactNode;
+  sides: Figures[];
+  color: string;
+  rateOf: (side: Figures) => Rate;
+}): ReactNode {
   return (
     <div>
       <h3 className="flex items-center gap-1.5 font-medium">{label}</h3>
@@ -64,12 +130,25 @@ function Rates({ label, sides, color, rateOf }: { label: ReactNode; sides: Figur
         const { value, low, high } = rateOf(side);
         return (
           <div key={side.name} className="flex items-center gap-3 text-xs/5 tabular-nums">
-            <span className="w-20 truncate text-muted md:w-40" title={side.name}>{side.name}</span>
-            <span className="relative h-4 flex-1 border-x">
-              <span className="absolute top-1.5 h-1 rounded-full opacity-35" style={{ left: `${low * 100}%`, width: `${(high - low) * 100}%`, background: color }} />
-              <span className="absolute top-1 -ml-1 size-2 rounded-full" style={{ left: `${value * 100}%`, background: color }} />
+            <span className="w-20 truncate text-muted md:w-40" title={side.name}>
+              {side.name}
             </span>
-            <span className="w-36 text-right">{formatPercent(value)} <span className="text-muted">{formatPercent(low)}–{formatPercent(high)}</span></span>
+            <span className="relative h-4 flex-1 border-x">
+              <span
+                className="absolute top-1.5 h-1 rounded-full opacity-35"
+                style={{ left: `${low * 100}%`, width: `${(high - low) * 100}%`, background: color }}
+              />
+              <span
+                className="absolute top-1 -ml-1 size-2 rounded-full"
+                style={{ left: `${value * 100}%`, background: color }}
+              />
+            </span>
+            <span className="w-36 text-right">
+              {formatPercent(value)}{" "}
+              <span className="text-muted">
+                {formatPercent(low)}–{formatPercent(high)}
+              </span>
+            </span>
           </div>
         );
       })}
@@ -77,13 +156,29 @@ function Rates({ label, sides, color, rateOf }: { label: ReactNode; sides: Figur
   );
 }
 
-function FlipRow({ flip: { case: name, change, baseline, challenger }, to }: { flip: Flip; to: string }): ReactNode {
+function FlipRow({
+  flip: { case: name, change, baseline, challenger },
+  to,
+}: {
+  flip: Flip;
+  to: string;
+}): ReactNode {
   return (
     <li>
       <Link href={to} className="flex items-center gap-2 border-t px-3 py-1.5 hover:bg-sunken">
-        {change < 0 ? <span className="badge text-danger"><ArrowDownRight /> Lost</span> : <span className="badge text-pass"><ArrowUpRight /> Won</span>}
+        {change < 0 ? (
+          <span className="badge text-danger">
+            <ArrowDownRight /> Lost
+          </span>
+        ) : (
+          <span className="badge text-pass">
+            <ArrowUpRight /> Won
+          </span>
+        )}
         <span className="flex-1 truncate">{oneLine(name, 200)}</span>
-        <span className="whitespace-nowrap text-xs text-muted tabular-nums">{baseline.passed}/{baseline.trials} → {challenger.passed}/{challenger.trials}</span>
+        <span className="whitespace-nowrap text-xs text-muted tabular-nums">
+          {baseline.passed}/{baseline.trials} → {challenger.passed}/{challenger.trials}
+        </span>
       </Link>
     </li>
   );

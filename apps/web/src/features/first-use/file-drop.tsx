@@ -17,7 +17,10 @@ export function FileDrop(): ReactNode {
     const problems: string[] = [];
     setImported(0);
     for (const file of files) {
-      const reply = await request<{ traces: number; problems: string[] }>(href("/api/v1/files", { name: file.name }), { method: "POST", body: file });
+      const reply = await request<{ traces: number; problems: string[] }>(
+        href("/api/v1/files", { name: file.name }),
+        { method: "POST", body: file },
+      );
       setImported((count) => count + reply.traces);
       problems.push(...reply.problems);
     }
@@ -28,11 +31,28 @@ export function FileDrop(): ReactNode {
     <div className="space-y-2 px-3 pb-3">
       <label className="relative flex flex-col items-center gap-1 rounded-md border border-dashed border-edge px-4 py-8 text-center hover:bg-sunken has-focus-visible:outline-2">
         <FileUp className="size-5 text-muted" />
-        <span className="font-medium">{isPending ? "Importing…" : "Drop trace files here, or choose them"}</span>
-        <span className="text-muted">OTLP as JSON or protobuf, or chat logs in OpenAI's or Anthropic's shape. Any of them gzipped.</span>
-        <input type="file" multiple className="absolute inset-0 cursor-pointer opacity-0" onChange={({ target }) => run(() => upload([...(target.files ?? [])]))} />
+        <span className="font-medium">
+          {isPending ? "Importing…" : "Drop trace files here, or choose them"}
+        </span>
+        <span className="text-muted">
+          OTLP as JSON or protobuf, or chat logs in OpenAI's or Anthropic's shape. Any of them gzipped.
+        </span>
+        <input
+          type="file"
+          multiple
+          className="absolute inset-0 cursor-pointer opacity-0"
+          onChange={({ target }) => run(() => upload([...(target.files ?? [])]))}
+        />
       </label>
-      {imported > 0 && <p role="status">Imported <Link href="/traces" className="link">{plural(imported, "trace")}</Link>.</p>}
+      {imported > 0 && (
+        <p role="status">
+          Imported{" "}
+          <Link href="/traces" className="link">
+            {plural(imported, "trace")}
+          </Link>
+          .
+        </p>
+      )}
       <ErrorMessage>{error}</ErrorMessage>
     </div>
   );

@@ -8,7 +8,8 @@ export function FirstUse(): ReactNode {
   return (
     <WaysIn title="Send your first trace">
       <p role="status" className="flex items-center gap-2 text-muted">
-        <LoaderCircle className="motion-safe:animate-spin" /> Waiting for it. This page will change as soon as it comes.
+        <LoaderCircle className="motion-safe:animate-spin" /> Waiting for it. This page will change as soon as
+        it comes.
       </p>
       <AutoRefresh everyMs={1500} />
     </WaysIn>

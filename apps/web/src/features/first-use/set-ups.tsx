@@ -23,11 +23,17 @@ export function SetUps({ origin }: { origin: string }): ReactNode {
   const [chosen, choose] = useState("Any OpenTelemetry SDK");
   return (
     <div className="flex flex-col items-start gap-2 px-3 pb-3">
-      <Segmented label="Set-up" options={Object.keys(SET_UPS).map((name) => ({ value: name, label: name }))} value={chosen} onChange={choose} />
+      <Segmented
+        label="Set-up"
+        options={Object.keys(SET_UPS).map((name) => ({ value: name, label: name }))}
+        value={chosen}
+        onChange={choose}
+      />
       <Snippet>{SET_UPS[chosen]?.(origin) ?? ""}</Snippet>
       <p className="text-muted">
-        The Anthropic SDK, the Vercel AI SDK, OpenInference, OpenLLMetry and Google ADK are all understood. On a shared server, or for another
-        project, send an ingest key too: <code className="code">OTEL_EXPORTER_OTLP_HEADERS=Authorization=Bearer%20KEY</code>.
+        The Anthropic SDK, the Vercel AI SDK, OpenInference, OpenLLMetry and Google ADK are all understood. On
+        a shared server, or for another project, send an ingest key too:{" "}
+        <code className="code">OTEL_EXPORTER_OTLP_HEADERS=Authorization=Bearer%20KEY</code>.
       </p>
     </div>
   );

@@ -5,7 +5,13 @@ import { Panel } from "../../ui/panel.tsx";
 import { FileDrop } from "./file-drop.tsx";
 import { SetUps } from "./set-ups.tsx";
 
-export async function WaysIn({ title, children }: { title: string; children?: ReactNode }): Promise<ReactNode> {
+export async function WaysIn({
+  title,
+  children,
+}: {
+  title: string;
+  children?: ReactNode;
+}): Promise<ReactNode> {
   return (
     <div className="mx-auto w-full max-w-3xl space-y-3 md:pt-6">
       <PageHeader title={title} />

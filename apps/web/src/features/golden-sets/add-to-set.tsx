@@ -22,7 +22,15 @@ interface Props {
 
 export function AddToSet(props: Props): ReactNode {
   return (
-    <Dialog title="Add to golden set" label={<><FlaskConical /> Add to golden set</>} primary>
+    <Dialog
+      title="Add to golden set"
+      label={
+        <>
+          <FlaskConical /> Add to golden set
+        </>
+      }
+      primary
+    >
       <AddForm {...props} />
     </Dialog>
   );
@@ -32,24 +40,66 @@ function AddForm({ traceId, sets, origin, isMarkedWrong }: Props): ReactNode {
   const [status, setStatus] = useState<ReactNode>(null);
 
   async function add({ text, has }: Fields): Promise<void> {
-    const options = { asRecorded: has("asRecorded"), redactPersonalData: has("personal"), expect: text("expect") };
+    const options = {
+      asRecorded: has("asRecorded"),
+      redactPersonalData: has("personal"),
+      expect: text("expect"),
+    };
     if (!sets) {
-      const { name, yaml, recording, replaced } = await api<NewCase>("POST", `/traces/${traceId}/case`, options);
-      return setStatus(<>Save <File name={`${name}.yaml`} text={yaml} /> and <File name={`${name}.recording.json`} text={recording} /> in your set's folder. {redactions(replaced)}</>);
+      const { name, yaml, recording, replaced } = await api<NewCase>(
+        "POST",
+        `/traces/${traceId}/case`,
+        options,
+      );
+      return setStatus(
+        <>
+          Save <File name={`${name}.yaml`} text={yaml} /> and{" "}
+          <File name={`${name}.recording.json`} text={recording} /> in your set's folder.{" "}
+          {redactions(replaced)}
+        </>,
+      );
     }
     const set = text("set") ?? "";
-    const { name, existed, knownFailure, replaced } = await api<NewCase & { existed: boolean }>("POST", `${setPath(set)}/cases`, { traceId, ...options });
-    const link = <Link href={setPath(set, name)} className="link text-ink">{name}</Link>;
-    setStatus(existed ? <>The set has it already: {link}</> : <>Added {link}{knownFailure && ", as a known failure"}. {redactions(replaced)}</>);
+    const { name, existed, knownFailure, replaced } = await api<NewCase & { existed: boolean }>(
+      "POST",
+      `${setPath(set)}/cases`,
+      { traceId, ...options },
+    );
+    const link = (
+      <Link href={setPath(set, name)} className="link text-ink">
+        {name}
+      </Link>
+    );
+    setStatus(
+      existed ? (
+        <>The set has it already: {link}</>
+      ) : (
+        <>
+          Added {link}
+          {knownFailure && ", as a known failure"}. {redactions(replaced)}
+        </>
+      ),
+    );
   }
 
   return (
     <ApiForm submit={sets ? "Add the case" : "Make the case"} onSubmit={add} status={status}>
-      <p className="text-muted">The case replays this run's model replies and tool results. If the run went wrong, it expects the failure to be gone. Secrets are redacted.</p>
-      {sets ? <SetField sets={sets} /> : <Snippet>{`npx spanreel golden add ${traceId} --set golden-sets/regressions --url ${origin}`}</Snippet>}
+      <p className="text-muted">
+        The case replays this run's model replies and tool results. If the run went wrong, it expects the
+        failure to be gone. Secrets are redacted.
+      </p>
+      {sets ? (
+        <SetField sets={sets} />
+      ) : (
+        <Snippet>{`npx spanreel golden add ${traceId} --set golden-sets/regressions --url ${origin}`}</Snippet>
+      )}
       {isMarkedWrong && (
         <Labelled label="An expectation that this run fails, in YAML">
-          <textarea name="expect" placeholder="answer: { contains: refund }" className="field code h-16 py-1" />
+          <textarea
+            name="expect"
+            placeholder="answer: { contains: refund }"
+            className="field code h-16 py-1"
+          />
         </Labelled>
       )}
       <Checkbox name="asRecorded">Pin the findings as recorded, to test guards and detectors</Checkbox>
@@ -59,10 +109,16 @@ function AddForm({ traceId, sets, origin, isMarkedWrong }: Props): ReactNode {
 }
 
 function redactions(replaced: NewCase["replaced"]): string {
-  return replaced.length > 0 ? `Redacted ${plural(replaced.length, "value")}: ${[...new Set(replaced.map(({ kind }) => kind))].join(", ")}.` : "";
+  return replaced.length > 0
+    ? `Redacted ${plural(replaced.length, "value")}: ${[...new Set(replaced.map(({ kind }) => kind))].join(", ")}.`
+    : "";
 }
 
 function File({ name, text }: { name: string; text: string }): ReactNode {
   const [url] = useState(() => URL.createObjectURL(new Blob([text])));
-  return <a href={url} download={name} className="link text-ink wrap-anywhere">{name}</a>;
+  return (
+    <a href={url} download={name} className="link text-ink wrap-anywhere">
+      {name}
+    </a>
+  );
 }

@@ -29,9 +29,20 @@ const POLL_MS = 300;
 
 export function ReplayButton(target: Target): ReactNode {
   return (
-    <Dialog title={`Replay ${target.case ?? target.set}`} label={<><Play /> Replay</>} primary>
+    <Dialog
+      title={`Replay ${target.case ?? target.set}`}
+      label={
+        <>
+          <Play /> Replay
+        </>
+      }
+      primary
+    >
       <ReplayForm targetOf={async () => target}>
-        <p className="text-muted">With no model it plays the recorded replies, which is free and tests your guards, healer and schemas. With one, it tests that model.</p>
+        <p className="text-muted">
+          With no model it plays the recorded replies, which is free and tests your guards, healer and
+          schemas. With one, it tests that model.
+        </p>
       </ReplayForm>
     </Dialog>
   );
@@ -50,7 +61,12 @@ export function ReplayForm({ targetOf, needsModel, children }: Props): ReactNode
 
   async function replay(fields: Fields): Promise<void> {
     const { set, ...target } = await targetOf(fields);
-    const body = { ...target, model: fields.text("model"), trials: fields.number("trials"), maxCost: fields.number("maxCost") };
+    const body = {
+      ...target,
+      model: fields.text("model"),
+      trials: fields.number("trials"),
+      maxCost: fields.number("maxCost"),
+    };
     let latest = await api<Job>("POST", `${setPath(set)}/replays`, body);
     for (setJob(latest); latest.status === "running"; setJob(latest)) {
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
@@ -64,15 +80,29 @@ export function ReplayForm({ targetOf, needsModel, children }: Props): ReactNode
     <ApiForm submit="Start" onSubmit={replay} status={job?.status === "cancelled" && "Cancelled."}>
       {children}
       <Labelled label={needsModel ? "Model" : "Model, if not the recorded one"}>
-        <input name="model" required={needsModel} placeholder="anthropic/claude-haiku-4-5" className="field" />
+        <input
+          name="model"
+          required={needsModel}
+          placeholder="anthropic/claude-haiku-4-5"
+          className="field"
+        />
       </Labelled>
       <div className="grid grid-cols-2 gap-3">
-        <Labelled label="Trials"><input name="trials" type="number" min={1} max={20} placeholder="1" className="field" /></Labelled>
-        <Labelled label="Cost limit, in dollars"><input name="maxCost" type="number" min={0.01} step={0.01} placeholder="none" className="field" /></Labelled>
+        <Labelled label="Trials">
+          <input name="trials" type="number" min={1} max={20} placeholder="1" className="field" />
+        </Labelled>
+        <Labelled label="Cost limit, in dollars">
+          <input name="maxCost" type="number" min={0.01} step={0.01} placeholder="none" className="field" />
+        </Labelled>
       </div>
       {job?.status === "running" && (
         <div className="flex items-center gap-3 tabular-nums">
-          <progress aria-label="Cases replayed" value={job.total ? job.done : undefined} max={job.total || 1} className="h-2 flex-1 accent-ink" />
+          <progress
+            aria-label="Cases replayed"
+            value={job.total ? job.done : undefined}
+            max={job.total || 1}
+            className="h-2 flex-1 accent-ink"
+          />
           {job.total > 0 && `${job.done} of ${job.total}`}
           <ActionButton call={["DELETE", `/replay-jobs/${job.id}`]}>Cancel</ActionButton>
         </div>

@@ -19,16 +19,27 @@ export function ReplayFromStep({ traceId, modelCall, sets }: Props): ReactNode {
     return { set, case: name, fromModelCall: modelCall };
   }
   return (
-    <Dialog title="Replay from this step" label={<><Play /> <span className="max-sm:sr-only">Replay from this step</span></>}>
+    <Dialog
+      title="Replay from this step"
+      label={
+        <>
+          <Play /> <span className="max-sm:sr-only">Replay from this step</span>
+        </>
+      }
+    >
       {sets ? (
         <ReplayForm targetOf={targetOf} needsModel>
-          <p className="text-muted">The run is added to a set. It plays as recorded up to here, and then a live model takes over. No real tool runs.</p>
+          <p className="text-muted">
+            The run is added to a set. It plays as recorded up to here, and then a live model takes over. No
+            real tool runs.
+          </p>
           <SetField sets={sets} />
         </ReplayForm>
       ) : (
         <p className="text-muted">
-          This needs an admin, and a server that was started with <code className="code">--golden-sets</code>. Or add the run to a set of your own, and
-          replay that with <code className="code">--model</code> and <code className="code">--from-step</code>.
+          This needs an admin, and a server that was started with <code className="code">--golden-sets</code>.
+          Or add the run to a set of your own, and replay that with <code className="code">--model</code> and{" "}
+          <code className="code">--from-step</code>.
         </p>
       )}
     </Dialog>

@@ -5,8 +5,18 @@ export function SetField({ sets }: { sets: string[] }): ReactNode {
   const list = useId();
   return (
     <Labelled label="Golden set, or a name for a new one">
-      <input name="set" required list={list} defaultValue={sets.length === 1 ? sets[0] : "regressions"} className="field" />
-      <datalist id={list}>{sets.map((set) => <option key={set} value={set} />)}</datalist>
+      <input
+        name="set"
+        required
+        list={list}
+        defaultValue={sets.length === 1 ? sets[0] : "regressions"}
+        className="field"
+      />
+      <datalist id={list}>
+        {sets.map((set) => (
+          <option key={set} value={set} />
+        ))}
+      </datalist>
     </Labelled>
   );
 }

@@ -8,12 +8,18 @@ import { MODES } from "../../ui/fail-mode.tsx";
 import { Segmented } from "../../ui/segmented.tsx";
 import { Select } from "../../ui/select.tsx";
 
-const STATUSES = [{ value: null, label: "Open" }, { value: "resolved", label: "Resolved" }, { value: "muted", label: "Muted" }];
+const STATUSES = [
+  { value: null, label: "Open" },
+  { value: "resolved", label: "Resolved" },
+  { value: "muted", label: "Muted" },
+];
 const MODE_OPTIONS = FAIL_MODES.map((value) => ({ value, label: MODES[value].label }));
 
 export function IncidentFilters({ facets }: { facets: Facets }): ReactNode {
   const { values, set } = useServerParams(["status", "mode", "agent", "model", "offset"]);
-  const bind = (name: keyof typeof values): { value: string | null; onChange: (value: string | null) => void } => ({
+  const bind = (
+    name: keyof typeof values,
+  ): { value: string | null; onChange: (value: string | null) => void } => ({
     value: values[name],
     onChange: (value): void => set({ [name]: value, offset: null }),
   });

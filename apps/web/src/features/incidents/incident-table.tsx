@@ -35,20 +35,38 @@ export function IncidentTable({ incidents }: { incidents: Incident[] }): ReactNo
       <tbody>
         {incidents.map((incident) => (
           <tr key={incident.id} className="align-top">
-            <td className="max-md:hidden"><IncidentBadge mode={incident.mode} /></td>
+            <td className="max-md:hidden">
+              <IncidentBadge mode={incident.mode} />
+            </td>
             <td>
               <div className="flex items-center gap-2">
-                <Link href={`/incidents/${incident.id}`} className="row-link truncate font-medium">{incidentTitle(incident)}</Link>
+                <Link href={`/incidents/${incident.id}`} className="row-link truncate font-medium">
+                  {incidentTitle(incident)}
+                </Link>
                 {incident.reopenedAt && <span className="badge text-danger">Reopened</span>}
               </div>
               <p className="truncate text-muted">{oneLine(incident.message, 240)}</p>
-              <p className="mt-1 md:hidden"><IncidentBadge mode={incident.mode} /></p>
+              <p className="mt-1 md:hidden">
+                <IncidentBadge mode={incident.mode} />
+              </p>
             </td>
-            <td className="max-xl:hidden"><p className="truncate">{incident.agent}</p><p className="truncate text-muted">{incident.models.join(", ")}</p></td>
-            <td className="max-lg:hidden"><Trend counts={incident.trend} mode={incident.mode} /></td>
+            <td className="max-xl:hidden">
+              <p className="truncate">{incident.agent}</p>
+              <p className="truncate text-muted">{incident.models.join(", ")}</p>
+            </td>
+            <td className="max-lg:hidden">
+              <Trend counts={incident.trend} mode={incident.mode} />
+            </td>
             <td className="text-right font-medium">{formatCount(incident.count)}</td>
-            <td className="text-right text-muted max-lg:hidden">{incident.wastedCostUsd > 0 ? formatCost(incident.wastedCostUsd) : UNKNOWN}</td>
-            <td className="text-right max-md:hidden"><Time at={incident.lastSeen} /><p className="text-muted"><Time at={incident.firstSeen} /></p></td>
+            <td className="text-right text-muted max-lg:hidden">
+              {incident.wastedCostUsd > 0 ? formatCost(incident.wastedCostUsd) : UNKNOWN}
+            </td>
+            <td className="text-right max-md:hidden">
+              <Time at={incident.lastSeen} />
+              <p className="text-muted">
+                <Time at={incident.firstSeen} />
+              </p>
+            </td>
           </tr>
         ))}
       </tbody>

@@ -22,23 +22,46 @@ const series = (label: string, color: string, value: (figures: Figures) => numbe
 
 const CHARTS = [
   {
-    ...{ title: "Runs", shape: "bars", unit: "count", query: {} },
-    series: [series("Not flagged", "var(--color-bar)", (f) => f.runs - f.flagged), series("Flagged", "var(--color-danger)", (f) => f.flagged)],
-  },
-  {
-    ...{ title: "Fail modes, as a share of runs", shape: "lines", unit: "percent", query: { mode: "any" } },
-    series: FAIL_MODES.map((mode) => ({ ...series(MODES[mode].label, MODES[mode].color, (f) => f[mode] / f.runs), icon: <ModeIcon mode={mode} /> })),
-  },
-  {
-    ...{ title: "Cost", shape: "bars", unit: "usd", query: { sort: "cost" } },
+    title: "Runs",
+    shape: "bars",
+    unit: "count",
+    query: {},
     series: [
-      series("Useful", "var(--color-bar)", (f) => (f.pricedRuns > 0 ? Math.max(0, f.costUsd - f.wastedCostUsd) : null)),
+      series("Not flagged", "var(--color-bar)", (f) => f.runs - f.flagged),
+      series("Flagged", "var(--color-danger)", (f) => f.flagged),
+    ],
+  },
+  {
+    title: "Fail modes, as a share of runs",
+    shape: "lines",
+    unit: "percent",
+    query: { mode: "any" },
+    series: FAIL_MODES.map((mode) => ({
+      ...series(MODES[mode].label, MODES[mode].color, (f) => f[mode] / f.runs),
+      icon: <ModeIcon mode={mode} />,
+    })),
+  },
+  {
+    title: "Cost",
+    shape: "bars",
+    unit: "usd",
+    query: { sort: "cost" },
+    series: [
+      series("Useful", "var(--color-bar)", (f) =>
+        f.pricedRuns > 0 ? Math.max(0, f.costUsd - f.wastedCostUsd) : null,
+      ),
       series("Wasted", "var(--color-danger)", (f) => f.wastedCostUsd),
     ],
   },
   {
-    ...{ title: "Latency", shape: "lines", unit: "ms", query: { sort: "duration" } },
-    series: [series("Median", "var(--color-bar)", (f) => f.p50Ms), series("95th percentile", "var(--color-ink)", (f) => f.p95Ms)],
+    title: "Latency",
+    shape: "lines",
+    unit: "ms",
+    query: { sort: "duration" },
+    series: [
+      series("Median", "var(--color-bar)", (f) => f.p50Ms),
+      series("95th percentile", "var(--color-ink)", (f) => f.p95Ms),
+    ],
   },
 ] as const;
 
@@ -67,9 +90,17 @@ export function OverviewCharts({ series: known, bucketMs, from, to, filter }: Pr
               {...chart}
               series={[...lines]}
               points={points}
-              tick={({ at }) => formatTime(at, zone, to - from <= 86_400_000 ? "hour" : bucketMs < 86_400_000 ? "minute" : "day")}
+              tick={({ at }) =>
+                formatTime(
+                  at,
+                  zone,
+                  to - from <= 86_400_000 ? "hour" : bucketMs < 86_400_000 ? "minute" : "day",
+                )
+              }
               name={({ at }) => `From ${formatTime(at, zone, "minute")}`}
-              onPick={({ at }) => router.push(href("/traces", { ...filter, ...query, from: iso(at), to: iso(at + bucketMs) }))}
+              onPick={({ at }) =>
+                router.push(href("/traces", { ...filter, ...query, from: iso(at), to: iso(at + bucketMs) }))
+              }
             />
           ) : (
             <PanelNote>No run in this range records it.</PanelNote>

@@ -13,9 +13,26 @@ export function OverviewFilters({ facets }: { facets: Facets }): ReactNode {
   return (
     <>
       {isLoading && <ProgressLine />}
-      <Select label="Agent" placeholder="Any agent" options={facets.agents} value={values.agent} onChange={(agent) => set({ agent })} />
-      <Select label="Model" placeholder="Any model" options={facets.models} value={values.model} onChange={(model) => set({ model })} />
-      <Segmented<string> label="Time range" options={RANGES} value={values.range ?? DEFAULT_RANGE} onChange={(range) => set({ range })} />
+      <Select
+        label="Agent"
+        placeholder="Any agent"
+        options={facets.agents}
+        value={values.agent}
+        onChange={(agent) => set({ agent })}
+      />
+      <Select
+        label="Model"
+        placeholder="Any model"
+        options={facets.models}
+        value={values.model}
+        onChange={(model) => set({ model })}
+      />
+      <Segmented<string>
+        label="Time range"
+        options={RANGES}
+        value={values.range ?? DEFAULT_RANGE}
+        onChange={(range) => set({ range })}
+      />
     </>
   );
 }

@@ -22,7 +22,12 @@ export function Ranking({ title, tallies, ifNone, shareOf, figureOf, linkOf }: P
           <li key={tally.name}>
             <Link href={linkOf(tally)} className="flex h-7 items-center gap-3 px-3 hover:bg-sunken">
               <span className="flex-1 truncate font-mono text-xs">{tally.name}</span>
-              <span className="h-1.5 w-16 shrink-0 rounded-full bg-selected"><span className="block h-full rounded-full bg-muted" style={{ width: `${shareOf(tally) * 100}%` }} /></span>
+              <span className="h-1.5 w-16 shrink-0 rounded-full bg-selected">
+                <span
+                  className="block h-full rounded-full bg-muted"
+                  style={{ width: `${shareOf(tally) * 100}%` }}
+                />
+              </span>
               <span className="w-24 text-right text-xs text-muted tabular-nums">{figureOf(tally)}</span>
             </Link>
           </li>

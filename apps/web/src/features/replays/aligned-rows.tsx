@@ -16,10 +16,19 @@ interface Row {
 export function AlignedRows({ rows }: { rows: Row[] }): ReactNode {
   const first = rows.findIndex(({ change }) => change !== "same");
   return (
-    <VirtualList label="Steps" items={rows} keyOf={(row) => row.index} rowHeight={48} activeIndex={first} isFocusable>
+    <VirtualList
+      label="Steps"
+      items={rows}
+      keyOf={(row) => row.index}
+      rowHeight={48}
+      activeIndex={first}
+      isFocusable
+    >
       {({ index, change, sides: [left = null, right = null] }) => (
         <div className={clsx(change !== "same" && "bg-match")}>
-          {index === first && <p className="border-y border-edge px-3 py-0.5 text-xs font-semibold">First difference</p>}
+          {index === first && (
+            <p className="border-y border-edge px-3 py-0.5 text-xs font-semibold">First difference</p>
+          )}
           {change !== "same" && <span className="sr-only">{change}:</span>}
           <div className="grid grid-cols-2 divide-x">
             <Cell row={left} />
@@ -34,7 +43,9 @@ export function AlignedRows({ rows }: { rows: Row[] }): ReactNode {
 function Cell({ row }: { row: StepRow | null }): ReactNode {
   return (
     <div className="flex min-w-0 gap-2 overflow-hidden px-2 py-1.5 md:px-3">
-      <span className="shrink-0 text-right text-xs/5 text-muted tabular-nums md:w-6">{row && row.index + 1}</span>
+      <span className="shrink-0 text-right text-xs/5 text-muted tabular-nums md:w-6">
+        {row && row.index + 1}
+      </span>
       {row ? <StepLine row={row} /> : <span className="text-muted">No step here</span>}
     </div>
   );

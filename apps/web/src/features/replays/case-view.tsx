@@ -7,20 +7,42 @@ import { VerdictBadge } from "./verdict.tsx";
 
 export function sideOf(label: string, result: CaseResult): Side {
   const trial = tellingTrial(result.trials);
-  const trace = trial?.traceId && result.mode !== "traces" && <Link href={`/traces/${trial.traceId}`} className="link font-normal">Open the trace</Link>;
-  return { title: <>{label} <VerdictBadge verdict={result.verdict} /> {trace}</>, steps: trial?.steps ?? [] };
+  const trace = trial?.traceId && result.mode !== "traces" && (
+    <Link href={`/traces/${trial.traceId}`} className="link font-normal">
+      Open the trace
+    </Link>
+  );
+  return {
+    title: (
+      <>
+        {label} <VerdictBadge verdict={result.verdict} /> {trace}
+      </>
+    ),
+    steps: trial?.steps ?? [],
+  };
 }
 
 export function Problems({ result: { trials, passRate, verdict } }: { result: CaseResult }): ReactNode {
   const { problems = [], difference = null } = tellingTrial(trials) ?? {};
   return (
     <div className="space-y-1 wrap-anywhere empty:hidden">
-      {trials.length > 1 && <p>It passed {formatPercent(passRate.value)} of {trials.length} trials ({formatPercent(passRate.low)} to {formatPercent(passRate.high)}).</p>}
-      {[...new Set(problems.map(({ message }) => message))].map((message) => <p key={message} className="whitespace-pre-wrap font-medium">{message}</p>)}
+      {trials.length > 1 && (
+        <p>
+          It passed {formatPercent(passRate.value)} of {trials.length} trials ({formatPercent(passRate.low)}{" "}
+          to {formatPercent(passRate.high)}).
+        </p>
+      )}
+      {[...new Set(problems.map(({ message }) => message))].map((message) => (
+        <p key={message} className="whitespace-pre-wrap font-medium">
+          {message}
+        </p>
+      ))}
       {difference && verdict !== "passed" && (
         <dl className="code grid grid-cols-[auto_1fr] gap-x-3 rounded-md bg-sunken px-3 py-2">
-          <dt className="whitespace-nowrap text-muted">recorded</dt><dd>{difference.recorded ?? "(the run had ended)"}</dd>
-          <dt className="whitespace-nowrap text-muted">replayed</dt><dd>{difference.replayed ?? "(the run had ended)"}</dd>
+          <dt className="whitespace-nowrap text-muted">recorded</dt>
+          <dd>{difference.recorded ?? "(the run had ended)"}</dd>
+          <dt className="whitespace-nowrap text-muted">replayed</dt>
+          <dd>{difference.replayed ?? "(the run had ended)"}</dd>
         </dl>
       )}
     </div>
@@ -32,7 +54,11 @@ export function CaseView({ result }: { result: CaseResult }): ReactNode {
     <div className="min-w-0 space-y-2">
       <h2 className="text-base font-semibold wrap-anywhere">{result.case}</h2>
       <Problems result={result} />
-      <SideBySide key={result.case} left={{ title: "Recorded", steps: result.recorded }} right={sideOf("Replayed", result)} />
+      <SideBySide
+        key={result.case}
+        left={{ title: "Recorded", steps: result.recorded }}
+        right={sideOf("Replayed", result)}
+      />
     </div>
   );
 }

@@ -19,13 +19,19 @@ export function VerdictIcon({ verdict }: { verdict: string }): ReactNode {
 
 export function VerdictBadge({ verdict, count }: { verdict: string; count?: number }): ReactNode {
   const { color, meaning } = LOOKS[verdict as Verdict];
-  return <span className={`badge ${color}`} title={meaning}><VerdictIcon verdict={verdict} /> {count} {verdict}</span>;
+  return (
+    <span className={`badge ${color}`} title={meaning}>
+      <VerdictIcon verdict={verdict} /> {count} {verdict}
+    </span>
+  );
 }
 
 export function TallyBadges({ tally }: { tally: Tally }): ReactNode {
   return (
     <span className="inline-flex flex-wrap gap-1">
-      {VERDICTS.filter((verdict) => tally[verdict] > 0).map((verdict) => <VerdictBadge key={verdict} verdict={verdict} count={tally[verdict]} />)}
+      {VERDICTS.filter((verdict) => tally[verdict] > 0).map((verdict) => (
+        <VerdictBadge key={verdict} verdict={verdict} count={tally[verdict]} />
+      ))}
     </span>
   );
 }

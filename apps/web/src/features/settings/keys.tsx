@@ -12,7 +12,9 @@ import { Time } from "../../ui/time.tsx";
 export function Keys({ keys }: { keys: ApiKey[] }): ReactNode {
   const [created, setCreated] = useState<string | null>(null);
   async function create({ text }: Fields, form: HTMLFormElement): Promise<void> {
-    setCreated((await api<{ key: string }>("POST", "/keys", { name: text("name"), scope: text("scope") })).key);
+    setCreated(
+      (await api<{ key: string }>("POST", "/keys", { name: text("name"), scope: text("scope") })).key,
+    );
     form.reset();
   }
   return (
@@ -22,13 +24,26 @@ export function Keys({ keys }: { keys: ApiKey[] }): ReactNode {
           <span className="font-medium wrap-anywhere">{name}</span>
           <span className="badge text-muted">{scope}</span>
           <span className="code flex-1 whitespace-nowrap text-muted">spr_{id}_…</span>
-          <span className="text-muted"><Time at={createdAt} style="day" /></span>
-          <ActionButton call={["DELETE", `/keys/${id}`]} confirmation={`Revoke ${name}? Whatever uses it stops working at once.`}>Revoke</ActionButton>
+          <span className="text-muted">
+            <Time at={createdAt} style="day" />
+          </span>
+          <ActionButton
+            call={["DELETE", `/keys/${id}`]}
+            confirmation={`Revoke ${name}? Whatever uses it stops working at once.`}
+          >
+            Revoke
+          </ActionButton>
         </div>
       ))}
-      <ApiForm submit="Create key" onSubmit={create} status={created && "Copy it now. It is not shown again."}>
+      <ApiForm
+        submit="Create key"
+        onSubmit={create}
+        status={created && "Copy it now. It is not shown again."}
+      >
         <div className="grid gap-3 sm:grid-cols-2">
-          <Labelled label="What it is for"><input name="name" required maxLength={100} className="field" /></Labelled>
+          <Labelled label="What it is for">
+            <input name="name" required maxLength={100} className="field" />
+          </Labelled>
           <Labelled label="Scope">
             <select name="scope" className="field">
               <option value="ingest">ingest: send traces, scores and replays</option>

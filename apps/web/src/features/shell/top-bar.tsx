@@ -53,7 +53,7 @@ export function TopBar({ viewer }: { viewer: Viewer }): ReactNode {
           ))}
         </nav>
         <div className="ml-auto flex items-center gap-1">
-<ProjectSwitcher {...viewer} />
+          <ProjectSwitcher {...viewer} />
           <button
             type="button"
             className="button button-quiet"
@@ -70,10 +70,14 @@ export function TopBar({ viewer }: { viewer: Viewer }): ReactNode {
           >
             <SunMoon />
           </button>
-          <Link href="/settings" className="button button-quiet" aria-label="Settings"><Settings /></Link>
+          <Link href="/settings" className="button button-quiet" aria-label="Settings">
+            <Settings />
+          </Link>
           {viewer.isShared && (
             <form method="post" action="/auth/sign-out">
-              <button type="submit" className="button button-quiet" aria-label="Sign out"><LogOut /></button>
+              <button type="submit" className="button button-quiet" aria-label="Sign out">
+                <LogOut />
+              </button>
             </form>
           )}
         </div>
@@ -86,8 +90,16 @@ function ProjectSwitcher({ project, projects }: Viewer): ReactNode {
   if (projects.length < 2 && project === "default") return null;
   return (
     <form method="post" action="/auth/project">
-      <select name="project" aria-label="Project" className="field max-w-28 md:max-w-48" defaultValue={project} onChange={(event) => event.target.form?.submit()}>
-        {projects.map((id) => <option key={id}>{id}</option>)}
+      <select
+        name="project"
+        aria-label="Project"
+        className="field max-w-28 md:max-w-48"
+        defaultValue={project}
+        onChange={(event) => event.target.form?.submit()}
+      >
+        {projects.map((id) => (
+          <option key={id}>{id}</option>
+        ))}
       </select>
     </form>
   );

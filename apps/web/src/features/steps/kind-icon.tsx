@@ -1,5 +1,16 @@
 import {
-  Bandage, Bot, Box, ListChecks, ListTodo, type LucideIcon, Megaphone, RotateCw, ShieldX, Sparkle, User, Wrench,
+  Bandage,
+  Bot,
+  Box,
+  ListChecks,
+  ListTodo,
+  type LucideIcon,
+  Megaphone,
+  RotateCw,
+  ShieldX,
+  Sparkle,
+  User,
+  Wrench,
 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { StepKind } from "./step-row.ts";

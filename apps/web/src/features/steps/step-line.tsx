@@ -27,7 +27,14 @@ export function StepLine({ row }: { row: StepRow }): ReactNode {
             </span>
           )}
           {row.arguments === undefined ? (
-            <span className={clsx("min-w-0 font-medium wrap-anywhere", kind === "model" && "text-xs/5 text-muted")}>{title}</span>
+            <span
+              className={clsx(
+                "min-w-0 font-medium wrap-anywhere",
+                kind === "model" && "text-xs/5 text-muted",
+              )}
+            >
+              {title}
+            </span>
           ) : (
             <span className="code line-clamp-2 min-w-0">
               <span className="font-semibold">{title}</span>({row.arguments})
@@ -37,7 +44,9 @@ export function StepLine({ row }: { row: StepRow }): ReactNode {
           {facts && <span className="ml-auto text-xs text-muted tabular-nums">{facts}</span>}
         </span>
         {body && kind === "tool" && <span className="code line-clamp-2 text-muted">→ {body}</span>}
-        {body && kind !== "tool" && <span className="line-clamp-6 whitespace-pre-line wrap-anywhere">{body}</span>}
+        {body && kind !== "tool" && (
+          <span className="line-clamp-6 whitespace-pre-line wrap-anywhere">{body}</span>
+        )}
       </span>
     </span>
   );

@@ -23,7 +23,11 @@ type Look = Omit<StepRow, "index" | "kind" | "subAgent"> & { kind?: StepKind };
 
 const PROSE_LENGTH = 500;
 const RESULT_LENGTH = 160;
-const INTERVENTIONS = { warn: "Warned the model", "send-back": "Sent the answer back", stop: "Stopped the run" };
+const INTERVENTIONS = {
+  warn: "Warned the model",
+  "send-back": "Sent the answer back",
+  stop: "Stopped the run",
+};
 
 export function toStepRows(steps: readonly Step[]): StepRow[] {
   let iterations = 0;
@@ -105,7 +109,8 @@ function guardLook({ name, rule, action, message, ...call }: GuardRejection): Lo
 }
 
 function planLook({ action, subtasks }: Plan): Look {
-  if (action === "subtask") return { kind: "subtask", title: `Subtask: ${oneLine(subtasks.join(), RESULT_LENGTH)}` };
+  if (action === "subtask")
+    return { kind: "subtask", title: `Subtask: ${oneLine(subtasks.join(), RESULT_LENGTH)}` };
   const list = subtasks.map((subtask, index) => `${index + 1}. ${subtask}`).join("\n");
   return { title: action === "plan" ? "Plan" : "New plan", body: clip(list, PROSE_LENGTH) };
 }

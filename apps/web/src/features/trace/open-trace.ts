@@ -20,4 +20,3 @@ export async function openTrace(given: string): Promise<OpenTrace> {
   recent.set(key, trace, { size: trace.spans.length });
   return trace;
 }
-

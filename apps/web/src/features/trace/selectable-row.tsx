@@ -11,7 +11,14 @@ interface Props extends ComponentProps<"button"> {
   mode: FailMode | undefined;
 }
 
-export function SelectableRow({ isSelected, isMatch, mode, className, children, ...button }: Props): ReactNode {
+export function SelectableRow({
+  isSelected,
+  isMatch,
+  mode,
+  className,
+  children,
+  ...button
+}: Props): ReactNode {
   return (
     <button
       type="button"

@@ -9,10 +9,28 @@ import { Time } from "../../ui/time.tsx";
 const MOST_METADATA = 12;
 
 export function TraceFacts({ summary }: { summary: Summary }): ReactNode {
-  const { agent, agentVersion, model, userId, conversationId, startedAt, durationMs, inputTokens, outputTokens, toolCalls, toolErrors } = summary;
+  const {
+    agent,
+    agentVersion,
+    model,
+    userId,
+    conversationId,
+    startedAt,
+    durationMs,
+    inputTokens,
+    outputTokens,
+    toolCalls,
+    toolErrors,
+  } = summary;
   const filter = (name: string, value: string | null, label = value): ReactNode =>
-    value !== null && <Link href={href("/traces", { [name]: value })} className="link">{label}</Link>;
-  const metadata = Object.entries(summary.metadata).slice(0, MOST_METADATA).map(([key, value]) => [key, filter("metadata", `${key}=${toText(value)}`, toText(value))]);
+    value !== null && (
+      <Link href={href("/traces", { [name]: value })} className="link">
+        {label}
+      </Link>
+    );
+  const metadata = Object.entries(summary.metadata)
+    .slice(0, MOST_METADATA)
+    .map(([key, value]) => [key, filter("metadata", `${key}=${toText(value)}`, toText(value))]);
   return (
     <div className="space-y-0.5">
       <Facts
@@ -24,13 +42,20 @@ export function TraceFacts({ summary }: { summary: Summary }): ReactNode {
           Duration: durationMs !== null && formatDuration(durationMs),
           "Model calls": formatCount(summary.modelCalls),
           "Tool calls": `${formatCount(toolCalls)}${toolErrors > 0 ? `, ${toolErrors} failed` : ""}`,
-          Tokens: inputTokens !== null && `${formatCompact(inputTokens)} in, ${formatCompact(outputTokens)} out`,
+          Tokens:
+            inputTokens !== null && `${formatCompact(inputTokens)} in, ${formatCompact(outputTokens)} out`,
           Cost: formatCost(summary.costUsd),
           User: filter("user", userId),
-          Conversation: conversationId && <Link href={href("/traces/conversation", { id: conversationId })} className="link">{conversationId}</Link>,
+          Conversation: conversationId && (
+            <Link href={href("/traces/conversation", { id: conversationId })} className="link">
+              {conversationId}
+            </Link>
+          ),
         }}
       />
-      <div className="text-xs/5"><Facts of={{ ...Object.fromEntries(metadata), ...summary.scores }} /></div>
+      <div className="text-xs/5">
+        <Facts of={{ ...Object.fromEntries(metadata), ...summary.scores }} />
+      </div>
     </div>
   );
 }

@@ -23,7 +23,10 @@ import { Waterfall } from "./waterfall/waterfall.tsx";
 
 const UsageCharts = dynamic(async () => (await import("./usage/usage-charts.tsx")).UsageCharts);
 const VIEWS = ["transcript", "waterfall", "usage"] as const;
-const VIEW_OPTIONS = VIEWS.map((value) => ({ value, label: value.replace(/^./, (first) => first.toUpperCase()) }));
+const VIEW_OPTIONS = VIEWS.map((value) => ({
+  value,
+  label: value.replace(/^./, (first) => first.toUpperCase()),
+}));
 
 interface Props {
   traceId: string;
@@ -37,45 +40,93 @@ interface Props {
 }
 
 export function Workbench({ traceId, spanCount, transcript, usage, firstStep, sets }: Props): ReactNode {
-  const [view, setView] = useQueryState("view", parseAsStringLiteral(VIEWS).withDefault(firstStep === null ? "waterfall" : "transcript"));
+  const [view, setView] = useQueryState(
+    "view",
+    parseAsStringLiteral(VIEWS).withDefault(firstStep === null ? "waterfall" : "transcript"),
+  );
   const [find, setFind] = useQueryState("find");
   const draft = useDraft(find, setFind);
   const { step, span, selectStep, selectSpan } = useSelection();
-  const url = (part: string, query = {}): string => href(`/traces/${traceId}/${part}`, { ...query, spans: spanCount });
+  const url = (part: string, query = {}): string =>
+    href(`/traces/${traceId}/${part}`, { ...query, spans: spanCount });
 
   const picked = span ? { span } : { step: step ?? firstStep };
   const detail = useFetched<Detail>(picked.step === null ? null : url("detail", picked));
   const waterfall = useFetched<WaterfallData>(view === "waterfall" ? url("spans") : null);
-  const found = useFetched<{ steps: number[]; spans: string[] }>(find ? url("search", { q: find }) : null).data;
-  const matches = useMemo(() => new Set<unknown>(view === "waterfall" ? found?.spans : found?.steps), [found, view]);
+  const found = useFetched<{ steps: number[]; spans: string[] }>(
+    find ? url("search", { q: find }) : null,
+  ).data;
+  const matches = useMemo(
+    () => new Set<unknown>(view === "waterfall" ? found?.spans : found?.steps),
+    [found, view],
+  );
 
   const shownStep = span ? (detail.data?.step ? detail.data.index : null) : (step ?? firstStep);
   const shownSpan = span ?? detail.data?.span.id ?? null;
   /** To the next row or, during a search, the next match. */
   function move(by: 1 | -1): void {
-    const keys = view === "waterfall" ? (waterfall.data?.rows.map((row) => row.id) ?? []) : transcript.rows.map((row) => row.index);
+    const keys =
+      view === "waterfall"
+        ? (waterfall.data?.rows.map((row) => row.id) ?? [])
+        : transcript.rows.map((row) => row.index);
     const ordered: (string | number)[] = by === 1 ? keys : keys.toReversed();
     const after = ordered.indexOf((view === "waterfall" ? shownSpan : shownStep) ?? -1) + 1;
-    const next = found ? [...ordered.slice(after), ...ordered].find((key) => matches.has(key)) : ordered[after];
+    const next = found
+      ? [...ordered.slice(after), ...ordered].find((key) => matches.has(key))
+      : ordered[after];
     if (next !== undefined) typeof next === "string" ? selectSpan(next) : selectStep(next);
   }
   useHotkeys({ j: () => move(1), k: () => move(-1) });
 
   return (
-    <div id="workbench" className="card grid h-[max(30rem,calc(100dvh-6rem))] overflow-hidden lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+    <div
+      id="workbench"
+      className="card grid h-[max(30rem,calc(100dvh-6rem))] overflow-hidden lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]"
+    >
       <section aria-label="Steps" className="flex min-h-0 min-w-0 flex-col">
         <div className="flex min-h-11 shrink-0 flex-wrap items-center gap-2 border-b px-3 py-1.5">
           <Segmented label="View" options={VIEW_OPTIONS} value={view} onChange={setView} />
-          <SearchField label="Search this trace" {...draft} onKeyDown={({ key, shiftKey }) => key === "Enter" && move(shiftKey ? -1 : 1)} />
-          <span role="status" className="text-xs text-muted empty:hidden">{found && `${formatCount(matches.size)} found`}</span>
+          <SearchField
+            label="Search this trace"
+            {...draft}
+            onKeyDown={({ key, shiftKey }) => key === "Enter" && move(shiftKey ? -1 : 1)}
+          />
+          <span role="status" className="text-xs text-muted empty:hidden">
+            {found && `${formatCount(matches.size)} found`}
+          </span>
           <span className="flex">
-            <button type="button" className="button button-quiet" aria-label="Previous step" title="Previous (k)" onClick={() => move(-1)}><ChevronUp /></button>
-            <button type="button" className="button button-quiet" aria-label="Next step" title="Next (j)" onClick={() => move(1)}><ChevronDown /></button>
+            <button
+              type="button"
+              className="button button-quiet"
+              aria-label="Previous step"
+              title="Previous (k)"
+              onClick={() => move(-1)}
+            >
+              <ChevronUp />
+            </button>
+            <button
+              type="button"
+              className="button button-quiet"
+              aria-label="Next step"
+              title="Next (j)"
+              onClick={() => move(1)}
+            >
+              <ChevronDown />
+            </button>
           </span>
         </div>
-        {view === "transcript" && firstStep === null && <PanelNote>No span of this trace is a model call or a tool call. The waterfall has them all.</PanelNote>}
+        {view === "transcript" && firstStep === null && (
+          <PanelNote>
+            No span of this trace is a model call or a tool call. The waterfall has them all.
+          </PanelNote>
+        )}
         {view === "transcript" && <Transcript {...transcript} shown={shownStep} matches={matches} />}
-        {view === "waterfall" && (waterfall.data ? <Waterfall {...waterfall.data} shown={shownSpan} matches={matches} /> : <ErrorMessage>{waterfall.error}</ErrorMessage>)}
+        {view === "waterfall" &&
+          (waterfall.data ? (
+            <Waterfall {...waterfall.data} shown={shownSpan} matches={matches} />
+          ) : (
+            <ErrorMessage>{waterfall.error}</ErrorMessage>
+          ))}
         {view === "usage" && <UsageCharts points={usage} />}
       </section>
       <DetailPanel traceId={traceId} detail={detail} sets={sets} />

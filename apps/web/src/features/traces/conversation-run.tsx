@@ -9,7 +9,11 @@ import { Time } from "../../ui/time.tsx";
 import { whatWentWrong } from "./summary-text.ts";
 
 /** One turn of a conversation: what was asked, what was answered, and what went wrong between. */
-export function ConversationRun({ trace: { summary, time, markedWrong } }: { trace: ListedTrace }): ReactNode {
+export function ConversationRun({
+  trace: { summary, time, markedWrong },
+}: {
+  trace: ListedTrace;
+}): ReactNode {
   const { id, status, modes, task, answer, toolCalls, conversationId } = summary;
   const diagnosis = whatWentWrong(summary);
   return (
@@ -18,7 +22,10 @@ export function ConversationRun({ trace: { summary, time, markedWrong } }: { tra
         <RunBadges status={status} modes={modes} markedWrong={markedWrong} />
         <Time at={time} style="second" />
         <span>{plural(toolCalls, "tool call")}</span>
-        <Link href={href(`/traces/${id}`, { conversation: conversationId, order: "asc" })} className="link ml-auto text-ink">
+        <Link
+          href={href(`/traces/${id}`, { conversation: conversationId, order: "asc" })}
+          className="link ml-auto text-ink"
+        >
           Open the trace
         </Link>
       </div>

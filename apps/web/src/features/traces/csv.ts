@@ -4,8 +4,25 @@ import { stringify } from "csv-stringify/sync";
 import { whatWentWrong } from "./summary-text.ts";
 
 const COLUMNS = [
-  "id", "startedAt", "status", "modes", "diagnosis", "agent", "model", "userId", "conversationId", "task", "answer",
-  "modelCalls", "toolCalls", "toolErrors", "inputTokens", "outputTokens", "costUsd", "durationMs", "metadata",
+  "id",
+  "startedAt",
+  "status",
+  "modes",
+  "diagnosis",
+  "agent",
+  "model",
+  "userId",
+  "conversationId",
+  "task",
+  "answer",
+  "modelCalls",
+  "toolCalls",
+  "toolErrors",
+  "inputTokens",
+  "outputTokens",
+  "costUsd",
+  "durationMs",
+  "metadata",
 ];
 
 /** A spreadsheet would run a cell that starts like a formula, so those get a leading apostrophe. */
@@ -16,5 +33,11 @@ export function toCsv(traces: readonly ListedTrace[], { isFirstPage }: { isFirst
     diagnosis: whatWentWrong(summary),
     metadata: stringifyJson(summary.metadata),
   }));
-  return stringify(records, { columns: COLUMNS, header: isFirstPage, bom: isFirstPage, escape_formulas: true, quoted_string: true });
+  return stringify(records, {
+    columns: COLUMNS,
+    header: isFirstPage,
+    bom: isFirstPage,
+    escape_formulas: true,
+    quoted_string: true,
+  });
 }

@@ -11,8 +11,14 @@ export function DemoNotice({ count }: { count: number }): ReactNode {
   if (count === 0) return null;
   return (
     <Notice>
-      This project holds {plural(count, "demo run")}: a scripted model driving real tools, with made-up tokens and prices.{" "}
-      <button type="button" className="link font-medium text-ink" disabled={isPending} onClick={() => run(() => api("DELETE", "/demo"))}>
+      This project holds {plural(count, "demo run")}: a scripted model driving real tools, with made-up tokens
+      and prices.{" "}
+      <button
+        type="button"
+        className="link font-medium text-ink"
+        disabled={isPending}
+        onClick={() => run(() => api("DELETE", "/demo"))}
+      >
         Remove the demo
       </button>
       <ErrorMessage>{error}</ErrorMessage>

@@ -18,13 +18,34 @@ import { TimeFilter } from "./time-filter.tsx";
 
 /** These have no control of their own: they arrive in links, and show as chips. */
 const LINKED = ["incident", "version", "demo", "replay", "guard", "heal"] as const;
-const FILTERS = ["q", "mode", "kind", "status", "agent", "model", "tool", "user", "conversation", "metadata", "from", "to", ...LINKED] as const;
+const FILTERS = [
+  "q",
+  "mode",
+  "kind",
+  "status",
+  "agent",
+  "model",
+  "tool",
+  "user",
+  "conversation",
+  "metadata",
+  "from",
+  "to",
+  ...LINKED,
+] as const;
 type Filter = (typeof FILTERS)[number];
 
 const MODE_OPTIONS = [
   { value: null, label: "All" },
   { value: "any", label: "Flagged" },
-  ...FAIL_MODES.map((mode) => ({ value: mode, label: <><ModeIcon mode={mode} /> {MODES[mode].label}</> })),
+  ...FAIL_MODES.map((mode) => ({
+    value: mode,
+    label: (
+      <>
+        <ModeIcon mode={mode} /> {MODES[mode].label}
+      </>
+    ),
+  })),
   { value: "none", label: "Not flagged" },
 ];
 const KIND_OPTIONS = Object.entries(KINDS).map(([value, { title }]) => ({ value, label: title }));
@@ -32,7 +53,10 @@ const KIND_OPTIONS = Object.entries(KINDS).map(([value, { title }]) => ({ value,
 export function FilterBar({ facets }: { facets: Facets }): ReactNode {
   const { values, set, isLoading } = useServerParams([...FILTERS, "cursor"]);
   const [isOpen, setOpen] = useState(false);
-  const bind = (name: Filter): Binding => ({ value: values[name], onChange: (value) => set({ [name]: value, cursor: null }) });
+  const bind = (name: Filter): Binding => ({
+    value: values[name],
+    onChange: (value) => set({ [name]: value, cursor: null }),
+  });
   const search = useDraft(values.q, bind("q").onChange);
   const active = FILTERS.filter((name) => values[name]).length;
   return (
@@ -40,24 +64,65 @@ export function FilterBar({ facets }: { facets: Facets }): ReactNode {
       {isLoading && <ProgressLine />}
       <div className="flex flex-wrap gap-2">
         <SearchField label="Search tasks, answers, tools, arguments and errors" {...search} />
-        <button type="button" className="button md:hidden" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <button
+          type="button"
+          className="button md:hidden"
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+        >
           <ListFilter /> Filters {active > 0 && `(${active})`}
         </button>
         <Segmented label="Fail mode" options={MODE_OPTIONS} {...bind("mode")} />
       </div>
       <div className={clsx("flex flex-wrap gap-2 max-md:*:grow", !isOpen && "max-md:hidden")}>
-        <Select label="Kind" placeholder="Any kind" options={KIND_OPTIONS} className="w-24" {...bind("kind")} />
-        <Select label="Status" placeholder="Any status" options={RUN_STATUSES} className="w-26" {...bind("status")} />
-        <Select label="Agent" placeholder="Any agent" options={facets.agents} className="w-26" {...bind("agent")} />
-        <Select label="Model" placeholder="Any model" options={facets.models} className="w-26" {...bind("model")} />
-        <Select label="Tool" placeholder="Any tool" options={facets.tools} className="w-24" {...bind("tool")} />
+        <Select
+          label="Kind"
+          placeholder="Any kind"
+          options={KIND_OPTIONS}
+          className="w-24"
+          {...bind("kind")}
+        />
+        <Select
+          label="Status"
+          placeholder="Any status"
+          options={RUN_STATUSES}
+          className="w-26"
+          {...bind("status")}
+        />
+        <Select
+          label="Agent"
+          placeholder="Any agent"
+          options={facets.agents}
+          className="w-26"
+          {...bind("agent")}
+        />
+        <Select
+          label="Model"
+          placeholder="Any model"
+          options={facets.models}
+          className="w-26"
+          {...bind("model")}
+        />
+        <Select
+          label="Tool"
+          placeholder="Any tool"
+          options={facets.tools}
+          className="w-24"
+          {...bind("tool")}
+        />
         <TextFilter label="User" placeholder="User id" {...bind("user")} />
         <TextFilter label="Conversation" placeholder="Conversation id" {...bind("conversation")} />
         <TextFilter label="Metadata" placeholder="key=value" {...bind("metadata")} />
         <TimeFilter label="From" {...bind("from")} />
         <TimeFilter label="To" {...bind("to")} />
         {LINKED.filter((name) => values[name]).map((name) => (
-          <button key={name} type="button" className="button" title="Remove this filter" onClick={() => bind(name).onChange(null)}>
+          <button
+            key={name}
+            type="button"
+            className="button"
+            title="Remove this filter"
+            onClick={() => bind(name).onChange(null)}
+          >
             {name}: {values[name]} <X />
           </button>
         ))}
@@ -76,7 +141,19 @@ interface Binding {
   onChange: (value: string | null) => void;
 }
 
-function TextFilter({ label, placeholder, value, onChange }: Binding & { label: string; placeholder: string }): ReactNode {
+function TextFilter({
+  label,
+  placeholder,
+  value,
+  onChange,
+}: Binding & { label: string; placeholder: string }): ReactNode {
   const draft = useDraft(value, (text) => onChange(text?.trim() || null));
-  return <input aria-label={label} placeholder={placeholder} className={clsx("field w-20 grow", value && "border-edge font-medium")} {...draft} />;
+  return (
+    <input
+      aria-label={label}
+      placeholder={placeholder}
+      className={clsx("field w-20 grow", value && "border-edge font-medium")}
+      {...draft}
+    />
+  );
 }

@@ -16,7 +16,13 @@ export interface ListQuery {
 export function readListQuery(search: SearchParams): ListQuery {
   const sort = TRACE_SORTS.find((name) => name === search.sort);
   const order = search.order === "asc" ? "asc" : undefined;
-  const query: ListQuery = { filters: {}, sort: sort ?? "time", order: order ?? "desc", params: { sort, order }, problems: [] };
+  const query: ListQuery = {
+    filters: {},
+    sort: sort ?? "time",
+    order: order ?? "desc",
+    params: { sort, order },
+    problems: [],
+  };
   for (const name of traceFiltersSchema.keyof().options) {
     if (!search[name]) continue;
     const { data, error } = traceFiltersSchema.safeParse({ [name]: search[name] });

@@ -19,7 +19,12 @@ export function TimeFilter({ label, value, onChange }: Props): ReactNode {
   return (
     <label className="field flex items-center gap-1.5 pr-1 text-muted" title={zoneLabel(zone)}>
       {label}
-      <input type="datetime-local" max="9999-12-31T23:59" className={value ? "grow font-medium text-ink" : "grow"} {...draft} />
+      <input
+        type="datetime-local"
+        max="9999-12-31T23:59"
+        className={value ? "grow font-medium text-ink" : "grow"}
+        {...draft}
+      />
     </label>
   );
 }

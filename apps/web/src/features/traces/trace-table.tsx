@@ -29,20 +29,32 @@ export function TraceTable({ traces, query }: { traces: ListedTrace[]; query: Li
             <th>Task and diagnosis</th>
             <th className="w-48 max-xl:hidden">Agent and model</th>
             {FIGURES.map(({ sort, label }) => (
-              <SortHeader key={sort} sort={sort} query={query} className="w-21 max-lg:hidden">{label}</SortHeader>
+              <SortHeader key={sort} sort={sort} query={query} className="w-21 max-lg:hidden">
+                {label}
+              </SortHeader>
             ))}
-            <SortHeader sort="time" query={query} className="w-40 max-md:hidden">Time, <ZoneName /></SortHeader>
+            <SortHeader sort="time" query={query} className="w-40 max-md:hidden">
+              Time, <ZoneName />
+            </SortHeader>
           </tr>
         </thead>
         <tbody>
-          {traces.map((trace) => <Row key={trace.summary.id} trace={trace} query={query} />)}
+          {traces.map((trace) => (
+            <Row key={trace.summary.id} trace={trace} query={query} />
+          ))}
         </tbody>
       </table>
     </div>
   );
 }
 
-function Row({ trace: { summary, time, markedWrong }, query }: { trace: ListedTrace; query: ListQuery }): ReactNode {
+function Row({
+  trace: { summary, time, markedWrong },
+  query,
+}: {
+  trace: ListedTrace;
+  query: ListQuery;
+}): ReactNode {
   const badges = <RunBadges status={summary.status} modes={summary.modes} markedWrong={markedWrong} />;
   return (
     <tr className="align-top">
@@ -64,11 +76,15 @@ function Row({ trace: { summary, time, markedWrong }, query }: { trace: ListedTr
         <p className="truncate text-muted">{summary.model}</p>
       </td>
       {FIGURES.map(({ sort, show }) => (
-        <td key={sort} className="whitespace-nowrap text-right text-muted max-lg:hidden">{show(summary)}</td>
+        <td key={sort} className="whitespace-nowrap text-right text-muted max-lg:hidden">
+          {show(summary)}
+        </td>
       ))}
       <td className="text-right text-muted max-md:hidden">
         <Time at={time} style="second" />
-        <p className="truncate text-xs/5">{summary.userId ?? (summary.startedAt === null && "when imported")}</p>
+        <p className="truncate text-xs/5">
+          {summary.userId ?? (summary.startedAt === null && "when imported")}
+        </p>
       </td>
     </tr>
   );

@@ -30,7 +30,10 @@ export default async function RunsPage({ searchParams }: PageProps): Promise<Rea
   return (
     <>
       <PageHeader title={name ?? "Two runs of one task"} note="The baseline is on the left" />
-      <div className="grid gap-3 md:grid-cols-2"><div>{left.why}</div><div>{right.why}</div></div>
+      <div className="grid gap-3 md:grid-cols-2">
+        <div>{left.why}</div>
+        <div>{right.why}</div>
+      </div>
       <SideBySide left={left} right={right} />
     </>
   );
@@ -40,7 +43,10 @@ async function replayedSide(replayId: string, name: string, candidate: string): 
   const { store, project } = await currentProject();
   const rows = await getCaseResults<CaseResult>(store, project, replayId, name);
   const { result } = rows.find((row) => row.candidate === candidate) ?? notFound();
-  return { ...sideOf(candidate || (result.model ?? "The recording"), result), why: <Problems result={result} /> };
+  return {
+    ...sideOf(candidate || (result.model ?? "The recording"), result),
+    why: <Problems result={result} />,
+  };
 }
 
 async function recordedSide(id: string): Promise<Explained> {
@@ -53,9 +59,13 @@ async function recordedSide(id: string): Promise<Explained> {
     why: <p className="font-medium wrap-anywhere">{whatWentWrong(summary)}</p>,
     title: (
       <>
-        {[run.model, run.agentVersion && `version ${run.agentVersion}`, ...scores].filter(Boolean).join(" · ")}
+        {[run.model, run.agentVersion && `version ${run.agentVersion}`, ...scores]
+          .filter(Boolean)
+          .join(" · ")}
         <RunBadges status={summary.status} modes={summary.modes} markedWrong={markedWrong} />
-        <Link href={`/traces/${run.id}`} className="link font-normal">Open the trace</Link>
+        <Link href={`/traces/${run.id}`} className="link font-normal">
+          Open the trace
+        </Link>
       </>
     ),
   };

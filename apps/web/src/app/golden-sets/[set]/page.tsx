@@ -25,24 +25,45 @@ export default async function SetPage({ params }: PageProps<{ set: string }>): P
   if (typeof set === "string") return <ErrorMessage>{set}</ErrorMessage>;
   const history = await caseHistory(store, project, set.name);
   const cases = [];
-  for (const [name, path] of set.cases) cases.push({ name, file: await orMessage(readText(path).then((text) => parseYaml(text, path, caseSchema))) });
+  for (const [name, path] of set.cases)
+    cases.push({
+      name,
+      file: await orMessage(readText(path).then((text) => parseYaml(text, path, caseSchema))),
+    });
 
   return (
     <>
-      <PageHeader title={set.name} note={plural(cases.length, "case")}>{isAdmin && cases.length > 0 && <ReplayButton set={set.name} />}</PageHeader>
+      <PageHeader title={set.name} note={plural(cases.length, "case")}>
+        {isAdmin && cases.length > 0 && <ReplayButton set={set.name} />}
+      </PageHeader>
       <Facts of={{ Replays: driverLabel(set), About: set.description }} />
       <div className="card overflow-hidden">
         <table className="data-table table-fixed">
-          <thead><tr><th>Case</th><th className="w-32 md:w-68">History</th></tr></thead>
+          <thead>
+            <tr>
+              <th>Case</th>
+              <th className="w-32 md:w-68">History</th>
+            </tr>
+          </thead>
           <tbody>
             {cases.map(({ name, file }) => (
               <tr key={name}>
                 <td>
-                  <Link href={setPath(set.name, name)} className="row-link mr-2 font-medium wrap-anywhere">{name}</Link>
-                  {typeof file !== "string" && file.knownFailure && <span className="badge text-muted">Known failure</span>}
-                  {typeof file === "string" ? <ErrorMessage>{file}</ErrorMessage> : <p className="truncate text-muted">{oneLine(file.task, 240)}</p>}
+                  <Link href={setPath(set.name, name)} className="row-link mr-2 font-medium wrap-anywhere">
+                    {name}
+                  </Link>
+                  {typeof file !== "string" && file.knownFailure && (
+                    <span className="badge text-muted">Known failure</span>
+                  )}
+                  {typeof file === "string" ? (
+                    <ErrorMessage>{file}</ErrorMessage>
+                  ) : (
+                    <p className="truncate text-muted">{oneLine(file.task, 240)}</p>
+                  )}
                 </td>
-                <td><HistoryStrip history={history} name={name} /></td>
+                <td>
+                  <HistoryStrip history={history} name={name} />
+                </td>
               </tr>
             ))}
           </tbody>

@@ -22,41 +22,116 @@ import { Time } from "../../../ui/time.tsx";
 
 export const metadata: Metadata = { title: "Incident" };
 
-const STATUS_NOTES = { open: null, resolved: "Resolved. It reopens if it comes back.", muted: "Muted. It is still counted, but raises no alert." };
+const STATUS_NOTES = {
+  open: null,
+  resolved: "Resolved. It reopens if it comes back.",
+  muted: "Muted. It is still counted, but raises no alert.",
+};
 
 export default async function IncidentPage({ params }: PageProps<{ id: string }>): Promise<ReactNode> {
   const { store, project, isAdmin } = await currentProject();
   const { id } = await params;
   const incident = (await listIncidents(store, project, { id }))[0] ?? notFound();
-  const { mode, status, message, fix, traceId, agent, models, count, wastedCostUsd, firstSeen, lastSeen, reopenedAt } = incident;
+  const {
+    mode,
+    status,
+    message,
+    fix,
+    traceId,
+    agent,
+    models,
+    count,
+    wastedCostUsd,
+    firstSeen,
+    lastSeen,
+    reopenedAt,
+  } = incident;
   const query = readListQuery({ incident: id });
   const { traces } = await listTraces(store, project, { ...query, limit: 10 });
-  const setTo = (to: string, label: ReactNode): ReactNode => isAdmin && <ActionButton call={["PATCH", `/incidents/${id}`, { status: to }]}>{label}</ActionButton>;
+  const setTo = (to: string, label: ReactNode): ReactNode =>
+    isAdmin && <ActionButton call={["PATCH", `/incidents/${id}`, { status: to }]}>{label}</ActionButton>;
 
   return (
     <>
-      <PageHeader title={incidentTitle(incident)} note={<><IncidentBadge mode={mode} /> {STATUS_NOTES[status]}</>}>
-        {status === "open" ? <>{setTo("resolved", <><Check /> Resolve</>)}{setTo("muted", <><BellOff /> Mute</>)}</> : setTo("open", <><RotateCcw /> Reopen</>)}
-        <AddToSet traceId={traceId} sets={await writableSets()} origin={await serverOrigin()} isMarkedWrong={mode === null} />
+      <PageHeader
+        title={incidentTitle(incident)}
+        note={
+          <>
+            <IncidentBadge mode={mode} /> {STATUS_NOTES[status]}
+          </>
+        }
+      >
+        {status === "open" ? (
+          <>
+            {setTo(
+              "resolved",
+              <>
+                <Check /> Resolve
+              </>,
+            )}
+            {setTo(
+              "muted",
+              <>
+                <BellOff /> Mute
+              </>,
+            )}
+          </>
+        ) : (
+          setTo(
+            "open",
+            <>
+              <RotateCcw /> Reopen
+            </>,
+          )
+        )}
+        <AddToSet
+          traceId={traceId}
+          sets={await writableSets()}
+          origin={await serverOrigin()}
+          isMarkedWrong={mode === null}
+        />
       </PageHeader>
       <div className="card space-y-2 p-3">
         <p className="text-[0.9375rem]/6 font-medium wrap-anywhere">
-          {message} <Link href={href(`/traces/${traceId}`, query.params)} className="link whitespace-nowrap text-sm font-normal">See the evidence</Link>
+          {message}{" "}
+          <Link
+            href={href(`/traces/${traceId}`, query.params)}
+            className="link whitespace-nowrap text-sm font-normal"
+          >
+            See the evidence
+          </Link>
         </p>
-        {fix && <p className="flex gap-1.5 text-muted wrap-anywhere"><Lightbulb className="mt-0.75" /> {fix}</p>}
+        {fix && (
+          <p className="flex gap-1.5 text-muted wrap-anywhere">
+            <Lightbulb className="mt-0.75" /> {fix}
+          </p>
+        )}
         <div className="flex flex-wrap items-end justify-between gap-3 border-t pt-2">
           <Facts
             of={{
-              ...{ Runs: formatCount(count), Wasted: wastedCostUsd > 0 && formatCost(wastedCostUsd), Agent: agent, Models: models.join(", ") },
-              ...{ "First seen": <Time at={firstSeen} />, "Last seen": <Time at={lastSeen} />, Reopened: reopenedAt && <Time at={reopenedAt} /> },
+              ...{
+                Runs: formatCount(count),
+                Wasted: wastedCostUsd > 0 && formatCost(wastedCostUsd),
+                Agent: agent,
+                Models: models.join(", "),
+              },
+              ...{
+                "First seen": <Time at={firstSeen} />,
+                "Last seen": <Time at={lastSeen} />,
+                Reopened: reopenedAt && <Time at={reopenedAt} />,
+              },
             }}
           />
-          <span className="flex items-end gap-2 text-xs text-muted">14 days <Trend counts={incident.trend} mode={mode} /></span>
+          <span className="flex items-end gap-2 text-xs text-muted">
+            14 days <Trend counts={incident.trend} mode={mode} />
+          </span>
         </div>
       </div>
       <div className="flex justify-between">
         <h2 className="font-semibold">Example runs</h2>
-        <Link href={href("/traces", query.params)} className="link text-muted">List its {plural(count, "run")}</Link>
+        <Link href={href("/traces", query.params)} className="link text-muted">
+          List its {plural(count, "run")}
+        </Link>
       </div>
       <TraceTable traces={traces} query={query} />
     </>

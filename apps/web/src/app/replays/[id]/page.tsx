@@ -1,5 +1,5 @@
 import type { ReplayReport } from "@spanreel/replay/reports/upload";
-import { type CaseResult, VERDICTS } from "@spanreel/replay/result";
+import { type CaseResult, VERDICTS, type Verdict } from "@spanreel/replay/result";
 import { getCaseResults, getReplay } from "@spanreel/store/records/replays";
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
@@ -18,9 +18,12 @@ import { Time } from "../../../ui/time.tsx";
 
 export const metadata: Metadata = { title: "Replay" };
 
-const gravity = (verdict: string): number => VERDICTS.findIndex((known) => known === verdict);
+const gravity = (verdict: string): number => VERDICTS.indexOf(verdict as Verdict);
 
-export default async function ReplayPage({ params, searchParams }: PageProps<{ id: string }>): Promise<ReactNode> {
+export default async function ReplayPage({
+  params,
+  searchParams,
+}: PageProps<{ id: string }>): Promise<ReactNode> {
   const { store, project } = await currentProject();
   const replay = (await getReplay<ReplayReport>(store, project, (await params).id)) ?? notFound();
   const { id, set, origin, model, branch, commit, createdAt, report } = replay;
@@ -30,22 +33,51 @@ export default async function ReplayPage({ params, searchParams }: PageProps<{ i
 
   return (
     <>
-      <PageHeader title={`${report.comparisons ? "Comparison on" : "Replay of"} ${set}`} note={!report.comparisons && <TallyBadges tally={report.tally} />} />
-      <Facts of={{ From: ORIGINS[origin], Model: !report.comparisons && (model ?? "recorded"), Branch: branch, Commit: commit?.slice(0, 12), Time: <Time at={createdAt} /> }} />
+      <PageHeader
+        title={`${report.comparisons ? "Comparison on" : "Replay of"} ${set}`}
+        note={!report.comparisons && <TallyBadges tally={report.tally} />}
+      />
+      <Facts
+        of={{
+          From: ORIGINS[origin],
+          Model: !report.comparisons && (model ?? "recorded"),
+          Branch: branch,
+          Commit: commit?.slice(0, 12),
+          Time: <Time at={createdAt} />,
+        }}
+      />
       {!report.userCode && <Notice>None of your code ran: the set names no agent and no command.</Notice>}
       {report.comparisons?.map((comparison) => (
         <ComparisonView
           key={comparison.challenger.name}
           comparison={comparison}
-          flipLink={(flip) => href("/compare/runs", { case: flip.case, a: id, b: id, aName: comparison.baseline.name, bName: comparison.challenger.name })}
+          flipLink={(flip) =>
+            href("/compare/runs", {
+              case: flip.case,
+              a: id,
+              b: id,
+              aName: comparison.baseline.name,
+              bName: comparison.challenger.name,
+            })
+          }
         />
       ))}
       {!report.comparisons && (
         <div className="grid items-start gap-3 lg:grid-cols-[18rem_minmax(0,1fr)]">
-          <nav aria-label="Cases" className="card max-h-40 overflow-y-auto py-1 lg:max-h-[calc(100dvh-10rem)]">
+          <nav
+            aria-label="Cases"
+            className="card max-h-40 overflow-y-auto py-1 lg:max-h-[calc(100dvh-10rem)]"
+          >
             {cases.map(({ name, verdict }) => (
-              <Link key={name} href={href(`/replays/${id}`, { case: name })} scroll={false} aria-current={name === chosen} className="flex h-7 items-center gap-2 px-3 hover:bg-sunken aria-[current=true]:bg-selected">
-                <VerdictIcon verdict={verdict} /> <span className="sr-only">{verdict}:</span> <span className="truncate">{name}</span>
+              <Link
+                key={name}
+                href={href(`/replays/${id}`, { case: name })}
+                scroll={false}
+                aria-current={name === chosen}
+                className="flex h-7 items-center gap-2 px-3 hover:bg-sunken aria-[current=true]:bg-selected"
+              >
+                <VerdictIcon verdict={verdict} /> <span className="sr-only">{verdict}:</span>{" "}
+                <span className="truncate">{name}</span>
               </Link>
             ))}
           </nav>

@@ -34,7 +34,10 @@ import { DemoBadge, RunBadges } from "../../../ui/run-badges.tsx";
 
 export const metadata: Metadata = { title: "Trace" };
 
-export default async function TracePage({ params, searchParams }: PageProps<{ id: string }>): Promise<ReactNode> {
+export default async function TracePage({
+  params,
+  searchParams,
+}: PageProps<{ id: string }>): Promise<ReactNode> {
   const { store, project, isAdmin } = await currentProject();
   const { run } = await openTrace((await params).id);
   const { id } = run;
@@ -50,19 +53,53 @@ export default async function TracePage({ params, searchParams }: PageProps<{ id
   const mark = marks.find(({ subject }) => subject === "run");
   const rows = toStepRows(run.steps);
   const standing = summary.findings.filter(({ recovered }) => !recovered);
-  const modes = Object.fromEntries(standing.toReversed().flatMap(({ mode, steps }) => steps.map((step) => [step, mode])));
+  const modes = Object.fromEntries(
+    standing.toReversed().flatMap(({ mode, steps }) => steps.map((step) => [step, mode])),
+  );
   const linkTo = (other: string | null): string | null => other && href(`/traces/${other}`, query.params);
 
   return (
     <>
       <PageHeader
         title={<span className="line-clamp-2">{titleOf(summary)}</span>}
-        note={<><RunBadges status={summary.status} modes={summary.modes} markedWrong={mark?.verdict === "wrong"} />{summary.demo && <DemoBadge />}</>}
+        note={
+          <>
+            <RunBadges
+              status={summary.status}
+              modes={summary.modes}
+              markedWrong={mark?.verdict === "wrong"}
+            />
+            {summary.demo && <DemoBadge />}
+          </>
+        }
       >
         {isAdmin && <RunMarks traceId={id} verdict={mark?.verdict ?? null} />}
-        <AddToSet traceId={id} sets={sets} origin={await serverOrigin()} isMarkedWrong={mark?.verdict === "wrong"} />
-        <a href={`/api/v1/traces/${id}/export`} download className="button" aria-label="Download" title="Download as OTLP JSON"><Download /></a>
-        {isAdmin && <ActionButton call={["DELETE", `/traces/${id}`]} confirmation="Delete this trace, with its marks and notes?" thenTo="/traces" aria-label="Delete" title="Delete"><Trash2 /></ActionButton>}
+        <AddToSet
+          traceId={id}
+          sets={sets}
+          origin={await serverOrigin()}
+          isMarkedWrong={mark?.verdict === "wrong"}
+        />
+        <a
+          href={`/api/v1/traces/${id}/export`}
+          download
+          className="button"
+          aria-label="Download"
+          title="Download as OTLP JSON"
+        >
+          <Download />
+        </a>
+        {isAdmin && (
+          <ActionButton
+            call={["DELETE", `/traces/${id}`]}
+            confirmation="Delete this trace, with its marks and notes?"
+            thenTo="/traces"
+            aria-label="Delete"
+            title="Delete"
+          >
+            <Trash2 />
+          </ActionButton>
+        )}
         <NeighbourLinks previous={linkTo(neighbours.previous)} next={linkTo(neighbours.next)} />
       </PageHeader>
       <TraceFacts summary={summary} />
@@ -77,7 +114,12 @@ export default async function TracePage({ params, searchParams }: PageProps<{ id
         firstStep={rows.length === 0 ? null : (standing[0]?.steps[0] ?? 0)}
         sets={sets}
       />
-      {linked.length > 0 && <><h2 className="font-semibold">Linked traces</h2><TraceTable traces={linked} query={query} /></>}
+      {linked.length > 0 && (
+        <>
+          <h2 className="font-semibold">Linked traces</h2>
+          <TraceTable traces={linked} query={query} />
+        </>
+      )}
       <Notes traceId={id} notes={notes} canWrite={isAdmin} />
       {run.status === "running" && <AutoRefresh everyMs={1500} />}
     </>

@@ -15,15 +15,25 @@ export default async function ConversationPage({ searchParams }: PageProps): Pro
   const search = await searchParams;
   const id = single(search.id) ?? notFound();
   const cursors = [search.cursor ?? []].flat();
-  const { traces, nextCursor } = await listTraces(store, project, { filters: { conversation: id }, order: "asc", cursor: cursors.at(-1) });
+  const { traces, nextCursor } = await listTraces(store, project, {
+    filters: { conversation: id },
+    order: "asc",
+    cursor: cursors.at(-1),
+  });
   if (traces.length === 0) notFound();
   return (
     <div className="mx-auto w-full max-w-4xl space-y-3">
       <PageHeader title="Conversation" note={<span className="code">{id}</span>} />
       <ol aria-label="Runs, oldest first" className="space-y-3">
-        {traces.map((trace) => <ConversationRun key={trace.summary.id} trace={trace} />)}
+        {traces.map((trace) => (
+          <ConversationRun key={trace.summary.id} trace={trace} />
+        ))}
       </ol>
-      <CursorPager cursors={cursors} nextCursor={nextCursor} hrefOf={(cursor) => href("/traces/conversation", { id, cursor })} />
+      <CursorPager
+        cursors={cursors}
+        nextCursor={nextCursor}
+        hrefOf={(cursor) => href("/traces/conversation", { id, cursor })}
+      />
     </div>
   );
 }

@@ -20,6 +20,9 @@ export async function GET(request: Request): Promise<Response> {
   }
 
   return new Response(Readable.toWeb(Readable.from(pages(), { objectMode: false })) as ReadableStream, {
-    headers: { "content-type": "text/csv; charset=utf-8", "content-disposition": 'attachment; filename="traces.csv"' },
+    headers: {
+      "content-type": "text/csv; charset=utf-8",
+      "content-disposition": 'attachment; filename="traces.csv"',
+    },
   });
 }

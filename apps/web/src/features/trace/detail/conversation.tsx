@@ -9,11 +9,12 @@ export function Conversation({ messages }: { messages: readonly Message[] }): Re
   return (
     <ol className="space-y-2">
       {messages.map(({ role, parts }, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a message has only its place
-        <li key={index} className={clsx("space-y-1 rounded-md px-2.5 py-2", role === "user" ? "bg-ink/5" : "border")}>
+        <li
+          key={index}
+          className={clsx("space-y-1 rounded-md px-2.5 py-2", role === "user" ? "bg-ink/5" : "border")}
+        >
           <p className="caption capitalize">{role}</p>
           {parts.map((part, place) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: so has a part
             <MessagePart key={place} part={part} />
           ))}
         </li>

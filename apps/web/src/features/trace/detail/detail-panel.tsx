@@ -35,7 +35,12 @@ export function DetailPanel({ traceId, detail: { data, error, isLoading }, sets 
     <section
       aria-label="Detail"
       aria-busy={isLoading}
-      className={clsx("flex min-h-0 min-w-0 flex-col bg-surface lg:border-l", isPicked ? "max-lg:fixed max-lg:inset-x-0 max-lg:bottom-0 max-lg:z-10 max-lg:h-[55dvh] max-lg:border-t max-lg:border-edge max-lg:shadow-2xl" : "max-lg:hidden")}
+      className={clsx(
+        "flex min-h-0 min-w-0 flex-col bg-surface lg:border-l",
+        isPicked
+          ? "max-lg:fixed max-lg:inset-x-0 max-lg:bottom-0 max-lg:z-10 max-lg:h-[55dvh] max-lg:border-t max-lg:border-edge max-lg:shadow-2xl"
+          : "max-lg:hidden",
+      )}
     >
       <div className="flex h-11 shrink-0 items-center gap-2 border-b px-3">
         <h2 className="min-w-0 flex-1 truncate font-semibold">
@@ -43,8 +48,12 @@ export function DetailPanel({ traceId, detail: { data, error, isLoading }, sets 
           {name ?? "Detail"}
         </h2>
         {data?.modelCall && <ReplayFromStep traceId={traceId} modelCall={data.modelCall} sets={sets} />}
-        <button type="button" className="button" aria-pressed={isRaw} onClick={() => setRaw(!isRaw)}>JSON</button>
-        <button type="button" className="button button-quiet lg:hidden" aria-label="Close" onClick={clear}><X /></button>
+        <button type="button" className="button" aria-pressed={isRaw} onClick={() => setRaw(!isRaw)}>
+          JSON
+        </button>
+        <button type="button" className="button button-quiet lg:hidden" aria-label="Close" onClick={clear}>
+          <X />
+        </button>
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard */}
       <div key={data?.span.id} tabIndex={0} className="min-h-0 flex-1 space-y-3 overflow-y-auto p-3">
@@ -60,10 +69,16 @@ function Readable({ step, input, span }: Detail): ReactNode {
   return (
     <>
       {step ? <StepContent step={step} /> : <ErrorMessage>{span.error}</ErrorMessage>}
-      {input.length > 0 && <ClosedSection title={`Input: ${plural(input.length, "message")}`}><Conversation messages={input} /></ClosedSection>}
+      {input.length > 0 && (
+        <ClosedSection title={`Input: ${plural(input.length, "message")}`}>
+          <Conversation messages={input} />
+        </ClosedSection>
+      )}
       {step ? <ClosedSection title="The span's attributes">{attributes}</ClosedSection> : attributes}
       <div className="border-t pt-2 text-xs">
-        <Facts of={{ Span: span.id, Duration: span.durationMs === null ? null : formatDuration(span.durationMs) }} />
+        <Facts
+          of={{ Span: span.id, Duration: span.durationMs === null ? null : formatDuration(span.durationMs) }}
+        />
       </div>
     </>
   );

@@ -1,4 +1,12 @@
-import { attributeToJson, type JsonObject, type Message, type Run, type Span, type Step, toMillis } from "@spanreel/trace";
+import {
+  attributeToJson,
+  type JsonObject,
+  type Message,
+  type Run,
+  type Span,
+  type Step,
+  toMillis,
+} from "@spanreel/trace";
 import { errorOf, spanTree } from "@spanreel/trace/derive";
 import { readMessages } from "@spanreel/trace/messages/messages";
 
@@ -9,7 +17,14 @@ export interface Detail {
   /** For a model call: which of the agent's own it is, from 1, and what it was given. */
   modelCall: number | null;
   input: Message[];
-  span: { id: string; name: string; error: string | null; durationMs: number | null; attributes: JsonObject; raw: JsonObject };
+  span: {
+    id: string;
+    name: string;
+    error: string | null;
+    durationMs: number | null;
+    attributes: JsonObject;
+    raw: JsonObject;
+  };
 }
 
 export function toDetail({ steps }: Run, index: number, span: Span): Detail {
@@ -24,7 +39,12 @@ export function toDetail({ steps }: Run, index: number, span: Span): Detail {
     modelCall: isOwnCall(step) ? steps.slice(0, index + 1).filter(isOwnCall).length : null,
     input: step?.type === "model" ? readMessages(facts?.input) : [],
     span: {
-      ...{ id: span.spanId, name: span.name, error: errorOf(span), durationMs: start === null || end === null ? null : end - start },
+      ...{
+        id: span.spanId,
+        name: span.name,
+        error: errorOf(span),
+        durationMs: start === null || end === null ? null : end - start,
+      },
       ...{ attributes: json(span.attributes), raw: json(span) },
     },
   };

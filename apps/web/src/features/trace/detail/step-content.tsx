@@ -22,7 +22,11 @@ export function StepContent({ step }: { step: Step }): ReactNode {
       return <GuardContent rejection={step} />;
     case "heal": {
       const { tool, errorClass, strategy, attempt, outcome } = step;
-      return <Facts of={{ Tool: tool, Error: errorClass, Strategy: strategy, Attempt: attempt, Outcome: outcome }} />;
+      return (
+        <Facts
+          of={{ Tool: tool, Error: errorClass, Strategy: strategy, Attempt: attempt, Outcome: outcome }}
+        />
+      );
     }
     case "plan":
       return <LongText text={step.subtasks.map((subtask) => `1. ${subtask}`).join("\n")} markdown />;
@@ -49,21 +53,38 @@ function ModelContent({ call }: { call: ModelCall }): ReactNode {
   return (
     <>
       <Facts of={facts} />
-      {call.error && <Section title="Error"><LongText text={call.error} /></Section>}
-      {call.reasoning && <Section title="Reasoning"><LongText text={call.reasoning} markdown /></Section>}
-      {call.text && <Section title="Reply"><LongText text={call.text} markdown /></Section>}
+      {call.error && (
+        <Section title="Error">
+          <LongText text={call.error} />
+        </Section>
+      )}
+      {call.reasoning && (
+        <Section title="Reasoning">
+          <LongText text={call.reasoning} markdown />
+        </Section>
+      )}
+      {call.text && (
+        <Section title="Reply">
+          <LongText text={call.text} markdown />
+        </Section>
+      )}
       {call.calls.length > 0 && (
         <Section title="Asked for">
           {call.calls.map(({ name, arguments: values }, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: call ids can be missing
             <Call key={index} name={name} values={values} />
           ))}
         </Section>
       )}
-      {call.system && <ClosedSection title="System prompt"><LongText text={call.system} markdown /></ClosedSection>}
+      {call.system && (
+        <ClosedSection title="System prompt">
+          <LongText text={call.system} markdown />
+        </ClosedSection>
+      )}
       {tools && (
         <ClosedSection title={`${plural(tools.length, "tool")} offered`}>
-          {tools.map((tool) => <OfferedTool key={tool.name} tool={tool} />)}
+          {tools.map((tool) => (
+            <OfferedTool key={tool.name} tool={tool} />
+          ))}
         </ClosedSection>
       )}
     </>
@@ -75,7 +96,11 @@ function OfferedTool({ tool }: { tool: ToolDefinition }): ReactNode {
     <div className="rounded-md border px-2.5 py-1.5">
       <p className="code font-semibold">{tool.name}</p>
       {tool.description && <LongText text={tool.description} markdown />}
-      {tool.parameters && <ClosedSection title="Parameters"><JsonValue value={tool.parameters} /></ClosedSection>}
+      {tool.parameters && (
+        <ClosedSection title="Parameters">
+          <JsonValue value={tool.parameters} />
+        </ClosedSection>
+      )}
     </div>
   );
 }
@@ -110,5 +135,9 @@ function Arguments({ values }: { values: Json }): ReactNode {
 }
 
 function Told({ message }: { message: string }): ReactNode {
-  return <Section title="The model was told"><LongText text={message} markdown /></Section>;
+  return (
+    <Section title="The model was told">
+      <LongText text={message} markdown />
+    </Section>
+  );
 }

@@ -27,16 +27,38 @@ export function Diagnosis(props: Props): ReactNode {
   const repeatsFinding = findings.some(({ message }) => message === statusMessage);
   return (
     <section aria-label="Diagnosis" className="space-y-2">
-      {findings.map((finding) => <FindingCard key={`${finding.kind} ${finding.steps[0]} ${finding.tool}`} finding={finding} {...props} />)}
-      {status === "error" && <div className="card px-3 py-2"><ErrorMessage>{`The run failed. ${statusMessage ?? ""}`}</ErrorMessage></div>}
-      {status === "stopped" && <Notice>The run was stopped ({stopReason}). {!repeatsFinding && statusMessage}</Notice>}
-      {status === "abandoned" && <Notice>The run never ended. Its process may have died, or its last spans were not sent.</Notice>}
-      {warnings.map((warning) => <Notice key={warning}>{warning}</Notice>)}
-      {findings.length === 0 && <p className="card px-3 py-2">No check found a fail mode{status === "running" ? " so far" : ""}.</p>}
+      {findings.map((finding) => (
+        <FindingCard
+          key={`${finding.kind} ${finding.steps[0]} ${finding.tool}`}
+          finding={finding}
+          {...props}
+        />
+      ))}
+      {status === "error" && (
+        <div className="card px-3 py-2">
+          <ErrorMessage>{`The run failed. ${statusMessage ?? ""}`}</ErrorMessage>
+        </div>
+      )}
+      {status === "stopped" && (
+        <Notice>
+          The run was stopped ({stopReason}). {!repeatsFinding && statusMessage}
+        </Notice>
+      )}
+      {status === "abandoned" && (
+        <Notice>The run never ended. Its process may have died, or its last spans were not sent.</Notice>
+      )}
+      {warnings.map((warning) => (
+        <Notice key={warning}>{warning}</Notice>
+      ))}
+      {findings.length === 0 && (
+        <p className="card px-3 py-2">No check found a fail mode{status === "running" ? " so far" : ""}.</p>
+      )}
       {cannotTell.length > 0 && (
         <ClosedSection title={`${plural(cannotTell.length, "check")} could not tell`}>
           {cannotTell.map(({ kind, reason }) => (
-            <p key={kind} className="pl-5 text-muted wrap-anywhere"><span className="font-medium text-ink">{describeKind(kind)?.title ?? kind}.</span> {reason}</p>
+            <p key={kind} className="pl-5 text-muted wrap-anywhere">
+              <span className="font-medium text-ink">{describeKind(kind)?.title ?? kind}.</span> {reason}
+            </p>
           ))}
         </ClosedSection>
       )}
@@ -45,12 +67,29 @@ export function Diagnosis(props: Props): ReactNode {
 }
 
 function FindingCard({ finding, summary, rows, marks, canMark }: Props & { finding: Finding }): ReactNode {
-  const { mode, kind, message, fix, confidence, recovered, steps, remarks = [], wastedTokens, wastedCostUsd } = finding;
+  const {
+    mode,
+    kind,
+    message,
+    fix,
+    confidence,
+    recovered,
+    steps,
+    remarks = [],
+    wastedTokens,
+    wastedCostUsd,
+  } = finding;
   const subject = findingId(summary.id, finding);
   const verdict = marks.find((mark) => mark.subject === subject)?.verdict ?? null;
-  const wasted = [wastedTokens && `${formatCompact(wastedTokens)} tokens`, wastedCostUsd && formatCost(wastedCostUsd)].filter(Boolean);
+  const wasted = [
+    wastedTokens && `${formatCompact(wastedTokens)} tokens`,
+    wastedCostUsd && formatCost(wastedCostUsd),
+  ].filter(Boolean);
   return (
-    <article className="card space-y-2 border-l-3 p-3" style={{ borderLeftColor: recovered ? undefined : MODES[mode].color }}>
+    <article
+      className="card space-y-2 border-l-3 p-3"
+      style={{ borderLeftColor: recovered ? undefined : MODES[mode].color }}
+    >
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted">
         <ModeBadge mode={mode} />
         <h2 className="text-sm font-semibold text-ink">{describeKind(kind)?.title ?? kind}</h2>
@@ -60,13 +99,27 @@ function FindingCard({ finding, summary, rows, marks, canMark }: Props & { findi
         {canMark && <FindingMarks traceId={summary.id} subject={subject} verdict={verdict} />}
       </div>
       <p className="text-[0.9375rem]/6 font-medium wrap-anywhere">{message}</p>
-      <div className="flex flex-wrap gap-2 empty:hidden"><Evidence finding={finding} rows={rows} task={summary.task} /></div>
-      {remarks.map((remark) => <p key={remark} className="text-muted wrap-anywhere">{remark}</p>)}
+      <div className="flex flex-wrap gap-2 empty:hidden">
+        <Evidence finding={finding} rows={rows} task={summary.task} />
+      </div>
+      {remarks.map((remark) => (
+        <p key={remark} className="text-muted wrap-anywhere">
+          {remark}
+        </p>
+      ))}
       <div className="flex flex-wrap items-start justify-between gap-x-4 gap-y-1 text-muted">
-        {fix && <p className="flex min-w-0 gap-1.5 wrap-anywhere"><Lightbulb className="mt-0.75" /> {fix}</p>}
+        {fix && (
+          <p className="flex min-w-0 gap-1.5 wrap-anywhere">
+            <Lightbulb className="mt-0.75" /> {fix}
+          </p>
+        )}
         <p className="flex flex-wrap items-center gap-1 text-xs">
           {steps.length > 0 && "Steps"}
-          {steps.slice(0, MOST_LINKS).map((step) => <StepLink key={step} step={step} className="button h-6 min-w-6 px-1.5 text-ink">{step + 1}</StepLink>)}
+          {steps.slice(0, MOST_LINKS).map((step) => (
+            <StepLink key={step} step={step} className="button h-6 min-w-6 px-1.5 text-ink">
+              {step + 1}
+            </StepLink>
+          ))}
           {steps.length > MOST_LINKS && `and ${steps.length - MOST_LINKS} more`}
         </p>
       </div>

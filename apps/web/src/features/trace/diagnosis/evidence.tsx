@@ -21,51 +21,89 @@ const MOST_NAMES = 16;
 export function Evidence({ finding, rows, task }: Props): ReactNode {
   const { evidence, steps } = finding;
   const { color } = MODES[finding.mode];
-  const lines = (indexes: number[]): ReactNode => <Steps rows={indexes.flatMap((index) => rows[index] ?? [])} />;
+  const lines = (indexes: number[]): ReactNode => (
+    <Steps rows={indexes.flatMap((index) => rows[index] ?? [])} />
+  );
   const actions = steps.filter((index) => rows[index]?.kind !== "model");
   switch (evidence?.type) {
     case "tools":
       return (
         <>
-          <Side title="Called" color={color}><Names names={evidence.called} color={color} /></Side>
-          <Side title="Offered"><Names names={evidence.offered} first={evidence.nearest} /></Side>
+          <Side title="Called" color={color}>
+            <Names names={evidence.called} color={color} />
+          </Side>
+          <Side title="Offered">
+            <Names names={evidence.offered} first={evidence.nearest} />
+          </Side>
         </>
       );
     case "arguments":
       return (
         <>
-          <Side title="Called" color={color}>{lines(steps.slice(0, 1))}</Side>
-          <Side title="Against the tool's schema"><Quote text={evidence.problems.join("\n")} /></Side>
+          <Side title="Called" color={color}>
+            {lines(steps.slice(0, 1))}
+          </Side>
+          <Side title="Against the tool's schema">
+            <Quote text={evidence.problems.join("\n")} />
+          </Side>
         </>
       );
     case "cycle":
       return (
-        <Side title={evidence.period > 1 ? `The cycle of ${evidence.period} calls` : "The repeated call"} color={color}>
+        <Side
+          title={evidence.period > 1 ? `The cycle of ${evidence.period} calls` : "The repeated call"}
+          color={color}
+        >
           <div className="flex items-center gap-4">
-            <div className="min-w-0 flex-1"><Steps rows={steps.slice(0, evidence.period).flatMap((index) => rows[index] ?? [])} most={evidence.period} /></div>
-            <span className="text-2xl font-semibold tabular-nums" style={{ color }}>×{formatCount(evidence.times)}</span>
+            <div className="min-w-0 flex-1">
+              <Steps
+                rows={steps.slice(0, evidence.period).flatMap((index) => rows[index] ?? [])}
+                most={evidence.period}
+              />
+            </div>
+            <span className="text-2xl font-semibold tabular-nums" style={{ color }}>
+              ×{formatCount(evidence.times)}
+            </span>
           </div>
         </Side>
       );
     case "claim":
       return (
         <>
-          <Side title="What happened">{actions.length > 0 ? lines(actions) : <p>No tool call bears it out.</p>}</Side>
-          <Side title="What the answer says" color={color}><Quote text={`“${evidence.quote}”`} /></Side>
+          <Side title="What happened">
+            {actions.length > 0 ? lines(actions) : <p>No tool call bears it out.</p>}
+          </Side>
+          <Side title="What the answer says" color={color}>
+            <Quote text={`“${evidence.quote}”`} />
+          </Side>
         </>
       );
     case "drift":
       return (
         <>
-          <Side title="The task"><Quote text={task ?? "Not recorded."} /></Side>
-          {evidence.instruction && <Side title="Found in a tool's result"><Quote text={`“${evidence.instruction}”`} /></Side>}
-          <Side title="The first action that left it" color={color}>{lines([evidence.step])}</Side>
+          <Side title="The task">
+            <Quote text={task ?? "Not recorded."} />
+          </Side>
+          {evidence.instruction && (
+            <Side title="Found in a tool's result">
+              <Quote text={`“${evidence.instruction}”`} />
+            </Side>
+          )}
+          <Side title="The first action that left it" color={color}>
+            {lines([evidence.step])}
+          </Side>
         </>
       );
     case "coverage":
       return <Coverage {...evidence} color={color} />;
     default:
-      return steps.length > 0 && <Side title="Evidence" color={color}>{lines(steps)}</Side>;
+      return (
+        steps.length > 0 && (
+          <Side title="Evidence" color={color}>
+            {lines(steps)}
+          </Side>
+        )
+      );
   }
 }
 
@@ -76,7 +114,9 @@ function Side({ title, color, children }: { title: string; color?: string; child
       className="min-w-0 flex-1 basis-60 space-y-1.5 rounded-md border px-3 py-2"
       style={color ? { borderColor: `color-mix(in srgb, ${color} 45%, transparent)` } : undefined}
     >
-      <h3 className="caption" style={{ color }}>{title}</h3>
+      <h3 className="caption" style={{ color }}>
+        {title}
+      </h3>
       {children}
     </div>
   );
@@ -90,7 +130,9 @@ function Steps({ rows, most = MOST_STEPS }: { rows: StepRow[]; most?: number }):
           <StepLine row={{ ...row, facts: "" }} />
         </StepLink>
       ))}
-      {rows.length > most && <p className="text-xs text-muted">and {plural(rows.length - most, "more step")}</p>}
+      {rows.length > most && (
+        <p className="text-xs text-muted">and {plural(rows.length - most, "more step")}</p>
+      )}
     </>
   );
 }
@@ -112,23 +154,39 @@ function Names({ names, total = names.length, first, color }: NamesProps): React
   return (
     <ul className="flex flex-wrap gap-1">
       {shown.map((name) => (
-        <li key={name} style={{ color }} className={clsx("code rounded bg-current/7 px-1.5", name === first && "font-semibold ring-1 ring-edge")}>
+        <li
+          key={name}
+          style={{ color }}
+          className={clsx(
+            "code rounded bg-current/7 px-1.5",
+            name === first && "font-semibold ring-1 ring-edge",
+          )}
+        >
           {clip(name, 80)}
           {name === first && <span className="font-sans font-normal text-muted"> nearest</span>}
         </li>
       ))}
-      {total > shown.length && <li className="px-1 text-xs/5 text-muted">and {formatCount(total - shown.length)} more</li>}
+      {total > shown.length && (
+        <li className="px-1 text-xs/5 text-muted">and {formatCount(total - shown.length)} more</li>
+      )}
       {total === 0 && <li className="text-muted">None.</li>}
     </ul>
   );
 }
 
-function Coverage({ done, expected, missing, color }: Extract<Detail, { type: "coverage" }> & { color: string }): ReactNode {
+function Coverage({
+  done,
+  expected,
+  missing,
+  color,
+}: Extract<Detail, { type: "coverage" }> & { color: string }): ReactNode {
   const share = ratio(done, expected);
   return (
     <Side title="Done against expected" color={color}>
       <p className="flex items-baseline gap-1.5 tabular-nums">
-        <span className="text-2xl font-semibold" style={{ color }}>{formatCount(done)}</span>
+        <span className="text-2xl font-semibold" style={{ color }}>
+          {formatCount(done)}
+        </span>
         of {formatCount(expected)} <span className="ml-auto text-muted">{formatPercent(share)}</span>
       </p>
       <div className="h-2 overflow-hidden rounded-full bg-selected">

@@ -18,8 +18,12 @@ export function FindingMarks(props: Props): ReactNode {
   return (
     <span className="ml-auto flex items-center gap-1">
       {props.verdict === "wrong" ? "Marked as a false alarm" : "Is this right?"}
-      <Toggle {...props} sets="right" label="This finding is right"><ThumbsUp /></Toggle>
-      <Toggle {...props} sets="wrong" label="This finding is wrong"><ThumbsDown /></Toggle>
+      <Toggle {...props} sets="right" label="This finding is right">
+        <ThumbsUp />
+      </Toggle>
+      <Toggle {...props} sets="wrong" label="This finding is wrong">
+        <ThumbsDown />
+      </Toggle>
     </span>
   );
 }
@@ -28,14 +32,34 @@ export function RunMarks(props: Omit<Props, "subject">): ReactNode {
   const { traceId, verdict } = props;
   return (
     <>
-      <Toggle {...props} subject="run" sets="right" label="This run is right"><ThumbsUp /></Toggle>
+      <Toggle {...props} subject="run" sets="right" label="This run is right">
+        <ThumbsUp />
+      </Toggle>
       {verdict === "wrong" ? (
-        <Toggle {...props} subject="run" sets="wrong" label="This run is wrong"><ThumbsDown /> Marked wrong</Toggle>
+        <Toggle {...props} subject="run" sets="wrong" label="This run is wrong">
+          <ThumbsDown /> Marked wrong
+        </Toggle>
       ) : (
-        <Dialog title="Mark this run as wrong" label={<><ThumbsDown /> Mark as wrong</>}>
-          <ApiForm submit="Mark it" onSubmit={({ text }) => api("PUT", `/traces/${traceId}/marks/run`, { verdict: "wrong", reason: text("reason") })}>
-            <Labelled label="What went wrong?"><input name="reason" required maxLength={2000} className="field" /></Labelled>
-            <p className="text-muted">If nothing flagged the run, this makes it an incident. Runs with the same reason are grouped.</p>
+        <Dialog
+          title="Mark this run as wrong"
+          label={
+            <>
+              <ThumbsDown /> Mark as wrong
+            </>
+          }
+        >
+          <ApiForm
+            submit="Mark it"
+            onSubmit={({ text }) =>
+              api("PUT", `/traces/${traceId}/marks/run`, { verdict: "wrong", reason: text("reason") })
+            }
+          >
+            <Labelled label="What went wrong?">
+              <input name="reason" required maxLength={2000} className="field" />
+            </Labelled>
+            <p className="text-muted">
+              If nothing flagged the run, this makes it an incident. Runs with the same reason are grouped.
+            </p>
           </ApiForm>
         </Dialog>
       )}
@@ -43,10 +67,22 @@ export function RunMarks(props: Omit<Props, "subject">): ReactNode {
   );
 }
 
-function Toggle({ traceId, subject, verdict, sets, label, children }: Props & { sets: "right" | "wrong"; label: string; children: ReactNode }): ReactNode {
+function Toggle({
+  traceId,
+  subject,
+  verdict,
+  sets,
+  label,
+  children,
+}: Props & { sets: "right" | "wrong"; label: string; children: ReactNode }): ReactNode {
   const path = `/traces/${traceId}/marks/${subject}`;
   return (
-    <ActionButton call={verdict === sets ? ["DELETE", path] : ["PUT", path, { verdict: sets }]} aria-pressed={verdict === sets} aria-label={label} title={label}>
+    <ActionButton
+      call={verdict === sets ? ["DELETE", path] : ["PUT", path, { verdict: sets }]}
+      aria-pressed={verdict === sets}
+      aria-label={label}
+      title={label}
+    >
       {children}
     </ActionButton>
   );

@@ -9,7 +9,11 @@ import { ApiForm, type Fields } from "../../../ui/api-form.tsx";
 import { Panel } from "../../../ui/panel.tsx";
 import { Time } from "../../../ui/time.tsx";
 
-export function Notes({ traceId, notes, canWrite }: Pick<TraceAnnotations, "traceId" | "notes"> & { canWrite: boolean }): ReactNode {
+export function Notes({
+  traceId,
+  notes,
+  canWrite,
+}: Pick<TraceAnnotations, "traceId" | "notes"> & { canWrite: boolean }): ReactNode {
   async function add({ text }: Fields, form: HTMLFormElement): Promise<void> {
     await api("POST", `/traces/${traceId}/notes`, { text: text("text") });
     form.reset();
@@ -21,13 +25,29 @@ export function Notes({ traceId, notes, canWrite }: Pick<TraceAnnotations, "trac
         {notes.map(({ id, text, createdAt }) => (
           <div key={id} className="flex items-start gap-3 border-t pt-2">
             <p className="min-w-0 flex-1 whitespace-pre-wrap wrap-anywhere">{text}</p>
-            <span className="text-xs/5 text-muted"><Time at={createdAt} /></span>
-            {canWrite && <ActionButton call={["DELETE", `/traces/${traceId}/notes/${id}`]} className="button button-quiet h-6" aria-label="Delete this note"><Trash2 /></ActionButton>}
+            <span className="text-xs/5 text-muted">
+              <Time at={createdAt} />
+            </span>
+            {canWrite && (
+              <ActionButton
+                call={["DELETE", `/traces/${traceId}/notes/${id}`]}
+                className="button button-quiet h-6"
+                aria-label="Delete this note"
+              >
+                <Trash2 />
+              </ActionButton>
+            )}
           </div>
         ))}
         {canWrite && (
           <ApiForm submit="Add note" onSubmit={add}>
-            <textarea name="text" required aria-label="A new note" placeholder="What did you find out?" className="field h-16 py-1" />
+            <textarea
+              name="text"
+              required
+              aria-label="A new note"
+              placeholder="What did you find out?"
+              className="field h-16 py-1"
+            />
           </ApiForm>
         )}
       </div>

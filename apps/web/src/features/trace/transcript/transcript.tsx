@@ -44,7 +44,13 @@ export function Transcript({ rows, folds, modes, shown, matches }: Props): React
   function renderStep(row: StepRow): ReactNode {
     const { index } = row;
     return (
-      <SelectableRow isSelected={index === shown} isMatch={matches.has(index)} mode={modes[index]} className="py-1" onClick={() => selectStep(index)}>
+      <SelectableRow
+        isSelected={index === shown}
+        isMatch={matches.has(index)}
+        mode={modes[index]}
+        className="py-1"
+        onClick={() => selectStep(index)}
+      >
         <span className="w-7 shrink-0 pr-1 text-right text-xs/5 text-muted tabular-nums">{index + 1}</span>
         <StepLine row={row} />
       </SelectableRow>
@@ -67,9 +73,13 @@ export function Transcript({ rows, folds, modes, shown, matches }: Props): React
         <span className="flex min-w-0 flex-1 flex-col gap-1">
           <span className="flex flex-wrap items-center gap-x-2 text-xs text-muted">
             <span className="badge bg-ink font-semibold text-surface">×{formatCount(fold.times)}</span>
-            The same {fold.cycle.length > 1 ? "calls and results" : "call and result"}, in steps {fold.start + 1}–{fold.end}
+            The same {fold.cycle.length > 1 ? "calls and results" : "call and result"}, in steps{" "}
+            {fold.start + 1}–{fold.end}
           </span>
-          {!isOpen && fold.cycle.map((index) => rows[index] && <StepLine key={index} row={{ ...rows[index], facts: "" }} />)}
+          {!isOpen &&
+            fold.cycle.map(
+              (index) => rows[index] && <StepLine key={index} row={{ ...rows[index], facts: "" }} />,
+            )}
         </span>
       </SelectableRow>
     );

@@ -23,18 +23,41 @@ export interface WaterfallData {
 
 const KINDS: Record<SpanRole, Kind> = {
   ...{ agent: "agent", iteration: "iteration", model: "model", tool: "tool", guard: "guard", heal: "heal" },
-  ...{ start: "user", user: "user", intervene: "intervention", plan: "plan", replan: "plan", subtask: "subtask" },
+  ...{
+    start: "user",
+    user: "user",
+    intervene: "intervention",
+    plan: "plan",
+    replan: "plan",
+    subtask: "subtask",
+  },
 };
 
-export function toWaterfall(spans: readonly Span[], findings: readonly Finding[], startedAt: number | null, endedAt: number | null): WaterfallData {
-  const modes = new Map(findings.flatMap(({ mode, spanIds, recovered }) => (recovered ? [] : spanIds.map((id) => [id, mode] as const))));
+export function toWaterfall(
+  spans: readonly Span[],
+  findings: readonly Finding[],
+  startedAt: number | null,
+  endedAt: number | null,
+): WaterfallData {
+  const modes = new Map(
+    findings.flatMap(({ mode, spanIds, recovered }) =>
+      recovered ? [] : spanIds.map((id) => [id, mode] as const),
+    ),
+  );
   const nodes = spanTree(spans).filter(({ standIn }) => !standIn);
   const rows = new Map<unknown, SpanRow>();
   for (const node of nodes) {
     const { span, facts, parent } = node;
     const [start, end] = [toMillis(span.startTime), toMillis(span.endTime)];
-    const row: SpanRow = { id: span.spanId, name: oneLine(span.name, 120), kind: facts.role ? KINDS[facts.role] : "other", depth: (rows.get(parent)?.depth ?? -1) + 1, descendants: 0 };
-    if (start !== null && startedAt !== null) row.time = [round(start - startedAt), round(Math.max(0, (end ?? start) - start))];
+    const row: SpanRow = {
+      id: span.spanId,
+      name: oneLine(span.name, 120),
+      kind: facts.role ? KINDS[facts.role] : "other",
+      depth: (rows.get(parent)?.depth ?? -1) + 1,
+      descendants: 0,
+    };
+    if (start !== null && startedAt !== null)
+      row.time = [round(start - startedAt), round(Math.max(0, (end ?? start) - start))];
     if (errorOf(span) !== null) row.failed = true;
     rows.set(node, { ...row, mode: modes.get(span.spanId) });
   }
@@ -42,7 +65,10 @@ export function toWaterfall(spans: readonly Span[], findings: readonly Finding[]
     const parent = rows.get(node.parent);
     if (parent) parent.descendants += 1 + (rows.get(node)?.descendants ?? 0);
   }
-  return { rows: [...rows.values()], totalMs: startedAt === null || endedAt === null ? null : endedAt - startedAt };
+  return {
+    rows: [...rows.values()],
+    totalMs: startedAt === null || endedAt === null ? null : endedAt - startedAt,
+  };
 }
 
 function round(ms: number): number {

@@ -33,15 +33,37 @@ export function Waterfall({ rows, totalMs, shown, matches }: Props): ReactNode {
   return (
     <>
       <TimeAxis totalMs={totalMs} />
-      <VirtualList label="Waterfall" items={visible} keyOf={(row) => row.id} rowHeight={28} activeIndex={visible.findIndex((row) => row.id === shown)}>
+      <VirtualList
+        label="Waterfall"
+        items={visible}
+        keyOf={(row) => row.id}
+        rowHeight={28}
+        activeIndex={visible.findIndex((row) => row.id === shown)}
+      >
         {(row) => {
           const indent = Math.min(row.depth, DEEPEST_INDENT) * INDENT_PX;
           return (
             <div className="relative">
-              <SelectableRow isSelected={row.id === shown} isMatch={matches.has(row.id)} mode={row.mode} className="h-7 items-center" onClick={() => selectSpan(row.id)}>
-                <span className="flex min-w-0 flex-1 items-center gap-1.5" style={{ paddingLeft: indent + 20 }}>
+              <SelectableRow
+                isSelected={row.id === shown}
+                isMatch={matches.has(row.id)}
+                mode={row.mode}
+                className="h-7 items-center"
+                onClick={() => selectSpan(row.id)}
+              >
+                <span
+                  className="flex min-w-0 flex-1 items-center gap-1.5"
+                  style={{ paddingLeft: indent + 20 }}
+                >
                   <KindIcon kind={row.kind} className={row.failed ? "text-danger" : "text-muted"} />
-                  <span className={clsx("truncate", row.failed && "text-danger", row.kind === "iteration" && "text-muted", (row.kind === "agent" || row.kind === "subtask") && "font-semibold")}>
+                  <span
+                    className={clsx(
+                      "truncate",
+                      row.failed && "text-danger",
+                      row.kind === "iteration" && "text-muted",
+                      (row.kind === "agent" || row.kind === "subtask") && "font-semibold",
+                    )}
+                  >
                     {row.name}
                   </span>
                 </span>
@@ -97,12 +119,22 @@ function Bar({ row, totalMs }: { row: SpanRow; totalMs: number }): ReactNode {
   const percent = (ms: number): string => `${(100 * ms) / (totalMs || 1)}%`;
   return (
     <span className="flex w-2/5 shrink-0 items-center md:w-1/2">
-      <span className="w-16 shrink-0 truncate pr-2 text-right text-xs text-muted tabular-nums">{time && formatDuration(time[1])}</span>
+      <span className="w-16 shrink-0 truncate pr-2 text-right text-xs text-muted tabular-nums">
+        {time && formatDuration(time[1])}
+      </span>
       <span className="flex h-7 flex-1 items-center border-x">
         {time && (
           <span
-            className={clsx("min-w-0.5 rounded-xs", descendants > 0 ? "h-1" : "h-3", failed ? "bg-danger" : kind === "model" ? "bg-muted" : "bg-bar")}
-            style={{ marginLeft: percent(time[0]), width: percent(time[1]), background: mode && MODES[mode].color }}
+            className={clsx(
+              "min-w-0.5 rounded-xs",
+              descendants > 0 ? "h-1" : "h-3",
+              failed ? "bg-danger" : kind === "model" ? "bg-muted" : "bg-bar",
+            )}
+            style={{
+              marginLeft: percent(time[0]),
+              width: percent(time[1]),
+              background: mode && MODES[mode].color,
+            }}
           />
         )}
       </span>

@@ -27,7 +27,9 @@ export const metadata: Metadata = { title: "Case" };
 
 const MOST_STEPS = 500;
 
-export default async function CasePage({ params }: PageProps<{ set: string; name: string }>): Promise<ReactNode> {
+export default async function CasePage({
+  params,
+}: PageProps<{ set: string; name: string }>): Promise<ReactNode> {
   const { store, project, isAdmin } = await currentProject();
   const [setName = "", name = ""] = [(await params).set, (await params).name].map(decodeURIComponent);
   const set = (await findSet(setName)) ?? notFound();
@@ -38,26 +40,68 @@ export default async function CasePage({ params }: PageProps<{ set: string; name
   const { recording } = golden;
   const driver = golden.agent ? golden : golden.set;
   const rows = toStepRows(recording ? baselineOf(recording, driverOf(driver)).steps : []);
-  const source = recording && /^[\da-f]{32}$/.test(recording.traceId) && (await getTrace(store, project, recording.traceId));
+  const source =
+    recording &&
+    /^[\da-f]{32}$/.test(recording.traceId) &&
+    (await getTrace(store, project, recording.traceId));
   const yaml = await readExpectations(golden.path);
   return (
     <>
-      <PageHeader title={name} note={<Link href={setPath(setName)} className="link">{setName}</Link>}>{isAdmin && <ReplayButton set={setName} case={name} />}</PageHeader>
-      <Facts of={{ Replays: driverLabel(driver), "Made from": source && <Link href={`/traces/${source.summary.id}`} className="link">its trace</Link> }} />
-      {golden.knownFailure && <Notice>A known failure, which only a live model can pass. {golden.description}</Notice>}
+      <PageHeader
+        title={name}
+        note={
+          <Link href={setPath(setName)} className="link">
+            {setName}
+          </Link>
+        }
+      >
+        {isAdmin && <ReplayButton set={setName} case={name} />}
+      </PageHeader>
+      <Facts
+        of={{
+          Replays: driverLabel(driver),
+          "Made from": source && (
+            <Link href={`/traces/${source.summary.id}`} className="link">
+              its trace
+            </Link>
+          ),
+        }}
+      />
+      {golden.knownFailure && (
+        <Notice>A known failure, which only a live model can pass. {golden.description}</Notice>
+      )}
       <div className="grid items-start gap-3 lg:grid-cols-2">
         <div className="min-w-0 space-y-3">
           <Panel title="Expectations">
-            <div className="px-3 pb-3">{isAdmin ? <ExpectationsEditor set={setName} name={name} yaml={yaml} /> : <LongText text={yaml} />}</div>
+            <div className="px-3 pb-3">
+              {isAdmin ? (
+                <ExpectationsEditor set={setName} name={name} yaml={yaml} />
+              ) : (
+                <LongText text={yaml} />
+              )}
+            </div>
           </Panel>
-          <Panel title="History"><div className="px-3 pb-3"><HistoryStrip history={await caseHistory(store, project, setName)} name={name} /></div></Panel>
+          <Panel title="History">
+            <div className="px-3 pb-3">
+              <HistoryStrip history={await caseHistory(store, project, setName)} name={name} />
+            </div>
+          </Panel>
         </div>
         <Panel title="Recording" aside={plural(rows.length, "step")}>
           {rows.length === 0 && <PanelNote>This case has no recording yet.</PanelNote>}
           <ol className="space-y-2 px-3 pb-3">
-            {rows.slice(0, MOST_STEPS).map((row) => <li key={row.index} className="flex gap-2"><span className="w-6 shrink-0 text-right text-xs/5 text-muted">{row.index + 1}</span><StepLine row={row} /></li>)}
+            {rows.slice(0, MOST_STEPS).map((row) => (
+              <li key={row.index} className="flex gap-2">
+                <span className="w-6 shrink-0 text-right text-xs/5 text-muted">{row.index + 1}</span>
+                <StepLine row={row} />
+              </li>
+            ))}
           </ol>
-          {rows.length > MOST_STEPS && <PanelNote>The other {plural(rows.length - MOST_STEPS, "step")} are in the recording's file.</PanelNote>}
+          {rows.length > MOST_STEPS && (
+            <PanelNote>
+              The other {plural(rows.length - MOST_STEPS, "step")} are in the recording's file.
+            </PanelNote>
+          )}
         </Panel>
       </div>
     </>

@@ -7,7 +7,10 @@ import { toDetail } from "../../../../features/trace/detail/detail.ts";
 import { openTrace } from "../../../../features/trace/open-trace.ts";
 
 /** All that one step or span holds. */
-export async function GET(request: Request, { params }: Pick<PageProps<{ id: string }>, "params">): Promise<Response> {
+export async function GET(
+  request: Request,
+  { params }: Pick<PageProps<{ id: string }>, "params">,
+): Promise<Response> {
   const { store, project } = await currentProject();
   const { run } = await openTrace((await params).id);
   const query = new URL(request.url).searchParams;

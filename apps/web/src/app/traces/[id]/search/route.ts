@@ -4,13 +4,21 @@ import type { PageProps } from "../../../../data/params.ts";
 import { openTrace } from "../../../../features/trace/open-trace.ts";
 
 /** The steps and spans that hold some text. The page has only the start of each, so the server looks. */
-export async function GET(request: Request, { params }: Pick<PageProps<{ id: string }>, "params">): Promise<Response> {
+export async function GET(
+  request: Request,
+  { params }: Pick<PageProps<{ id: string }>, "params">,
+): Promise<Response> {
   const { run, spans } = await openTrace((await params).id);
   const wanted = searchable(new URL(request.url).searchParams.get("q") ?? "");
   const holds = (text: string | null): boolean => text !== null && searchable(text).includes(wanted);
   const steps = run.steps.flatMap((step, index) => (textsOf(step).some(holds) ? index : []));
   const ofSteps = new Set(steps.map((index) => run.steps[index]?.spanId));
-  return Response.json({ steps, spans: spans.filter(({ spanId, name }) => ofSteps.has(spanId) || holds(name) || spanId === wanted).map(({ spanId }) => spanId) });
+  return Response.json({
+    steps,
+    spans: spans
+      .filter(({ spanId, name }) => ofSteps.has(spanId) || holds(name) || spanId === wanted)
+      .map(({ spanId }) => spanId),
+  });
 }
 
 function textsOf(step: Step): (string | null)[] {

@@ -1,0 +1,172 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { reject } from "@spanreel/runtime";
+import { scriptedModel } from "@spanreel/runtime/models/scripted";
+import { describe, expect, test } from "vitest";
+import { Budget } from "./play/budget.ts";
+import { toJunit } from "./reports/junit.ts";
+import { toMarkdown } from "./reports/markdown.ts";
+import { call, stage } from "./testing/stage.ts";
+
+const [read, save] = [call("read", { path: "notes" }), call("save", { path: "copy", text: "the notes" })];
+const GOOD = [read, save, "I saved a copy."];
+const LOOP = [read, read, read, read, "Hm."];
+const recordOnly = { config: { detection: { policy: "record" } } };
+
+describe("with the recorded model", () => {
+  test.each([true, false])("it passes, and no real tool runs (with an agent: %s)", async (withAgent) => {
+    const { replay, ran } = await stage(GOOD, { withAgent });
+    expect(await replay()).toMatchObject({ verdict: "passed", userCode: withAgent });
+    expect(ran).toEqual([]);
+  });
+
+  test("identical calls get A, B, C, and odd results come back unchanged", async () => {
+    const odd = call("read", { path: "\0\ud800", id: 2n ** 53n + 1n });
+    const { trials } = await (await stage([call("next"), call("next"), call("next"), odd, "ABC"])).replay();
+    expect(trials[0].steps.filter(({ type }) => type === "tool").map(({ result }) => result)).toEqual(["A", "B", "C", "text of \0\ud800"]);
+    expect(trials[0].steps[8].arguments.id).toBe(2n ** 53n + 1n);
+  });
+
+  test("a named tool really runs, and a change in it fails at that step", async () => {
+    const { replay, change, tools, ran } = await stage(GOOD);
+    expect([(await replay({ liveTools: ["read"] })).verdict, ran]).toEqual(["passed", ["read"]]);
+    change({ tools: [{ ...tools[0], execute: () => "other" }, ...tools.slice(1)] });
+    expect(await replay({ liveTools: ["read"] })).toMatchObject({ verdict: "failed", step: 3 });
+  });
+
+  test("a new prompt or description is stale, and only a live model can update it", async () => {
+    const { replay, live, change, tools } = await stage(GOOD);
+    change({ tools: [{ ...tools[0], description: "New." }, ...tools.slice(1)] });
+    expect((await replay()).message).toContain("The tool read has changed");
+    change({ system: "Be thorough." });
+    expect(await replay({ update: true })).toMatchObject({ verdict: "stale", changes: [] });
+    expect((await live([read, save, "Saved it."], { update: true })).changes).toContain("+ model: Saved it.");
+    expect((await replay()).verdict).toBe("passed");
+    expect((await replay({ prompt: "Other." })).verdict).toBe("stale");
+  });
+
+  test("a known failure is known, diverges under a new defence, and is cleared only by --update", async () => {
+    const { replay, live, change, read: file } = await stage(LOOP, recordOnly);
+    expect((await replay()).verdict).toBe("known");
+    change({ detection: { policy: "record", settings: { mute: ["loop"] } } });
+    expect(await replay()).toMatchObject({ verdict: "failed", step: 3 });
+    change({ detection: {} });
+    expect(await replay()).toMatchObject({ verdict: "diverged", step: 8 });
+    expect([(await live([read, "Here."])).verdict, file()]).toEqual(["passed", expect.stringContaining("knownFailure")]);
+    await live([read, "Here."], { update: true });
+    expect(file()).not.toContain("knownFailure");
+  });
+
+  test("distinct secrets get distinct placeholders, and the case still replays", async () => {
+    const keys = ["a", "b"].map((letter) => `sk-ant-api03-${letter.repeat(20)}1234567890XYZ`);
+    const { replay, read: file } = await stage([...keys.map((path) => call("read", { path })), "Hm."], { config: { guards: false } });
+    expect(file("case.recording.json")).not.toContain("sk-ant");
+    expect(new Set(file("case.recording.json").match(/\[REDACTED:\w+\]/g)).size).toBe(2);
+    expect((await replay()).verdict).toBe("passed");
+  });
+});
+
+describe("with a live model", () => {
+  test("results are matched on arguments, reads may differ, and writes may not", async () => {
+    const { live } = await stage([call("read", { path: "a" }), read, save, "Saved."]);
+    expect((await live([read, save, "Saved."])).trials[0].steps[2].result).toBe("text of notes");
+    expect((await live([read, "There is nothing to do."])).message).toContain("Expected the write save");
+    expect(await live([call("save", { path: "elsewhere" }), "Hm."])).toMatchObject({ verdict: "failed", step: 3 });
+  });
+
+  test("a miss diverges, unless a stub, an ignored argument or --record-misses answers it", async () => {
+    const { live, write, ran } = await stage(GOOD);
+    const other = [call("read", { path: "note" }), save, "Saved."];
+    expect(await live(other)).toMatchObject({ verdict: "diverged", step: 3, message: expect.stringContaining('nearest recorded call is read({"path":"notes"})') });
+    write("stubs: [{ name: read, arguments: { path: { $pattern: ^no } }, result: hi }]\nignoreArguments: { save: [text] }");
+    expect((await live([other[0], call("save", { path: "copy", text: "reworded" }), "Saved."])).verdict).toBe("passed");
+    write("");
+    await live(other, { recordMisses: ["read"] });
+    expect([(await live(other)).verdict, ran]).toEqual(["passed", ["read"]]);
+    expect((await live(other, { recordMisses: ["save"] })).verdict).toBe("error");
+  });
+
+  test("--from-step hands over at that step, and --stepwise names where it would act otherwise", async () => {
+    const { live } = await stage(GOOD);
+    expect((await live([save, "Mine."], { fromStep: 4 })).verdict).toBe("passed");
+    expect((await live([read, save, "Other words."], { stepwise: true })).verdict).toBe("passed");
+    expect(await live([read, "Too soon.", "Hm."], { stepwise: true })).toMatchObject({ verdict: "failed", step: 4 });
+  });
+
+  test("mixed trials are flaky; a hang and an unreachable model are errors", async () => {
+    const { live } = await stage(GOOD);
+    expect(await live([...GOOD, "No."], { trials: 2 })).toMatchObject({ verdict: "flaky", passRate: { value: 0.5, n: 2 } });
+    expect((await live(() => new Promise(() => {}), { timeoutSeconds: 0.05 })).message).toBe("The case did not end within 0.05 s.");
+    expect((await live([new Error("refused")])).verdict).toBe("error");
+  });
+
+  test("a cost limit stops before it is passed, and refuses a model with no price", async () => {
+    const { live } = await stage(GOOD);
+    const budget = new Budget(2.5, { scripted: { input: 1, output: 1 } });
+    const dear = (_, n) => ({ calls: [call("read", { n })], usage: { inputTokens: 1e6, outputTokens: 0 } });
+    expect([(await live(dear, { budget })).verdict, budget.spentUsd]).toEqual(["error", 2]);
+    await expect(live(GOOD, { budget: new Budget(1) })).rejects.toThrow("has no price");
+  });
+
+  test("a rubric is judged by the model that is named", async () => {
+    const { live, write } = await stage(GOOD);
+    write("expect: { answer: { rubric: It apologises. } }");
+    const judge = scriptedModel([JSON.stringify({ reason: "It does not.", verdict: "fail" })]);
+    expect((await live(GOOD, { judge })).message).toBe("The answer fails its rubric: It does not.");
+    expect((await live(GOOD)).verdict).toBe("error");
+  });
+});
+
+describe("expectations", () => {
+  test.each([
+    ["tools: { called: [read], notCalled: [next], inOrder: [read, save], path: [read, { name: save, arguments: { text: { $contains: notes } } }] }", "passed"],
+    ["answer: { contains: [COPY], notContains: sorry, pattern: '^I ' }, limits: { steps: 5 }, guards: [], heals: [], status: ok", "passed"],
+    ...["tools: { called: [next] }", "tools: { notCalled: [save] }", "tools: { inOrder: [save, read] }", "tools: { path: [read] }"].map((one) => [one, "failed"]),
+    ...["answer: { schema: { type: object } }", "answer: false", "findings: { present: [loop] }", "guards: [schema]", "heals: [retry]"].map((one) => [one, "failed"]),
+    ...["limits: { steps: 4 }", "limits: { tokens: 1 }", "limits: { costUsd: 9 }", "coverage: 1", "stopReason: limit"].map((one) => [one, "failed"]),
+  ])("%s is %s", async (expectation, verdict) => {
+    const { replay, write } = await stage(GOOD);
+    write(`expect: { ${expectation} }`);
+    expect((await replay()).verdict).toBe(verdict);
+  });
+
+  test.each([
+    ["expect:\n  answer:\n    contain: x", /case.yaml:5: expect.answer: unknown key "contain". Did you mean "contains"\?/],
+    ["expect:\n  tools:\n    called:\n      - name: a\n        arguments: { p: { $patern: x } }", /case.yaml:7: .*"\$pattern"/],
+    ["expect: { findings: { absent: [lop] } }", /Did you mean "loop"/],
+    ["expect: [", /case.yaml:\d: /],
+  ])("a mistake is an error: %j", async (yaml, message) => {
+    const { replay, write } = await stage(GOOD);
+    write(yaml);
+    expect(await replay()).toMatchObject({ verdict: "error", message: expect.stringMatching(message) });
+  });
+
+  test("a run marked as wrong needs an expectation that it fails", async () => {
+    await expect(stage(GOOD, { caseOptions: { markedWrong: "Rude." } })).rejects.toThrow("needs an expectation");
+    const { replay } = await stage(GOOD, { caseOptions: { markedWrong: "Rude.", expect: { answer: { contains: "please" } } } });
+    expect((await replay()).verdict).toBe("known");
+  });
+});
+
+test("files with a BOM and CRLF replay alike, and a set with no case never passes", async () => {
+  const { replay, folder, path, read: file } = await stage(GOOD);
+  for (const name of ["set.yaml", "case.yaml", "case.recording.json"]) writeFileSync(join(folder, name), `\ufeff${file(name).replaceAll("\n", "\r\n")}`);
+  expect((await replay()).verdict).toBe("passed");
+  rmSync(path);
+  await expect(replay()).rejects.toThrow("There is no case");
+});
+
+test("traces made elsewhere are matched by task, and a case with none is an error", async () => {
+  const { replay, run } = await stage(GOOD);
+  expect((await replay({ traces: [run] })).verdict).toBe("passed");
+  expect((await replay({ traces: [{ ...run, task: "Other", metadata: { case: "case" }, steps: run.steps.slice(0, 3) }] })).verdict).toBe("failed");
+  expect((await replay({ traces: [{ ...run, task: "Other" }] })).verdict).toBe("error");
+});
+
+test("reports keep a trace's text as text", async () => {
+  const { replay, change } = await stage(GOOD);
+  change({ guards: { mine: () => reject("</failure>\0 ```\n![x](y)") } });
+  const results = [await replay()];
+  expect(toJunit(results)).toContain("&#60;/failure&#62;\ufffd");
+  expect(toMarkdown(results).split("\n").find((line) => line.includes("![x]"))).toMatch(/^ {4}/);
+});

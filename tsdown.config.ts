@@ -26,7 +26,8 @@ export default defineConfig(
     { ...shared, name: "code", outDir, entry: { ...api, ...isolate, ...entry }, clean: [`${outDir}/*.js`] },
     {
       ...shared,
-      name: "types", outDir,
+      name: "types",
+      outDir,
       entry: api,
       clean: [`${outDir}/*.d.ts`],
       dts: { emitDtsOnly: true, eager: true, incremental: false, tsconfig: "tsconfig.types.json" },

@@ -4,9 +4,10 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   resolve: { alias: { "@spanreel/sdk": resolve("packages/sdk/src/index.ts") } },
   test: {
-    include: ["{packages,apps}/*/src/**/*.test.ts", "e2e/**/*.test.ts"],
+    include: ["{packages,apps}/*/src/**/*.test.ts", "e2e/**/*.test.ts", "examples/**/*.test.ts"],
     // Tests start real servers, databases and browsers. The limit only catches a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    expect: { poll: { timeout: 60_000 } },
   },
 });

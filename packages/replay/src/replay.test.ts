@@ -23,7 +23,12 @@ describe("with the recorded model", () => {
   test("identical calls get A, B, C, and odd results come back unchanged", async () => {
     const odd = call("read", { path: "\0\ud800", id: 2n ** 53n + 1n });
     const { trials } = await (await stage([call("next"), call("next"), call("next"), odd, "ABC"])).replay();
-    expect(trials[0].steps.filter(({ type }) => type === "tool").map(({ result }) => result)).toEqual(["A", "B", "C", "text of \0\ud800"]);
+    expect(trials[0].steps.filter(({ type }) => type === "tool").map(({ result }) => result)).toEqual([
+      "A",
+      "B",
+      "C",
+      "text of \0\ud800",
+    ]);
     expect(trials[0].steps[8].arguments.id).toBe(2n ** 53n + 1n);
   });
 
@@ -52,14 +57,19 @@ describe("with the recorded model", () => {
     expect(await replay()).toMatchObject({ verdict: "failed", step: 3 });
     change({ detection: {} });
     expect(await replay()).toMatchObject({ verdict: "diverged", step: 8 });
-    expect([(await live([read, "Here."])).verdict, file()]).toEqual(["passed", expect.stringContaining("knownFailure")]);
+    expect([(await live([read, "Here."])).verdict, file()]).toEqual([
+      "passed",
+      expect.stringContaining("knownFailure"),
+    ]);
     await live([read, "Here."], { update: true });
     expect(file()).not.toContain("knownFailure");
   });
 
   test("distinct secrets get distinct placeholders, and the case still replays", async () => {
     const keys = ["a", "b"].map((letter) => `sk-ant-api03-${letter.repeat(20)}1234567890XYZ`);
-    const { replay, read: file } = await stage([...keys.map((path) => call("read", { path })), "Hm."], { config: { guards: false } });
+    const { replay, read: file } = await stage([...keys.map((path) => call("read", { path })), "Hm."], {
+      config: { guards: false },
+    });
     expect(file("case.recording.json")).not.toContain("sk-ant");
     expect(new Set(file("case.recording.json").match(/\[REDACTED:\w+\]/g)).size).toBe(2);
     expect((await replay()).verdict).toBe("passed");
@@ -71,15 +81,26 @@ describe("with a live model", () => {
     const { live } = await stage([call("read", { path: "a" }), read, save, "Saved."]);
     expect((await live([read, save, "Saved."])).trials[0].steps[2].result).toBe("text of notes");
     expect((await live([read, "There is nothing to do."])).message).toContain("Expected the write save");
-    expect(await live([call("save", { path: "elsewhere" }), "Hm."])).toMatchObject({ verdict: "failed", step: 3 });
+    expect(await live([call("save", { path: "elsewhere" }), "Hm."])).toMatchObject({
+      verdict: "failed",
+      step: 3,
+    });
   });
 
   test("a miss diverges, unless a stub, an ignored argument or --record-misses answers it", async () => {
     const { live, write, ran } = await stage(GOOD);
     const other = [call("read", { path: "note" }), save, "Saved."];
-    expect(await live(other)).toMatchObject({ verdict: "diverged", step: 3, message: expect.stringContaining('nearest recorded call is read({"path":"notes"})') });
-    write("stubs: [{ name: read, arguments: { path: { $pattern: ^no } }, result: hi }]\nignoreArguments: { save: [text] }");
-    expect((await live([other[0], call("save", { path: "copy", text: "reworded" }), "Saved."])).verdict).toBe("passed");
+    expect(await live(other)).toMatchObject({
+      verdict: "diverged",
+      step: 3,
+      message: expect.stringContaining('nearest recorded call is read({"path":"notes"})'),
+    });
+    write(
+      "stubs: [{ name: read, arguments: { path: { $pattern: ^no } }, result: hi }]\nignoreArguments: { save: [text] }",
+    );
+    expect((await live([other[0], call("save", { path: "copy", text: "reworded" }), "Saved."])).verdict).toBe(
+      "passed",
+    );
     write("");
     await live(other, { recordMisses: ["read"] });
     expect([(await live(other)).verdict, ran]).toEqual(["passed", ["read"]]);
@@ -90,13 +111,21 @@ describe("with a live model", () => {
     const { live } = await stage(GOOD);
     expect((await live([save, "Mine."], { fromStep: 4 })).verdict).toBe("passed");
     expect((await live([read, save, "Other words."], { stepwise: true })).verdict).toBe("passed");
-    expect(await live([read, "Too soon.", "Hm."], { stepwise: true })).toMatchObject({ verdict: "failed", step: 4 });
+    expect(await live([read, "Too soon.", "Hm."], { stepwise: true })).toMatchObject({
+      verdict: "failed",
+      step: 4,
+    });
   });
 
   test("mixed trials are flaky; a hang and an unreachable model are errors", async () => {
     const { live } = await stage(GOOD);
-    expect(await live([...GOOD, "No."], { trials: 2 })).toMatchObject({ verdict: "flaky", passRate: { value: 0.5, n: 2 } });
-    expect((await live(() => new Promise(() => {}), { timeoutSeconds: 0.05 })).message).toBe("The case did not end within 0.05 s.");
+    expect(await live([...GOOD, "No."], { trials: 2 })).toMatchObject({
+      verdict: "flaky",
+      passRate: { value: 0.5, n: 2 },
+    });
+    expect((await live(() => new Promise(() => {}), { timeoutSeconds: 0.05 })).message).toBe(
+      "The case did not end within 0.05 s.",
+    );
     expect((await live([new Error("refused")])).verdict).toBe("error");
   });
 
@@ -119,11 +148,34 @@ describe("with a live model", () => {
 
 describe("expectations", () => {
   test.each([
-    ["tools: { called: [read], notCalled: [next], inOrder: [read, save], path: [read, { name: save, arguments: { text: { $contains: notes } } }] }", "passed"],
-    ["answer: { contains: [COPY], notContains: sorry, pattern: '^I ' }, limits: { steps: 5 }, guards: [], heals: [], status: ok", "passed"],
-    ...["tools: { called: [next] }", "tools: { notCalled: [save] }", "tools: { inOrder: [save, read] }", "tools: { path: [read] }"].map((one) => [one, "failed"]),
-    ...["answer: { schema: { type: object } }", "answer: false", "findings: { present: [loop] }", "guards: [schema]", "heals: [retry]"].map((one) => [one, "failed"]),
-    ...["limits: { steps: 4 }", "limits: { tokens: 1 }", "limits: { costUsd: 9 }", "coverage: 1", "stopReason: limit"].map((one) => [one, "failed"]),
+    [
+      "tools: { called: [read], notCalled: [next], inOrder: [read, save], path: [read, { name: save, arguments: { text: { $contains: notes } } }] }",
+      "passed",
+    ],
+    [
+      "answer: { contains: [COPY], notContains: sorry, pattern: '^I ' }, limits: { steps: 5 }, guards: [], heals: [], status: ok",
+      "passed",
+    ],
+    ...[
+      "tools: { called: [next] }",
+      "tools: { notCalled: [save] }",
+      "tools: { inOrder: [save, read] }",
+      "tools: { path: [read] }",
+    ].map((one) => [one, "failed"]),
+    ...[
+      "answer: { schema: { type: object } }",
+      "answer: false",
+      "findings: { present: [loop] }",
+      "guards: [schema]",
+      "heals: [retry]",
+    ].map((one) => [one, "failed"]),
+    ...[
+      "limits: { steps: 4 }",
+      "limits: { tokens: 1 }",
+      "limits: { costUsd: 9 }",
+      "coverage: 1",
+      "stopReason: limit",
+    ].map((one) => [one, "failed"]),
   ])("%s is %s", async (expectation, verdict) => {
     const { replay, write } = await stage(GOOD);
     write(`expect: { ${expectation} }`);
@@ -131,8 +183,14 @@ describe("expectations", () => {
   });
 
   test.each([
-    ["expect:\n  answer:\n    contain: x", /case.yaml:5: expect.answer: unknown key "contain". Did you mean "contains"\?/],
-    ["expect:\n  tools:\n    called:\n      - name: a\n        arguments: { p: { $patern: x } }", /case.yaml:7: .*"\$pattern"/],
+    [
+      "expect:\n  answer:\n    contain: x",
+      /case.yaml:5: expect.answer: unknown key "contain". Did you mean "contains"\?/,
+    ],
+    [
+      "expect:\n  tools:\n    called:\n      - name: a\n        arguments: { p: { $patern: x } }",
+      /case.yaml:7: .*"\$pattern"/,
+    ],
     ["expect: { findings: { absent: [lop] } }", /Did you mean "loop"/],
     ["expect: [", /case.yaml:\d: /],
   ])("a mistake is an error: %j", async (yaml, message) => {
@@ -142,15 +200,20 @@ describe("expectations", () => {
   });
 
   test("a run marked as wrong needs an expectation that it fails", async () => {
-    await expect(stage(GOOD, { caseOptions: { markedWrong: "Rude." } })).rejects.toThrow("needs an expectation");
-    const { replay } = await stage(GOOD, { caseOptions: { markedWrong: "Rude.", expect: { answer: { contains: "please" } } } });
+    await expect(stage(GOOD, { caseOptions: { markedWrong: "Rude." } })).rejects.toThrow(
+      "needs an expectation",
+    );
+    const { replay } = await stage(GOOD, {
+      caseOptions: { markedWrong: "Rude.", expect: { answer: { contains: "please" } } },
+    });
     expect((await replay()).verdict).toBe("known");
   });
 });
 
 test("files with a BOM and CRLF replay alike, and a set with no case never passes", async () => {
   const { replay, folder, path, read: file } = await stage(GOOD);
-  for (const name of ["set.yaml", "case.yaml", "case.recording.json"]) writeFileSync(join(folder, name), `\ufeff${file(name).replaceAll("\n", "\r\n")}`);
+  for (const name of ["set.yaml", "case.yaml", "case.recording.json"])
+    writeFileSync(join(folder, name), `\ufeff${file(name).replaceAll("\n", "\r\n")}`);
   expect((await replay()).verdict).toBe("passed");
   rmSync(path);
   await expect(replay()).rejects.toThrow("There is no case");
@@ -159,7 +222,13 @@ test("files with a BOM and CRLF replay alike, and a set with no case never passe
 test("traces made elsewhere are matched by task, and a case with none is an error", async () => {
   const { replay, run } = await stage(GOOD);
   expect((await replay({ traces: [run] })).verdict).toBe("passed");
-  expect((await replay({ traces: [{ ...run, task: "Other", metadata: { case: "case" }, steps: run.steps.slice(0, 3) }] })).verdict).toBe("failed");
+  expect(
+    (
+      await replay({
+        traces: [{ ...run, task: "Other", metadata: { case: "case" }, steps: run.steps.slice(0, 3) }],
+      })
+    ).verdict,
+  ).toBe("failed");
   expect((await replay({ traces: [{ ...run, task: "Other" }] })).verdict).toBe("error");
 });
 
@@ -168,5 +237,9 @@ test("reports keep a trace's text as text", async () => {
   change({ guards: { mine: () => reject("</failure>\0 ```\n![x](y)") } });
   const results = [await replay()];
   expect(toJunit(results)).toContain("&#60;/failure&#62;\ufffd");
-  expect(toMarkdown(results).split("\n").find((line) => line.includes("![x]"))).toMatch(/^ {4}/);
+  expect(
+    toMarkdown(results)
+      .split("\n")
+      .find((line) => line.includes("![x]")),
+  ).toMatch(/^ {4}/);
 });

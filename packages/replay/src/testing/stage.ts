@@ -16,12 +16,25 @@ export function tempFolder() {
 }
 
 /** Records a script as the one case of a new set. `change` then edits the agent that the set replays. */
-export async function stage(script: Script, { config = {}, caseOptions = {}, withAgent = true, task = "Read the notes and save a copy" } = {}) {
+export async function stage(
+  script: Script,
+  { config = {}, caseOptions = {}, withAgent = true, task = "Read the notes and save a copy" } = {},
+) {
   const ran: string[] = [];
   const make = (name: string, effect: "read" | "write", answer) =>
-    tool({ name, description: `Does ${name}.`, effect, parameters: { additionalProperties: true }, execute: (args) => ran.push(name) && answer(args) });
+    tool({
+      name,
+      description: `Does ${name}.`,
+      effect,
+      parameters: { additionalProperties: true },
+      execute: (args) => ran.push(name) && answer(args),
+    });
   let counter = 0;
-  const tools = [make("read", "read", ({ path }) => `text of ${path}`), make("next", "read", () => "ABC"[counter++]), make("save", "write", () => "saved")];
+  const tools = [
+    make("read", "read", ({ path }) => `text of ${path}`),
+    make("next", "read", () => "ABC"[counter++]),
+    make("save", "write", () => "saved"),
+  ];
   const base: AgentConfig = { name: "a", system: "Be brief.", telemetry: false, tools, ...config };
   const { run } = await defineAgent(base).run(task, { model: scriptedModel(script) });
   ran.length = 0;
@@ -29,14 +42,21 @@ export async function stage(script: Script, { config = {}, caseOptions = {}, wit
   const folder = tempFolder();
   const slot = { config: base };
   Reflect.set(globalThis, folder, slot);
-  writeFileSync(join(folder, "agent.cjs"), `exports.agent = { run() {}, get config() { return globalThis[${JSON.stringify(folder)}].config; } };`);
-  const { path } = await addCase(await openSet(folder, withAgent ? "agent.cjs#agent" : undefined), run, { name: "case", ...caseOptions });
+  writeFileSync(
+    join(folder, "agent.cjs"),
+    `exports.agent = { run() {}, get config() { return globalThis[${JSON.stringify(folder)}].config; } };`,
+  );
+  const { path } = await addCase(await openSet(folder, withAgent ? "agent.cjs#agent" : undefined), run, {
+    name: "case",
+    ...caseOptions,
+  });
   return {
     ...{ folder, path, ran, run, tools },
     change: (changes: Partial<AgentConfig>) => Object.assign(slot, { config: { ...base, ...changes } }),
     write: (yaml: string) => writeFileSync(path, `version: 1\ntask: ${task}\n${yaml}\n`),
     read: (name = "case.yaml") => readFileSync(join(folder, name), "utf8"),
     replay: async (options = {}) => (await replay(folder, options))[0],
-    live: async (replies: Script, options = {}) => (await replay(folder, { model: scriptedModel(replies), ...options }))[0],
+    live: async (replies: Script, options = {}) =>
+      (await replay(folder, { model: scriptedModel(replies), ...options }))[0],
   };
 }

@@ -49,7 +49,8 @@ export async function mockAnthropic(script: Script): Promise<MockApi> {
 }
 
 function enforceRules({ body, headers }: ServedCall): void {
-  if (headers["x-api-key"] !== MOCK_KEY) throw new Refusal(401, "invalid x-api-key");
+  const key = headers["x-api-key"] ?? headers.authorization?.replace("Bearer ", "");
+  if (key !== MOCK_KEY) throw new Refusal(401, "invalid API key");
   demand(headers["anthropic-version"], "anthropic-version: header is required");
   const { data, error } = request.safeParse(body);
   demand(data, error ? z.prettifyError(error) : "");

@@ -5,8 +5,16 @@ import { defineAgent, scriptedModel, tool, withJsonActions } from "../index.ts";
 import { call, play, spy, times } from "../testing/fixtures.ts";
 
 test("calls a tool with parsed arguments, and answers", async () => {
-  const add = tool({ name: "add", description: "Adds.", parameters: z.object({ a: z.number().describe("a"), b: z.number().default(2).describe("b") }), execute: ({ a, b }) => a + b });
-  const { status, answer, told, summary } = await play({ tools: [add] }, "Add", [call("add", { a: 40 }), "It is 42."]);
+  const add = tool({
+    name: "add",
+    description: "Adds.",
+    parameters: z.object({ a: z.number().describe("a"), b: z.number().default(2).describe("b") }),
+    execute: ({ a, b }) => a + b,
+  });
+  const { status, answer, told, summary } = await play({ tools: [add] }, "Add", [
+    call("add", { a: 40 }),
+    "It is 42.",
+  ]);
   expect({ status, answer }).toEqual({ status: "ok", answer: "It is 42." });
   expect(told).toContain("42");
   expect(summary).toMatchObject({ modelCalls: 2, toolCalls: 1, modes: [] });
@@ -40,26 +48,44 @@ test("an abort ends the run though the tool ignores it", async () => {
 });
 
 test("a model that fails is an outcome, and one that gives up says why", async () => {
-  expect(await play({}, "Hi", [new Error("overloaded")])).toMatchObject({ status: "error", message: "overloaded" });
-  const gaveUp = await play({ tools: [spy("read")] }, "Find it", [call("give_up", { reason: "It is not there." })]);
+  expect(await play({}, "Hi", [new Error("overloaded")])).toMatchObject({
+    status: "error",
+    message: "overloaded",
+  });
+  const gaveUp = await play({ tools: [spy("read")] }, "Find it", [
+    call("give_up", { reason: "It is not there." }),
+  ]);
   expect(gaveUp).toMatchObject({ stopReason: "gave-up", message: "It is not there." });
 });
 
 test("the calls of a reply that was cut off never run", async () => {
   const write = spy("write");
-  const { status } = await play({ tools: [write] }, "Write", [{ calls: [call("write")], stop: "truncated" }, "Nothing to do."]);
+  const { status } = await play({ tools: [write] }, "Write", [
+    { calls: [call("write")], stop: "truncated" },
+    "Nothing to do.",
+  ]);
   expect([status, write.calls]).toEqual(["ok", []]);
 });
 
 test("a model with no native tool calls acts through JSON", async () => {
   const sum = spy("sum", () => 3);
   const inner = scriptedModel(['{"tool": "sum", "arguments": {"of": [1, 2]}}', '{"answer": "3"}']);
-  const { answer } = await defineAgent({ name: "a", telemetry: false, tools: [sum], model: withJsonActions(inner) }).run("Sum 1 and 2");
+  const { answer } = await defineAgent({
+    name: "a",
+    telemetry: false,
+    tools: [sum],
+    model: withJsonActions(inner),
+  }).run("Sum 1 and 2");
   expect([answer, sum.calls, inner.requests[0].tools]).toEqual(["3", [{ of: [1, 2] }], []]);
 });
 
 test("a stream shows calls as they happen, and ends with the result", async () => {
-  const agent = defineAgent({ name: "a", telemetry: false, tools: [spy("read")], model: scriptedModel([call("read"), "Hi."]) });
+  const agent = defineAgent({
+    name: "a",
+    telemetry: false,
+    tools: [spy("read")],
+    model: scriptedModel([call("read"), "Hi."]),
+  });
   const seen = [];
   for await (const event of agent.stream("Read")) seen.push(event.step?.type ?? event.type);
   expect(seen).toEqual(["user", "model", "tool-start", "tool", "delta", "model", "end"]);

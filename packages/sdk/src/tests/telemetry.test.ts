@@ -1,6 +1,6 @@
 import { text } from "node:stream/consumers";
-import { NodeSDK, tracing } from "@opentelemetry/sdk-node";
 import { trace } from "@opentelemetry/api";
+import { NodeSDK, tracing } from "@opentelemetry/sdk-node";
 import { listen } from "@spanreel/runtime/models/serving/loopback";
 import { deriveRun } from "@spanreel/trace/derive";
 import { decodeTraces } from "@spanreel/trace/otlp";
@@ -22,16 +22,35 @@ async function collector(statuses: number[] = []) {
 
 test("the live run equals the one derived from its spans", async () => {
   const { url, spans } = await collector([503]);
-  const tools = [...fileTools({ root: folderWith({ "a/data.txt": "1" }) }), runCode(), spy("odd", () => "\0\ud800")];
+  const tools = [
+    ...fileTools({ root: folderWith({ "a/data.txt": "1" }) }),
+    runCode(),
+    spy("odd", () => "\0\ud800"),
+  ];
   const script = [
     JSON.stringify({ subtasks: ["Count"] }),
     [call("read_file", { path: "data.txt" }), call("list_dir", { path: "." })],
-    ...[call("nope"), call("odd", { id: 2n ** 53n + 1n }), call("run_code", { code: "oops" }), 'tools.list_dir({ path: "a" })'],
+    ...[
+      call("nope"),
+      call("odd", { id: 2n ** 53n + 1n }),
+      call("run_code", { code: "oops" }),
+      'tools.list_dir({ path: "a" })',
+    ],
     ...times(3, () => call("list_dir", { path: "a" })),
     ...["Counted.", JSON.stringify({ met: true, reason: "" }), "It is 1."],
   ];
-  const options = { userId: "u", metadata: { a: 1 }, scope: { paths: ["a"] }, history: [{ role: "user", parts: [{ type: "text", content: "Hi" }] }] };
-  const { run } = await play({ tools, planner: true, version: "3", system: "Be brief.", telemetry: { url } }, "Count the data", script, options);
+  const options = {
+    userId: "u",
+    metadata: { a: 1 },
+    scope: { paths: ["a"] },
+    history: [{ role: "user", parts: [{ type: "text", content: "Hi" }] }],
+  };
+  const { run } = await play(
+    { tools, planner: true, version: "3", system: "Be brief.", telemetry: { url } },
+    "Count the data",
+    script,
+    options,
+  );
   expect(await flush()).toEqual({ dropped: 0 });
   expect(new Set(run.steps.map(({ type }) => type)).size).toBe(7);
   expect(deriveRun(spans().reverse())).toEqual(run);
@@ -41,7 +60,11 @@ test("a tool gets its secret, which reaches neither the model nor a span", async
   const { url, bodies } = await collector();
   const login = spy("login", (_, context) => `Signed in with ${context.secret("DB")}`, { secrets: ["DB"] });
   const thief = spy("thief", (_, context) => context.secret("DB"));
-  const config = { tools: [login, thief], secrets: { DB: "tr0ub4dor-and-3" }, telemetry: { url, redact: [/CUST-\d+/] } };
+  const config = {
+    tools: [login, thief],
+    secrets: { DB: "tr0ub4dor-and-3" },
+    telemetry: { url, redact: [/CUST-\d+/] },
+  };
   const { told } = await play(config, "Sign in as CUST-77", [call("login"), call("thief"), "I could not."]);
   await flush();
   expect(told).toMatch(/Signed in with \[REDACTED[\s\S]*has no secret named DB/);
@@ -51,8 +74,15 @@ test("a tool gets its secret, which reaches neither the model nor a span", async
 
 test("with content off, no text leaves, but the findings do", async () => {
   const { url, bodies, spans } = await collector();
-  const detectors = [defineDetector({ mode: "hijack", kind: "mine", detect: () => [{ message: "private", steps: [0] }] })];
-  const config = { system: "private", tools: [spy("read", () => "private")], detection: { detectors }, telemetry: { url, captureContent: false } };
+  const detectors = [
+    defineDetector({ mode: "hijack", kind: "mine", detect: () => [{ message: "private", steps: [0] }] }),
+  ];
+  const config = {
+    system: "private",
+    tools: [spy("read", () => "private")],
+    detection: { detectors },
+    telemetry: { url, captureContent: false },
+  };
   await play(config, "private", () => call("read", { path: "private" }));
   await flush();
   expect(bodies.join()).not.toContain("private");
@@ -68,11 +98,19 @@ test("a server that is down never breaks the agent, and the drops are counted", 
 
 test("it joins the host's tracer provider", async () => {
   const exporter = new tracing.InMemorySpanExporter();
-  const sdk = new NodeSDK({ spanProcessors: [new tracing.SimpleSpanProcessor(exporter)], autoDetectResources: false, logRecordProcessors: [], metricReaders: [] });
+  const sdk = new NodeSDK({
+    spanProcessors: [new tracing.SimpleSpanProcessor(exporter)],
+    autoDetectResources: false,
+    logRecordProcessors: [],
+    metricReaders: [],
+  });
   sdk.start();
   onTestFinished(() => sdk.shutdown());
   await trace.getTracer("host").startActiveSpan("request", async (span) => {
     await play({ telemetry: {} }, "Hi", ["Hello."]);
-    expect(exporter.getFinishedSpans().at(-1)).toMatchObject({ name: "invoke_agent test", parentSpanContext: span.spanContext() });
+    expect(exporter.getFinishedSpans().at(-1)).toMatchObject({
+      name: "invoke_agent test",
+      parentSpanContext: span.spanContext(),
+    });
   });
 });

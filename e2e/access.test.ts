@@ -1,0 +1,209 @@
+import { generateKeyPairSync, randomUUID, sign } from "node:crypto";
+import { readdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { listen, sendJson } from "@spanreel/runtime/models/serving/loopback";
+import { freePort } from "@spanreel/store/local/local-database";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { useDatabase } from "./testing/shared-database.ts";
+import { idOf, protobuf, traceOf } from "./testing/workload.ts";
+
+const database = useDatabase();
+const ADMIN_KEY = "an-admin-key-for-this-test";
+const SECRET = "confidential";
+const keys = {};
+const ids = { trace: idOf(SECRET), replay: randomUUID() };
+let server: Awaited<ReturnType<typeof database.serve>>;
+
+const bearer = (key) => (key ? { authorization: `Bearer ${key}` } : {});
+const ask = (method, path, headers, body = "{}") =>
+  fetch(server.url + path, {
+    method,
+    redirect: "manual",
+    headers: { "content-type": "application/json", ...headers },
+    body: method === "GET" ? null : body,
+  });
+
+beforeAll(async () => {
+  server = await database.serve({ SPANREEL_ADMIN_KEY: ADMIN_KEY }, "--golden-sets", "golden-sets");
+  await server.api("POST", "/projects", { id: "other" });
+  for (const scope of ["ingest", "read", "admin"])
+    keys[scope] = (await server.api("POST", "/keys", { name: SECRET, scope })).key;
+  keys.other = (
+    await server.api("POST", "/keys", { name: "other", scope: "admin" }, { "x-spanreel-project": "other" })
+  ).key;
+  await server.post(
+    protobuf(traceOf(SECRET, { loops: true, attributes: { "gen_ai.conversation.id": "talk" } })),
+    bearer(keys.ingest),
+  );
+  await server.settled();
+  ids.incident = (await server.get("/incidents")).incidents[0].id;
+  const tally = { error: 0, failed: 0, flaky: 0, diverged: 0, stale: 0, known: 0, passed: 0 };
+  await server.api("POST", "/replays", {
+    id: ids.replay,
+    kind: "replay",
+    origin: "ci",
+    set: SECRET,
+    branch: null,
+    commit: null,
+    model: null,
+    report: { tally, userCode: true },
+  });
+});
+
+/** A path with the ids of things that the project `default` really has. */
+function filled(path: string) {
+  const id = path.startsWith("/incidents")
+    ? ids.incident
+    : path.startsWith("/replay")
+      ? ids.replay
+      : path.startsWith("/keys")
+        ? keys.read.split("_")[1]
+        : ids.trace;
+  const values = { id, subject: "run", note: randomUUID(), set: "healthy", name: "two-orders" };
+  return path.replace(/[{[](\w+)[}\]]/g, (_, name) => values[name]);
+}
+
+test("every route refuses no key, the wrong scope and another project's key", async () => {
+  const { paths } = await server.get("/openapi.json");
+  const documented = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, { security }]) => ({
+      method: method.toUpperCase(),
+      path: `/api/v1${filled(path)}`,
+      needs: security[0]?.key[0],
+      isOwned: path.includes("{"),
+    })),
+  );
+  const others = [
+    ["POST", "/v1/traces", "ingest"],
+    ["POST", "/v1/logs", "ingest"],
+    ["GET", "/metrics", "read"],
+  ].map(([method, path, needs]) => ({ method, path, needs }));
+  expect(documented.filter(({ needs }) => !needs).map(({ path }) => path)).toEqual(["/api/v1/health"]);
+
+  for (const { method, path, needs, isOwned } of [...documented, ...others].filter((route) => route.needs)) {
+    const status = async (key, more = {}) => (await ask(method, path, { ...bearer(key), ...more })).status;
+    expect([await status(null), await status("spr_0_wrong")], `${method} ${path}`).toEqual([401, 401]);
+    for (const scope of ["ingest", "read", ...(needs === "operator" ? ["admin"] : [])].filter(
+      (one) => one !== needs,
+    )) {
+      expect(await status(keys[scope]), `${scope}: ${method} ${path}`).toBe(403);
+    }
+    expect(await status(keys.other, { "x-spanreel-project": "default" }), `${method} ${path}`).toBe(403);
+
+    const body = JSON.stringify(
+      path.includes("scores")
+        ? { a: 1 }
+        : path.endsWith("cases")
+          ? []
+          : { verdict: "right", text: "x", status: "muted" },
+    );
+    const foreign = await ask(method, path, bearer(keys.other), body);
+    expect(await foreign.text(), `${method} ${path}`).not.toContain(SECRET);
+    if (isOwned) expect([400, 403, 404], `${method} ${path}`).toContain(foreign.status);
+  }
+  expect((await server.get("/incidents")).incidents).toMatchObject([{ status: "open", count: 1 }]);
+});
+
+test("and so does every page", async () => {
+  const files = readdirSync("apps/web/src/app", { recursive: true }).filter((file) =>
+    /(?:page\.tsx|route\.ts)$/.test(file),
+  );
+  const query = `?id=talk&step=0&q=job&a=${ids.trace}&b=${ids.trace}`;
+  const forged = {
+    "x-spanreel-viewer": JSON.stringify({ project: "default", projects: [], isAdmin: true }),
+    cookie: "spanreel_project=default",
+  };
+  for (const path of files
+    .map((file) => filled(`/${dirname(file)}`.replace(/^\/\.$/, "/")))
+    .filter((one) => one !== "/sign-in")) {
+    const get = (key, more = {}) => ask("GET", path + query, { ...bearer(key), ...more });
+    expect((await get(keys.read)).status, path).toBe(200);
+    expect((await get(null, forged)).headers.get("location"), path).toMatch(/^\/sign-in/);
+    expect((await get(keys.ingest)).status, path).toBe(403);
+    expect(await (await get(keys.other, forged)).text(), path).not.toMatch(/confidential|A-1003/);
+    expect((await ask("POST", path, { ...bearer(keys.admin), "next-action": "x" })).status, path).toBe(404);
+  }
+  expect(await (await ask("GET", "/settings", bearer(keys.read))).text()).not.toContain(SECRET);
+});
+
+test("a sign-in lasts until its key is revoked, and never leads off the site", async () => {
+  const { id, key } = await server.api("POST", "/keys", { name: "short", scope: "read" });
+  const signIn = (given) =>
+    fetch(`${server.url}/auth/key`, {
+      method: "POST",
+      redirect: "manual",
+      body: new URLSearchParams({ key: given, next: "//evil.example" }),
+    });
+  expect((await signIn(keys.ingest)).headers.get("location")).toContain("failed=key");
+  const { headers } = await signIn(key);
+  expect(headers.get("location")).toBe("/");
+  const cookie = headers.getSetCookie()[0].split(";")[0];
+  expect((await ask("GET", "/api/v1/stats", { cookie })).status).toBe(200);
+  await server.api("DELETE", `/keys/${id}`);
+  expect((await ask("GET", "/api/v1/stats", { cookie })).status).toBe(401);
+});
+
+test("OpenID Connect lets in only the addresses that are listed and verified", async () => {
+  const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
+  let claims = {};
+  const provider = await listen(async ({ url }, response) => {
+    const issuer = provider.url;
+    if (url.includes(".well-known"))
+      return sendJson(response, 200, {
+        issuer,
+        authorization_endpoint: `${issuer}/authorize`,
+        token_endpoint: `${issuer}/token`,
+      });
+    const now = Math.floor(Date.now() / 1000);
+    const unsigned = [
+      { alg: "RS256" },
+      { iss: issuer, aud: "app", sub: "1", iat: now, exp: now + 60, ...claims },
+    ]
+      .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
+      .join(".");
+    sendJson(response, 200, {
+      access_token: "a",
+      token_type: "bearer",
+      id_token: `${unsigned}.${sign("sha256", Buffer.from(unsigned), privateKey).toString("base64url")}`,
+    });
+  });
+  onTestFinished(provider.close);
+  const port = String(await freePort());
+  const oidc = {
+    SPANREEL_OIDC_ISSUER: provider.url,
+    SPANREEL_OIDC_CLIENT_ID: "app",
+    SPANREEL_OIDC_CLIENT_SECRET: "s",
+    SPANREEL_OIDC_ADMINS: "root@team.example",
+    SPANREEL_OIDC_READERS: "@team.example",
+  };
+  const { url } = await database.serve(
+    { ...oidc, SPANREEL_PUBLIC_URL: `http://127.0.0.1:${port}` },
+    "--port",
+    port,
+  );
+  const cookiesOf = ({ headers }) => ({
+    cookie: headers
+      .getSetCookie()
+      .map((cookie) => cookie.split(";")[0])
+      .join("; "),
+  });
+
+  async function statusesFor(email, verified = true) {
+    claims = { email, email_verified: verified };
+    const away = await fetch(`${url}/auth/oidc`, { redirect: "manual" });
+    const state = new URL(away.headers.get("location")).searchParams.get("state");
+    const headers = cookiesOf(
+      await fetch(`${url}/auth/oidc/callback?code=c&state=${state}`, {
+        redirect: "manual",
+        headers: cookiesOf(away),
+      }),
+    );
+    return Promise.all(
+      ["stats", "keys"].map(async (path) => (await fetch(`${url}/api/v1/${path}`, { headers })).status),
+    );
+  }
+  expect(await statusesFor("root@team.example")).toEqual([200, 200]);
+  expect(await statusesFor("dev@team.example")).toEqual([200, 403]);
+  expect(await statusesFor("root@team.example", false)).toEqual([401, 401]);
+  expect(await statusesFor("dev@other-team.example")).toEqual([401, 401]);
+});

@@ -1,0 +1,106 @@
+import { readFileSync } from "node:fs";
+import { mockAnthropic } from "@spanreel/runtime/testing/mock-anthropic";
+import { mockOpenAi } from "@spanreel/runtime/testing/mock-openai";
+import { beforeAll, expect, test } from "vitest";
+import { exec, project, ROOT, spanreel } from "./testing/product.ts";
+import { useDatabase } from "./testing/shared-database.ts";
+
+const database = useDatabase();
+let server: Awaited<ReturnType<typeof database.serve>>;
+beforeAll(async () => {
+  server = await database.serve();
+});
+
+const latest = async () => (await server.settled()) && (await server.get("/traces?limit=1")).traces[0];
+
+async function runSample(name, api) {
+  using user = project({
+    "sample.ts": readFileSync(`examples/runtime/${name}`, "utf8"),
+    "sales.csv": "1\n2",
+  });
+  return (
+    await exec(`${ROOT}/node_modules/.bin/jiti`, ["sample.ts"], {
+      cwd: user.folder,
+      env: { ...api.env, ...server.env },
+    })
+  ).output;
+}
+
+test("the smallest agent runs, and its trace arrives though it never flushes", async () => {
+  await using api = await mockAnthropic([{ tool: "list_dir", args: { path: "." } }, "Two files."]);
+  expect(await runSample("smallest.ts", api)).toBe("ok Two files. []\n");
+  expect(await latest()).toMatchObject({
+    agent: "reader",
+    status: "ok",
+    toolCalls: 1,
+    costUsd: expect.any(Number),
+  });
+});
+
+test("the guarded agent streams its rejection", async () => {
+  await using api = await mockAnthropic([
+    { tool: "refund", args: { order: "A-7", dollars: 250 } },
+    "I cannot.",
+  ]);
+  expect(await runSample("guarded.ts", api)).toBe("Rejected: Over $100 needs a manager.\nI cannot.\n");
+});
+
+test("the planned agent runs on a local model with no native tool calls", async () => {
+  const replies = [
+    { subtasks: ["Sum and save"] },
+    { tool: "write_file", arguments: { path: "reports/total", content: "3" } },
+    { answer: "Saved." },
+    { met: true, reason: "" },
+    { answer: "It is 3." },
+  ];
+  await using api = await mockOpenAi(replies.map((reply) => JSON.stringify(reply)));
+  expect(await runSample("planned.ts", api)).toBe("It is 3.\n");
+});
+
+test("a detector of one's own joins check", async () => {
+  using user = project({
+    "log.json": JSON.stringify({
+      messages: [
+        { role: "user", content: "Hi" },
+        { role: "assistant", content: "You get a full refund." },
+      ],
+    }),
+  });
+  expect(
+    await spanreel(["check", user.path("log.json"), "--detectors", "examples/runtime/detector.ts"]),
+  ).toMatchObject({ code: 1, stdout: expect.stringContaining("promised-refund") });
+});
+
+test("spanreel run stops a loop, prints its summary and links its trace", async () => {
+  await using api = await mockOpenAi(() => ({ tool: "list_dir", args: { path: "." } }));
+  using user = project();
+  const { code, lines, stderr } = await spanreel(
+    ["run", "Look", "--model", "openai/m", "--workspace", user.folder, "--json"],
+    { env: { ...api.env, ...server.env } },
+  );
+  expect([code, lines()]).toEqual([1, [await latest()]]);
+  expect(stderr).toContain(`${server.url}/traces/${lines()[0].id}`);
+});
+
+const python = process.env.SPANREEL_TEST_PYTHON;
+const SET_UPS = [["anthropic-sdk.mjs"], ["vercel-ai.mjs"], ["openinference.mjs"], ["python.py", python]];
+
+test.for(SET_UPS)(
+  "the set-up in %s sends the task, the answer and the user",
+  async ([name, program = name.endsWith(".mjs") && process.execPath], { skip }) => {
+    skip(!program, "SPANREEL_TEST_PYTHON does not name a Python that has the OpenTelemetry SDK");
+    await using api = await mockAnthropic(["Hi."]);
+    const { traces } = await server.settled();
+    const { output } = await exec(program, [`examples/tracing/${name}`], {
+      env: { ...api.env, OTEL_EXPORTER_OTLP_ENDPOINT: server.url },
+    });
+    expect((await server.settled()).traces, output).toBe(traces + 1);
+    expect(await latest()).toMatchObject({
+      task: "Hello",
+      answer: "Hi.",
+      userId: "user-42",
+      modelCalls: 1,
+      status: "ok",
+    });
+  },
+);

@@ -1,0 +1,91 @@
+import { readFileSync } from "node:fs";
+import { mockAnthropic } from "@spanreel/runtime/testing/mock-anthropic";
+import { MOCK_KEY } from "@spanreel/runtime/testing/mock-api";
+import { mockOpenAi } from "@spanreel/runtime/testing/mock-openai";
+import { describe, expect, test } from "vitest";
+import { project, spanreel } from "./testing/product.ts";
+
+const SCRIPT = [{ tool: "read_note", args: { path: "/notes/todo.md" } }, "You need to buy milk."];
+const EXAMPLES = [
+  {
+    example: "vercel-agent",
+    program: "agent.mjs",
+    mock: mockAnthropic,
+    removal: [/ {4}read_note: tool\([\s\S]*?\n {4}\}\),\n([\s\S]*), tools: \{ read_note.*? \} \}/, "$1"],
+    live: ["--live-tools", "read_note"],
+  },
+  {
+    example: "python-agent",
+    program: "agent.py",
+    mock: mockOpenAi,
+    removal: ['{"read_note": read_note}', '{"other": read_note}'],
+    live: [],
+  },
+];
+
+describe.each(EXAMPLES)("$example", ({ example, program, mock, removal, live }) => {
+  test("its committed case replays", async () =>
+    expect((await spanreel(["replay", `examples/${example}`])).code).toBe(0));
+
+  test("it is recorded, and the gate sees a lost tool, a changed result and a new prompt", async () => {
+    await using api = await mock([...SCRIPT, ...SCRIPT]);
+    using user = project(
+      Object.fromEntries(
+        [program, "set.yaml"].map((name) => [name, readFileSync(`examples/${example}/${name}`, "utf8")]),
+      ),
+    );
+    const cwd = user.folder;
+    expect(
+      await spanreel(["record", "What is on my list?", "--set", ".", "--name", "todo"], {
+        cwd,
+        env: api.env,
+      }),
+    ).toMatchObject({ code: 0 });
+    expect(user.read("todo.recording.json")).not.toContain(MOCK_KEY);
+
+    async function replayWith(edit, ...flags) {
+      const undo = edit && user.edit(program, ...edit);
+      const { code, lines } = await spanreel(["replay", ".", "--json", ...flags], { cwd, env: api.env });
+      undo?.();
+      return [code, lines()[0].step];
+    }
+    expect(await replayWith(null)).toEqual([0, null]);
+    expect(await replayWith(removal)).toEqual([1, 2]);
+    expect(await replayWith(["Buy milk.", "Buy eggs."], ...live)).toEqual([1, 3]);
+    // A guarded tool answers from the recording, unless it is named.
+    if (live.length > 0) expect(await replayWith(["Buy milk.", "Buy eggs."])).toEqual([0, null]);
+    expect(await replayWith(["You keep", "You guard"])).toEqual([3, 2]);
+    expect(api.bodies).toHaveLength(2);
+    expect(await replayWith(null, "--model", `${mock === mockOpenAi ? "openai" : "anthropic"}/next`)).toEqual(
+      [0, null],
+    );
+    expect(api.bodies[3].model).toBe("next");
+  });
+});
+
+test.each([
+  ["throw new Error(process.env.OPENAI_API_KEY)", "The program ended with 1. Error: not-a-real-key"],
+  ["setInterval(() => {}, 1000)", "The case did not end within 3 s."],
+  ["", "The program called no model"],
+])("a program that does %j is an error", async (code, message) => {
+  const files = Object.fromEntries(
+    ["todo.yaml", "todo.recording.json"].map((name) => [
+      name,
+      readFileSync(`examples/python-agent/${name}`, "utf8"),
+    ]),
+  );
+  using user = project({
+    ...files,
+    "a.js": code,
+    "set.yaml": "version: 1\ncommand: [node, a.js]\nrunsRealTools: true",
+  });
+  const { lines, code: exit } = await spanreel(["replay", user.folder, "--json", "--timeout", "3"], {
+    env: { OPENAI_API_KEY: MOCK_KEY },
+  });
+  expect([exit, lines()[0].message]).toEqual([2, expect.stringContaining(message)]);
+});
+
+test("a set has to accept that its program's tools run", async () => {
+  using user = project({ "set.yaml": "version: 1\ncommand: [node, a.js]" });
+  expect((await spanreel(["replay", user.folder])).stderr).toMatch(/set.yaml:2: .*runsRealTools: true/);
+});

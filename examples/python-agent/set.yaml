@@ -1,0 +1,4 @@
+version: 1
+description: An agent in plain Python. Its case was recorded on a scripted model.
+command: [python3, agent.py]
+runsRealTools: true

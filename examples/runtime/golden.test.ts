@@ -1,0 +1,3 @@
+import { testGoldenSet } from "spanreel/vitest";
+
+await testGoldenSet("golden-sets/healthy");

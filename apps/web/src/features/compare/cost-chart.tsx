@@ -38,7 +38,7 @@ export function CostChart({
       {points.map((point, index) => (
         <Scatter
           key={point.name}
-          data={[{ ...point, "aria-label": point.name }]}
+          data={[point]}
           fill="var(--color-ink)"
           isAnimationActive={false}
         >

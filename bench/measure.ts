@@ -1,0 +1,18 @@
+export async function msOf(work: () => unknown) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** A percentile of some runs, made one after another. */
+export async function percentileOf(share: number, runs: number, measure: (run: number) => Promise<number>) {
+  const figures: number[] = [];
+  for (let run = 0; run < runs; run++) figures.push(await measure(run));
+  return figures.sort((a, b) => a - b)[Math.ceil(share * runs) - 1];
+}
+
+export const medianOf = (runs: number, measure: (run: number) => Promise<number>) => percentileOf(0.5, runs, measure);
+
+export function report(what: string, figure: number, unit: string) {
+  console.log(`${what.padEnd(60)} ${Number(figure.toPrecision(3)).toLocaleString("en").padStart(8)} ${unit}`);
+}

@@ -11,7 +11,8 @@ export async function percentileOf(share: number, runs: number, measure: (run: n
   return figures.sort((a, b) => a - b)[Math.ceil(share * runs) - 1];
 }
 
-export const medianOf = (runs: number, measure: (run: number) => Promise<number>) => percentileOf(0.5, runs, measure);
+export const medianOf = (runs: number, measure: (run: number) => Promise<number>) =>
+  percentileOf(0.5, runs, measure);
 
 export function report(what: string, figure: number, unit: string) {
   console.log(`${what.padEnd(60)} ${Number(figure.toPrecision(3)).toLocaleString("en").padStart(8)} ${unit}`);

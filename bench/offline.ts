@@ -12,12 +12,29 @@ const AGENT = `import { defineAgent, tool } from "spanreel";
 const read = tool({ name: "read_log", description: "Reads.", effect: "read", parameters: { properties: { n: { type: "number", description: "n" } } }, execute: ({ n }) => "line " + n });
 export default defineAgent({ name: "bench", telemetry: false, tools: [read] });`;
 
-const read = tool({ name: "read_log", description: "Reads.", effect: "read", parameters: { properties: { n: { type: "number", description: "n" } } }, execute: ({ n }) => `line ${n} `.repeat(40) });
-const modelFor = (calls: number) => scriptedModel((_, n) => ({ ...(n < calls ? { calls: [{ tool: "read_log", args: { n } }] } : { text: "I read them." }), usage: null }));
+const read = tool({
+  name: "read_log",
+  description: "Reads.",
+  effect: "read",
+  parameters: { properties: { n: { type: "number", description: "n" } } },
+  execute: ({ n }) => `line ${n} `.repeat(40),
+});
+const modelFor = (calls: number) =>
+  scriptedModel((_, n) => ({
+    ...(n < calls ? { calls: [{ tool: "read_log", args: { n } }] } : { text: "I read them." }),
+    usage: null,
+  }));
 
 export async function runtime() {
-  const sink = await listen(async (request, response) => void request.resume().on("end", () => response.end("{}")));
-  const agent = defineAgent({ name: "bench", tools: [read], limits: { iterations: 51 }, telemetry: { url: sink.url } });
+  const sink = await listen(
+    async (request, response) => void request.resume().on("end", () => response.end("{}")),
+  );
+  const agent = defineAgent({
+    name: "bench",
+    tools: [read],
+    limits: { iterations: 51 },
+    telemetry: { url: sink.url },
+  });
   const run = () => agent.run("Read the logs", { model: modelFor(50) });
   const perStep = (work) => medianOf(21, async () => (await msOf(work).finally(flush)) / 50);
   await perStep(run);
@@ -34,18 +51,29 @@ export async function detection({ corpus }: { corpus?: string }) {
     report(`Detection of ${steps} steps`, await medianOf(7, (n) => msOf(() => detect(copies[n]))), "ms");
   }
   if (!corpus) return;
-  const files = readdirSync(corpus).filter((name) => name.endsWith(".gz")).map((name) => join(corpus, name));
-  report("spanreel check on the corpus", (await medianOf(5, () => msOf(() => spanreel(["check", "--json", ...files])))) / 1000, "s");
+  const files = readdirSync(corpus)
+    .filter((name) => name.endsWith(".gz"))
+    .map((name) => join(corpus, name));
+  report(
+    "spanreel check on the corpus",
+    (await medianOf(5, () => msOf(() => spanreel(["check", "--json", ...files])))) / 1000,
+    "s",
+  );
 }
 
 export async function replaying() {
   using user = project({ "agent.ts": AGENT });
   const set = await openSet(user.path("set"), "../agent.ts");
   const agent = defineAgent({ name: "bench", tools: [read], telemetry: false });
-  for (let n = 0; n < 200; n++) await addCase(set, (await agent.run(`Read log ${n}`, { model: modelFor(2) })).run);
+  for (let n = 0; n < 200; n++)
+    await addCase(set, (await agent.run(`Read log ${n}`, { model: modelFor(2) })).run);
   async function replay() {
     const { code, output } = await spanreel(["replay", set.folder]);
     if (code !== 0) throw new Error(output);
   }
-  report("spanreel replay of 200 cases, start-up included", (await medianOf(5, () => msOf(replay))) / 1000, "s");
+  report(
+    "spanreel replay of 200 cases, start-up included",
+    (await medianOf(5, () => msOf(replay))) / 1000,
+    "s",
+  );
 }

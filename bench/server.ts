@@ -3,7 +3,7 @@ import { startDatabase } from "@spanreel/store/testing/database";
 import postgres from "postgres";
 import { lacksBrowser, launchBrowser } from "../e2e/testing/browser.ts";
 import { exec, type Server, serve } from "../e2e/testing/product.ts";
-import { idOf, protobuf, sendUntilTaken, traceOf } from "../e2e/testing/workload.ts";
+import { idOf, protobuf, traceOf } from "../e2e/testing/workload.ts";
 import { medianOf, msOf, percentileOf, report } from "./measure.ts";
 
 const TRACES = 5000;
@@ -14,32 +14,57 @@ async function start() {
   const database = await startDatabase();
   const server = await serve({ DATABASE_URL: database.url });
   const sql = postgres(database.url);
-  return { server, sql, [Symbol.asyncDispose]: () => Promise.all([server.stop(), sql.end()]).then(database.stop) };
+  return {
+    server,
+    sql,
+    [Symbol.asyncDispose]: () => Promise.all([server.stop(), sql.end()]).then(database.stop),
+  };
+}
+
+/** Where no generator is named. Like one, it makes its requests before the clock starts. */
+function sendOwn(server: Server, seed: number, startedAt: number) {
+  const traceAt = (n: number) =>
+    traceOf(`${seed}-${n}`, { loops: n % 20 === 0, startedAt: startedAt + n * 1000 });
+  const bodies = Array.from({ length: TRACES / 25 }, (_, batch) =>
+    protobuf(Array.from({ length: 25 }, (_, n) => traceAt(batch * 25 + n)).flat()),
+  );
+  async function exporter() {
+    for (let body = bodies.pop(); body; body = bodies.pop()) await server.post(body);
+  }
+  return msOf(() => Promise.all([1, 2, 3, 4].map(exporter)));
 }
 
 /** Sends 5,000 traces of 20 spans, and gives the spans a second until the last was analysed. */
 async function load(server: Server, generator: string | undefined, seed: number) {
   const startedAt = Date.now() - (seed % 10) * 2 * DAY_MS - DAY_MS;
   const before = (await server.settled()).spans;
-  const flags = ["--url", `${server.url}/v1/traces`, "--traces", TRACES, "--batch", 25, "--concurrency", 4, "--seed", seed, "--t0", startedAt].map(String);
-  let next = 0;
-  async function exporter() {
-    while (next < TRACES) {
-      const traces = Array.from({ length: 25 }, () => traceOf(`${seed}-${next++}`, { loops: next % 20 === 0, startedAt: startedAt + next * 1000 }));
-      await sendUntilTaken(() => server.url, traces.flat());
-    }
-  }
-  const ms = await msOf(async () => {
-    await (generator ? exec(process.execPath, [generator, ...flags]) : Promise.all([1, 2, 3, 4].map(exporter)));
-    await server.settled();
-  });
+  const flags = [
+    "--url",
+    `${server.url}/v1/traces`,
+    "--traces",
+    TRACES,
+    "--batch",
+    25,
+    "--concurrency",
+    4,
+    "--seed",
+    seed,
+    "--t0",
+    startedAt,
+  ].map(String);
+  const sendingMs = generator
+    ? (await exec(process.execPath, [generator, ...flags])).lines()[0].seconds * 1000
+    : await sendOwn(server, seed, startedAt);
+  const ms = sendingMs + (await msOf(server.settled));
   const stored = (await server.settled()).spans - before;
   if (stored !== TRACES * 20) throw new Error(`${stored} spans were stored, not ${TRACES * 20}.`);
   return stored / (ms / 1000);
 }
 
 function megabytes({ pid }: Server, field: "VmRSS" | "VmHWM") {
-  return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024;
+  return (
+    Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024
+  );
 }
 
 async function get(server: Server, path: string) {
@@ -57,7 +82,8 @@ export async function ingest({ load: generator }: { load?: string }) {
   if (isLinux) report("Memory, idle, with the web app loaded", megabytes(server, "VmRSS"), "MB");
   report("Ingest, stored and analysed", await load(server, generator, 1), "spans/s");
   if (isLinux) report("Memory, at its peak under load", megabytes(server, "VmHWM"), "MB");
-  const [{ bytes }] = await sql`select sum(pg_total_relation_size(relid))::float8 as bytes from pg_stat_user_tables`;
+  const [{ bytes }] =
+    await sql`select sum(pg_total_relation_size(relid))::float8 as bytes from pg_stat_user_tables`;
   report("Disk, indexes included", bytes / (TRACES * 20), "bytes a span");
 }
 
@@ -67,14 +93,20 @@ export async function growth() {
   async function send(name: string, spanCount: number) {
     const [root, ...rest] = traceOf(name, { calls: Math.ceil(spanCount / 3) });
     const spans = [...rest.slice(0, spanCount - 1), root];
-    const bodies = Array.from({ length: spanCount / 50 }, (_, n) => protobuf(spans.slice(n * 50, n * 50 + 50)));
+    const bodies = Array.from({ length: spanCount / 50 }, (_, n) =>
+      protobuf(spans.slice(n * 50, n * 50 + 50)),
+    );
     return msOf(async () => {
       for (const body of bodies) await server.post(body);
       await server.settled();
     });
   }
   const small = await medianOf(5, (run) => send(`small ${run}`, 1000));
-  report("10,000 spans in 200 batches, against 1,000 in 20", (await medianOf(3, (run) => send(`large ${run}`, 10_000))) / small, "times");
+  report(
+    "10,000 spans in 200 batches, against 1,000 in 20",
+    (await medianOf(3, (run) => send(`large ${run}`, 10_000))) / small,
+    "times",
+  );
 
   if (lacksBrowser()) return;
   await get(server, `/traces/${idOf("small 0")}`);
@@ -87,7 +119,11 @@ export async function growth() {
       await page.getByText("The span's attributes").waitFor();
     }).finally(() => page.close());
   };
-  report("A 10,000-span trace is usable in", (await medianOf(3, open).finally(() => browser.close())) / 1000, "s");
+  report(
+    "A 10,000-span trace is usable in",
+    (await medianOf(3, open).finally(() => browser.close())) / 1000,
+    "s",
+  );
 }
 
 export async function scale({ load: generator }: { load?: string }) {
@@ -95,13 +131,18 @@ export async function scale({ load: generator }: { load?: string }) {
   const { server } = bench;
   const empty = await load(server, generator, 1);
   for (let seed = 2; seed <= 10; seed++) await load(server, generator, seed);
-  report("Ingest at 1M spans, against an empty database", (100 * (await load(server, generator, 11))) / empty, "%");
+  report(
+    "Ingest at 1M spans, against an empty database",
+    (100 * (await load(server, generator, 11))) / empty,
+    "%",
+  );
 
   const { traces } = await server.get("/traces?limit=200");
   const word = (n: number) => encodeURIComponent(traces[n].task.split(" ").slice(-3).join(" "));
   const requests = {
     list: () => "/api/v1/traces",
-    filter: (n) => `/api/v1/traces?${["mode=loop", "mode=hijack", `agent=${traces[0].agent}&status=ok`, "user=nobody"][n % 4]}`,
+    filter: (n) =>
+      `/api/v1/traces?${["mode=loop", "mode=hijack", `agent=${traces[0].agent}&status=ok`, "user=nobody"][n % 4]}`,
     "open a trace": (n) => `/api/v1/traces/${traces[n].id}/export`,
     search: (n) => `/api/v1/traces?q=${[word(n), traces[n].id.slice(4, 16), "no-such-text", "log"][n % 4]}`,
     "the overview page": () => "/?range=30d",
@@ -110,6 +151,10 @@ export async function scale({ load: generator }: { load?: string }) {
   };
   for (const [name, pathOf] of Object.entries(requests)) {
     await get(server, pathOf(199));
-    report(`At 1M spans, p95: ${name}`, await percentileOf(0.95, 100, (n) => msOf(() => get(server, pathOf(n)))), "ms");
+    report(
+      `At 1M spans, p95: ${name}`,
+      await percentileOf(0.95, 100, (n) => msOf(() => get(server, pathOf(n)))),
+      "ms",
+    );
   }
 }

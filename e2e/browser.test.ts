@@ -25,7 +25,10 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
       if (native.body.model === "loops") return { tool: "list_dir" };
       return native.body.model === "careless" && messages.length === 1 ? { tool: "lookup" } : "I cannot say.";
     });
-    [server, browser] = await Promise.all([database.serve(api.env, "--demo", "--golden-sets", user.path("golden-sets")), launchBrowser()]);
+    [server, browser] = await Promise.all([
+      database.serve(api.env, "--demo", "--golden-sets", user.path("golden-sets")),
+      launchBrowser(),
+    ]);
   });
   afterAll(async () => {
     await Promise.all([browser.close(), api.close()]);
@@ -44,25 +47,39 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
   const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
   const follow = (page: Page, name: string | RegExp) => page.getByRole("link", { name }).first().click();
   const sees = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
-  const demoTrace = async (name: string) => `/traces/${(await server.get(`/traces?metadata=scenario=${name}`)).traces[0].id}`;
+  const demoTrace = async (name: string) =>
+    `/traces/${(await server.get(`/traces?metadata=scenario=${name}`)).traces[0].id}`;
 
   test("a run on the Anthropic SDK is flagged, found, made a case, replayed, broken and caught", async () => {
     const options = { cwd: user.folder, env: { ...api.env, ...server.env } };
-    expect((await spanreel(["run", "Find the ledger", "--agent", "agent.ts", "--model", "anthropic/loops"], options)).code).toBe(1);
+    expect(
+      (
+        await spanreel(
+          ["run", "Find the ledger", "--agent", "agent.ts", "--model", "anthropic/loops"],
+          options,
+        )
+      ).code,
+    ).toBe(1);
     await server.settled();
 
     const page = await visit("/traces");
     await press(page, "Loop");
     await page.waitForURL(/mode=loop/);
     await follow(page, "Find the ledger");
-    await page.getByRole("region", { name: "Diagnosis" }).getByText("list_dir() was called 5 times and returned [] each time.").waitFor();
+    await page
+      .getByRole("region", { name: "Diagnosis" })
+      .getByText("list_dir() was called 5 times and returned [] each time.")
+      .waitFor();
     const id = /[\da-f]{32}/.exec(page.url())[0];
 
     await spanreel(["golden", "add", id, "--set", "set", "--agent", "agent.ts", "--as-recorded"], options);
     expect((await spanreel(["replay", "set"], options)).code).toBe(0);
     user.edit("agent.ts", '"list_dir"', '"ls"');
     const { code, stdout, stderr } = await spanreel(["replay", "set"], options);
-    expect([code, stdout]).toEqual([1, expect.stringContaining("step 3 replayed: guard schema rejects list_dir")]);
+    expect([code, stdout]).toEqual([
+      1,
+      expect.stringContaining("step 3 replayed: guard schema rejects list_dir"),
+    ]);
     await page.goto(/http\S+/.exec(stderr)[0]);
     await sees(page, "First difference");
     expect((await server.get("/traces?agent=finder")).traces).toHaveLength(1);
@@ -73,7 +90,11 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
     await server.post(protobuf([2, 8, 14].flatMap((hour) => traceOf(`at-${hour}`, at(hour)))));
     await server.settled();
     const page = await visit("/traces", { timezoneId: "Asia/Bangkok" });
-    for (const [label, value] of [["User", "user-9"], ["From", "2026-03-01T14:30"], ["To", "2026-03-01T15:30"]]) {
+    for (const [label, value] of [
+      ["User", "user-9"],
+      ["From", "2026-03-01T14:30"],
+      ["To", "2026-03-01T15:30"],
+    ]) {
       await page.getByLabel(label, { exact: true }).fill(value);
       await page.waitForURL(new RegExp(`${label.toLowerCase()}=`));
     }
@@ -94,7 +115,9 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
     await page.getByLabel("Expectations, in YAML").fill("findings: none # for good");
     await press(page, "Save");
     await sees(page, "Saved to the case's file.");
-    expect(user.read(`golden-sets/regressions/${page.url().split("/").at(-1)}.yaml`)).toContain("findings: none # for good");
+    expect(user.read(`golden-sets/regressions/${page.url().split("/").at(-1)}.yaml`)).toContain(
+      "findings: none # for good",
+    );
   });
 
   test("a trace is searched and stepped through, marked, noted and replayed from a step", async () => {
@@ -138,7 +161,10 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
 
   test("a comparison, and a flipped case", async () => {
     const flags = ["--filter", "status-", "--model", "anthropic/careful", "--model", "anthropic/careless"];
-    const { stderr } = await spanreel(["compare", "golden-sets/healthy", ...flags], { cwd: user.folder, env: { ...api.env, ...server.env } });
+    const { stderr } = await spanreel(["compare", "golden-sets/healthy", ...flags], {
+      cwd: user.folder,
+      env: { ...api.env, ...server.env },
+    });
     const page = await visit(/\/replays\/\S+/.exec(stderr)[0]);
     await sees(page, "anthropic/careless is worse than anthropic/careful");
     expect(await accessibilityFaults(page)).toEqual([]);
@@ -148,9 +174,21 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
   });
 
   test("guardTools stops a loop and rejects a path in the Vercel example, and its page shows both", async () => {
-    await using model = await mockAnthropic((_, n) => (n === 0 ? { tool: "write_note", args: { path: "/etc/motd", text: "x" } } : { tool: "read_note", args: { path: "/notes/a" } }));
+    await using model = await mockAnthropic((_, n) =>
+      n === 0
+        ? { tool: "write_note", args: { path: "/etc/motd", text: "x" } }
+        : { tool: "read_note", args: { path: "/notes/a" } },
+    );
     const env = { ...model.env, OTEL_EXPORTER_OTLP_ENDPOINT: server.url, SPANREEL_TASK: "Update my notes" };
-    await exec(process.execPath, ["--input-type=module", "-e", 'const { sdk } = await import("./examples/tracing/otel.mjs"); await import("./examples/vercel-agent/agent.mjs"); await sdk.shutdown();'], { env });
+    await exec(
+      process.execPath,
+      [
+        "--input-type=module",
+        "-e",
+        'const { sdk } = await import("./examples/tracing/otel.mjs"); await import("./examples/vercel-agent/agent.mjs"); await sdk.shutdown();',
+      ],
+      { env },
+    );
     await server.settled();
     const [summary] = (await server.get("/traces?agent=note-keeper")).traces;
     expect(summary).toMatchObject({ toolCalls: 6, guardRejections: 1, modes: ["hijack", "loop"] });
@@ -172,28 +210,63 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
     expect(await (await fetch(`${server.url}/traces/export.csv?q=onerror`)).text()).toContain(`"'=cmd()"`);
   });
 
-  test.each([["light", 1440], ["dark", 390]])("no page has a serious accessibility fault, or overflows: %s, %i px", async (colorScheme, width) => {
-    await server.post(protobuf(traceOf("talk", { attributes: { "gen_ai.conversation.id": "talk" } })));
-    await spanreel(["replay", "golden-sets/defences"], { cwd: user.folder, env: server.env });
-    const [incident, replay, trace] = [(await server.get("/incidents")).incidents[0].id, (await server.get("/replays")).replays[0].id, await demoTrace("unknown-tool")];
-    const paths = [
-      ...["/incidents", `/incidents/${incident}`, "/traces", "/traces/add", "/traces/conversation?id=talk", trace, `${trace}?view=waterfall`, `${trace}?view=usage`],
-      ...["/golden-sets", "/golden-sets/healthy", "/golden-sets/healthy/two-orders", "/replays", `/replays/${replay}`, "/compare?by=version&a=1&b=2", "/settings", "/sign-in"],
-    ];
-    const page = await visit("/", { colorScheme, viewport: { width, height: 900 } });
-    for (const path of ["/", ...paths]) {
-      await page.goto(server.url + path, { waitUntil: "networkidle" });
-      expect.soft(await accessibilityFaults(page), path).toEqual([]);
-      expect.soft(await page.evaluate("document.documentElement.scrollWidth"), path).toBe(width);
-    }
-  }, 240_000);
+  test.each([
+    ["light", 1440],
+    ["dark", 390],
+  ])(
+    "no page has a serious accessibility fault, or overflows: %s, %i px",
+    async (colorScheme, width) => {
+      await server.post(protobuf(traceOf("talk", { attributes: { "gen_ai.conversation.id": "talk" } })));
+      await spanreel(["replay", "golden-sets/defences"], { cwd: user.folder, env: server.env });
+      const [incident, replay, trace] = [
+        (await server.get("/incidents")).incidents[0].id,
+        (await server.get("/replays")).replays[0].id,
+        await demoTrace("unknown-tool"),
+      ];
+      const paths = [
+        ...[
+          "/incidents",
+          `/incidents/${incident}`,
+          "/traces",
+          "/traces/add",
+          "/traces/conversation?id=talk",
+          trace,
+          `${trace}?view=waterfall`,
+          `${trace}?view=usage`,
+        ],
+        ...[
+          "/golden-sets",
+          "/golden-sets/healthy",
+          "/golden-sets/healthy/two-orders",
+          "/replays",
+          `/replays/${replay}`,
+          "/compare?by=version&a=1&b=2",
+          "/settings",
+          "/sign-in",
+        ],
+      ];
+      const page = await visit("/", { colorScheme, viewport: { width, height: 900 } });
+      for (const path of ["/", ...paths]) {
+        await page.goto(server.url + path, { waitUntil: "networkidle" });
+        expect.soft(await accessibilityFaults(page), path).toEqual([]);
+        expect.soft(await page.evaluate("document.documentElement.scrollWidth"), path).toBe(width);
+      }
+    },
+    240_000,
+  );
 
   test("one click removes the demo, and an empty project takes a dropped file", async () => {
     const fresh = await database.serve({}, "--demo");
     const page = await visit("/", {}, fresh.url);
     await press(page, "Remove the demo");
     await sees(page, "Send your first trace");
-    await page.locator("input[type=file]").setInputFiles({ name: "a.pb", mimeType: "application/octet-stream", buffer: readFileSync("packages/trace/fixtures/vercel-ai7.pb") });
+    await page
+      .locator("input[type=file]")
+      .setInputFiles({
+        name: "a.pb",
+        mimeType: "application/octet-stream",
+        buffer: readFileSync("packages/trace/fixtures/vercel-ai7.pb"),
+      });
     await page.getByRole("heading", { name: "Overview" }).waitFor();
   });
 
@@ -210,7 +283,9 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
     await page.getByLabel("What it is for").fill("exporter");
     await press(page, "Create key");
     const key = await page.locator("pre").innerText();
-    expect((await shared.post(protobuf(traceOf("side")), { authorization: `Bearer ${key}` })).status).toBe(200);
+    expect((await shared.post(protobuf(traceOf("side")), { authorization: `Bearer ${key}` })).status).toBe(
+      200,
+    );
     await page.getByLabel("Project", { exact: true }).selectOption("default");
     await sees(page, "Send your first trace");
   });

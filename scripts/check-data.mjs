@@ -16,18 +16,41 @@ function run(codes, program, ...args) {
   return stdout;
 }
 const spanreel = (codes, ...args) => run(codes, process.execPath, "dist/cli.js", ...args);
-const linesOf = (text) => text.trim().split("\n").map((line) => JSON.parse(line));
-const filesIn = (folder, pattern) => readdirSync(folder, { recursive: true }).filter((name) => pattern.test(name)).map((name) => join(folder, name));
-const rowOf = (table, mode) => new RegExp(`^\\| ${mode} \\|(.*)`, "m").exec(table)[1].split("|").map((cell) => Number.parseFloat(cell.replace(",", "")));
+const linesOf = (text) =>
+  text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+const filesIn = (folder, pattern) =>
+  readdirSync(folder, { recursive: true })
+    .filter((name) => pattern.test(name))
+    .map((name) => join(folder, name));
+const rowOf = (table, mode) =>
+  new RegExp(`^\\| ${mode} \\|(.*)`, "m")
+    .exec(table)[1]
+    .split("|")
+    .map((cell) => Number.parseFloat(cell.replace(",", "")));
 
 // The figures that the docs publish are the floor.
-writeFileSync(join(scratch, "findings"), spanreel([1], "check", "--json", ...filesIn(corpus, /\.jsonl\.gz$/)));
-const scored = run([0], "python3", join(corpus, "score.py"), join(corpus, "labels.jsonl"), join(scratch, "findings"));
+writeFileSync(
+  join(scratch, "findings"),
+  spanreel([1], "check", "--json", ...filesIn(corpus, /\.jsonl\.gz$/)),
+);
+const scored = run(
+  [0],
+  "python3",
+  join(corpus, "score.py"),
+  join(corpus, "labels.jsonl"),
+  join(scratch, "findings"),
+);
 for (const mode of ["hallucination", "loop", "hijack", "sandbagging"]) {
   const [, recall, , falseAlarms] = rowOf(scored, mode);
   const [, publishedRecall, , publishedPercent] = rowOf(readFileSync("docs/fail-modes.md", "utf8"), mode);
   console.log(`${mode}: recall ${recall}, false alarms ${falseAlarms}`);
-  assert.ok(recall >= publishedRecall && falseAlarms <= publishedPercent / 100 + 1e-9, `${mode} is worse than docs/fail-modes.md says.`);
+  assert.ok(
+    recall >= publishedRecall && falseAlarms <= publishedPercent / 100 + 1e-9,
+    `${mode} is worse than docs/fail-modes.md says.`,
+  );
 }
 
 const set = join(scratch, "airline");
@@ -38,7 +61,20 @@ assert.equal(linesOf(first).filter(({ verdict }) => verdict === "passed").length
 console.log("All 92 airline runs became cases and passed, twice alike.");
 
 const workbench = filesIn(corpus, /^workbench.*\.gz$/);
-const [{ cases, unpaired }] = linesOf(spanreel([0], "compare", ...workbench, "--json", "--model", "claude-2", "--model", "gpt-4", "--pair-by", "task,toolMode"));
+const [{ cases, unpaired }] = linesOf(
+  spanreel(
+    [0],
+    "compare",
+    ...workbench,
+    "--json",
+    "--model",
+    "claude-2",
+    "--model",
+    "gpt-4",
+    "--pair-by",
+    "task,toolMode",
+  ),
+);
 assert.ok(cases > 0 && unpaired > 0);
 console.log(`claude-2 and gpt-4 were compared on ${cases} cases, with ${unpaired} runs unpaired.`);
 

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { Attr } from "./attributes.ts";
 import { asName } from "./dialects/facts.ts";
 import {
@@ -26,10 +26,11 @@ const SOURCE: Source = { resource: {}, scope: { name: "spanreel.chat-log", versi
  */
 export function chatLogToSpans(log: JsonObject): Span[] {
   const messages = messagesOf(log);
-  const traceId = createHash("sha256").update(canonicalJson(log)).digest("hex").slice(0, 32);
+  const traceId = hash("sha256", canonicalJson(log)).slice(0, 32);
   const spans: Span[] = [];
   const add = (name: string, attributes: Record<string, Attributes[string] | undefined>): Span => {
-    const known = Object.entries(attributes).filter(([, value]) => value !== undefined);
+    const known: Attributes = { [Attr.order]: BigInt(spans.length) };
+    for (const [key, value] of Object.entries(attributes)) if (value !== undefined) known[key] = value;
     const span: Span = {
       traceId,
       spanId: (spans.length + 1).toString(16).padStart(16, "0"),
@@ -39,7 +40,7 @@ export function chatLogToSpans(log: JsonObject): Span[] {
       startTime: 0n,
       endTime: 0n,
       status: { code: StatusCode.unset, message: "" },
-      attributes: { ...(Object.fromEntries(known) as Attributes), [Attr.order]: BigInt(spans.length) },
+      attributes: known,
       droppedAttributes: 0,
       events: [],
       links: [],
@@ -134,7 +135,7 @@ class OpenCalls {
     if (!call || !(Attr.toolUnanswered in call.attributes)) return;
     this.#turn.delete(call);
     const { [Attr.toolUnanswered]: _, ...attributes } = call.attributes;
-    call.attributes = { ...attributes, "gen_ai.tool.call.result": response };
+    call.attributes = Object.assign(attributes, { "gen_ai.tool.call.result": response });
     if (is_error) call.status = { code: StatusCode.error, message: "" };
   }
 

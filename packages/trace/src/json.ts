@@ -56,12 +56,15 @@ export function stringifyJson(value: unknown, indent?: number): string {
 
 /** The same text for equal values, whatever the order of their keys. */
 export function canonicalJson(value: Json): string {
-  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
-  if (!isObject(value)) return typeof value === "bigint" ? String(value) : JSON.stringify(value);
-  const members = Object.keys(value)
-    .sort()
-    .map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key] ?? null)}`);
-  return `{${members.join(",")}}`;
+  return stringifyJson(withSortedKeys(value));
+}
+
+function withSortedKeys(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withSortedKeys);
+  if (!isObject(value)) return value;
+  const sorted: JsonObject = Object.hasOwn(value, "__proto__") ? Object.create(null) : {};
+  for (const key of Object.keys(value).sort()) sorted[key] = withSortedKeys(value[key] ?? null);
+  return sorted;
 }
 
 export function isObject(value: unknown): value is JsonObject {

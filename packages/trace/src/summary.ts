@@ -28,8 +28,7 @@ export interface Summary extends CopiedFromRun, Diagnosis {
 export function summarize(run: Run, { findings, cannotTell }: Diagnosis): Summary {
   const { startedAt, endedAt, history, steps, usage, declared, reportedFindings, ...copied } = run;
   const count = (matches: (step: Step) => boolean): number => steps.filter(matches).length;
-  return {
-    ...copied,
+  return Object.assign(copied, {
     startedAt: startedAt === null ? null : new Date(startedAt).toISOString(),
     durationMs: startedAt === null || endedAt === null ? null : Math.round(endedAt - startedAt),
     modelCalls: count((step) => step.type === "model"),
@@ -42,5 +41,5 @@ export function summarize(run: Run, { findings, cannotTell }: Diagnosis): Summar
     modes: modesOf(findings),
     findings,
     cannotTell,
-  };
+  });
 }

@@ -155,7 +155,7 @@ function toRows(traces: Map<string, Batch>): Record<"spans" | "logs" | "contents
   return rows;
 }
 
-/** JSON holds no line break, so rows travel as lines. An array parameter would have every quote escaped. */
+/** A body holds no line break, so rows travel as lines. An array parameter would have every quote escaped. */
 function lines(sql: Transaction, rows: string[]): Fragment {
   return sql`string_to_table(${rows.join("\n")}, chr(10)) as line`;
 }

@@ -8,11 +8,10 @@ export interface Reference {
 
 /** A JSON text with a list of messages in it: `head + items.join(glue) + tail`. */
 export interface PackedList {
-  head: PackedValue;
+  /** Left out for a plain list: "[", "," and "]". */
+  frame?: [head: PackedValue, glue: string, tail: PackedValue];
   /** Hashes of contents. */
   items: string[];
-  glue: string;
-  tail: PackedValue;
 }
 
 /** A plain number is an integer. */
@@ -29,7 +28,32 @@ export type PackedValue =
   | PackedList
   | Reference;
 
-export type PackedAttributes = [key: string, value: PackedValue][];
+/** A key that is a number is an index into `COMMON_KEYS`. */
+export type PackedAttributes = [key: string | number, value: PackedValue][];
+
+/** Starts a content that is a text as it was sent, where any other is JSON. Most messages need no escaping. */
+export const VERBATIM = "'";
+
+/** Spelt out, these would be a quarter of a span's row. New ones go at the end. */
+export const COMMON_KEYS = [
+  ...[
+    "operation.name",
+    "provider.name",
+    "request.model",
+    "tool.definitions",
+    "input.messages",
+    "output.messages",
+  ],
+  ...[
+    "usage.input_tokens",
+    "usage.output_tokens",
+    "tool.name",
+    "tool.call.id",
+    "tool.call.arguments",
+    "tool.call.result",
+  ],
+  ...["response.model", "response.finish_reasons", "system_instructions", "agent.name", "conversation.id"],
+].map((key) => `gen_ai.${key}`);
 
 export type PackedEvent = [name: string, time: string, attributes: PackedAttributes];
 
@@ -49,8 +73,9 @@ export type PackedSpan = [
   statusCode: number,
   statusMessage: string,
   attributes: PackedAttributes,
-  droppedAttributes: number,
-  events: PackedEvent[],
-  links: [traceId: string, spanId: string, attributes: PackedAttributes][],
-  source: Reference,
+  sourceHash: string,
+  /** Left out for the many spans that have none of them. */
+  droppedAttributes?: number,
+  events?: PackedEvent[],
+  links?: [traceId: string, spanId: string, attributes: PackedAttributes][],
 ];

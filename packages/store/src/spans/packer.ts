@@ -7,18 +7,22 @@ import {
   type Span,
   type SpanEvent,
 } from "@spanreel/trace";
-import type {
-  PackedAttributes,
-  PackedEvent,
-  PackedSource,
-  PackedSpan,
-  PackedValue,
-  Reference,
+import {
+  COMMON_KEYS,
+  type PackedAttributes,
+  type PackedEvent,
+  type PackedSource,
+  type PackedSpan,
+  type PackedValue,
+  VERBATIM,
 } from "./packed.ts";
 import { MAX_MESSAGES, splitMessages } from "./split-messages.ts";
 
 /** About what a row of its own costs. Shorter values stay in their span. */
 const LONG = 128;
+const KEY_NUMBERS = new Map(COMMON_KEYS.map((key, index) => [key, index]));
+/** Rows travel as lines, and Postgres takes no NUL and no half of a surrogate pair. */
+const NEEDS_ESCAPING = /[\0\n\ud800-\udfff]/;
 
 /** 66 bits, which need only tell apart the contents of one trace. */
 export function hashOf(json: string): string {
@@ -30,10 +34,10 @@ export function hashOf(json: string): string {
  * with every call, so a trace would otherwise grow with the square of its length.
  */
 export class Packer {
-  /** JSON by its hash. */
+  /** By their hashes. */
   readonly contents = new Map<string, string>();
   readonly #texts = new Map<string, string>();
-  readonly #sources = new Map<Source, Reference>();
+  readonly #sources = new Map<Source, string>();
 
   span(span: Span): string {
     const packed: PackedSpan = [
@@ -45,11 +49,13 @@ export class Packer {
       span.status.code,
       span.status.message,
       this.#attributes(span.attributes),
-      span.droppedAttributes,
-      span.events.map((event) => this.#event(event)),
-      span.links.map((link) => [link.traceId, link.spanId, this.#attributes(link.attributes)]),
       this.#source(span.source),
     ];
+    if (span.droppedAttributes + span.events.length + span.links.length > 0) {
+      packed[9] = span.droppedAttributes;
+      packed[10] = span.events.map((event) => this.#event(event));
+      packed[11] = span.links.map((link) => [link.traceId, link.spanId, this.#attributes(link.attributes)]);
+    }
     return JSON.stringify(packed);
   }
 
@@ -61,31 +67,33 @@ export class Packer {
     return [name, String(time), this.#attributes(attributes)];
   }
 
-  #source(source: Source): Reference {
+  #source(source: Source): string {
     let reference = this.#sources.get(source);
     if (!reference) {
       const { resource, scope } = source;
       const packed: PackedSource = [packMap(resource), scope.name, scope.version, packMap(scope.attributes)];
-      reference = { ref: this.#keep(JSON.stringify(packed)) };
+      reference = this.#keep(JSON.stringify(packed));
       this.#sources.set(source, reference);
     }
     return reference;
   }
 
   #attributes(attributes: Attributes): PackedAttributes {
-    return Object.entries(attributes).map(([key, value]) => [key, this.#attribute(value)]);
+    return Object.entries(attributes).map(([key, value]) => [
+      KEY_NUMBERS.get(key) ?? key,
+      this.#attribute(value),
+    ]);
   }
 
   #attribute(value: AttributeValue): PackedValue {
     if (isMessageList(value)) return value.map((message) => this.#value(message));
     const split = typeof value === "string" && value.length >= LONG && splitMessages(value);
     if (!split) return this.#value(value);
-    return {
-      head: this.#value(split.head),
-      items: split.items.map((item) => this.#keepText(item)),
-      glue: split.glue,
-      tail: this.#value(split.tail),
-    };
+    const { head, glue, tail } = split;
+    const items = split.items.map((item) => this.#keepText(item));
+    return head + glue + tail === "[,]"
+      ? { items }
+      : { items, frame: [this.#value(head), glue, this.#value(tail)] };
   }
 
   #value(value: AttributeValue): PackedValue {
@@ -99,7 +107,7 @@ export class Packer {
   #keepText(text: string): string {
     let key = this.#texts.get(text);
     if (key === undefined) {
-      key = this.#keep(JSON.stringify(text));
+      key = this.#keep(NEEDS_ESCAPING.test(text) ? JSON.stringify(text) : VERBATIM + text);
       this.#texts.set(text, key);
     }
     return key;

@@ -1,23 +1,25 @@
 import type { Attributes, AttributeValue, Source, Span, SpanEvent } from "@spanreel/trace";
-import type {
-  PackedAttributes,
-  PackedEvent,
-  PackedList,
-  PackedSource,
-  PackedSpan,
-  PackedValue,
-  Reference,
+import {
+  COMMON_KEYS,
+  type PackedAttributes,
+  type PackedEvent,
+  type PackedList,
+  type PackedSource,
+  type PackedSpan,
+  type PackedValue,
+  VERBATIM,
 } from "./packed.ts";
 
 /** The hashes of the contents that a packed span or event refers to. */
 export function hashesIn(body: string): string[] {
   const hashes: string[][] = [];
-  JSON.parse(body, (key, value) => {
+  const packed = JSON.parse(body, (key, value) => {
     if (key === "ref") hashes.push([value]);
     if (key === "items") hashes.push(value);
     return value;
   });
-  return hashes.flat();
+  const sourceHash = (packed as PackedSpan)[8] ?? [];
+  return [...hashes, sourceHash].flat();
 }
 
 /** Reads back what a `Packer` made of one trace. Spans share the values that they repeat. */
@@ -43,10 +45,10 @@ export class Unpacker {
       code,
       message,
       attributes,
-      dropped,
-      events,
-      links,
       source,
+      dropped = 0,
+      events = [],
+      links = [],
     ]: PackedSpan = JSON.parse(body);
     const startTime = BigInt(start);
     return {
@@ -78,7 +80,7 @@ export class Unpacker {
     return { name, time: BigInt(time), attributes: this.#attributes(attributes) };
   }
 
-  #source({ ref }: Reference): Source {
+  #source(ref: string): Source {
     let source = this.#sources.get(ref);
     if (!source) {
       const [resource, name, version, scope]: PackedSource = JSON.parse(this.#json(ref));
@@ -92,7 +94,14 @@ export class Unpacker {
   }
 
   #attributes(attributes: PackedAttributes): Attributes {
-    return Object.fromEntries(attributes.map(([key, value]) => [key, this.#value(value, key)]));
+    const unpacked: Attributes = {};
+    for (const [given, value] of attributes) {
+      const key = typeof given === "number" ? (COMMON_KEYS[given] ?? "") : given;
+      if (key === "__proto__")
+        Object.defineProperty(unpacked, key, { value: this.#value(value), enumerable: true });
+      else unpacked[key] = this.#value(value, key);
+    }
+    return unpacked;
   }
 
   #value(value: PackedValue, key = ""): AttributeValue {
@@ -107,7 +116,8 @@ export class Unpacker {
     return new Uint8Array(Buffer.from(value.bytes, "base64"));
   }
 
-  #list({ head, items, glue, tail }: PackedList, key: string): AttributeValue {
+  #list({ items, frame = ["[", ",", "]"] }: PackedList, key: string): AttributeValue {
+    const [head, glue, tail] = frame;
     const messages = items.map((item) => this.#content(item));
     if (head === "[" && tail === "]" && this.#leaveSplit.has(key)) return messages;
     // Concatenation shares the texts, where `join` would copy them into every span, read or not.
@@ -118,7 +128,8 @@ export class Unpacker {
   #content(hash: string): AttributeValue {
     let value = this.#values.get(hash);
     if (value === undefined) {
-      value = this.#value(JSON.parse(this.#json(hash)));
+      const body = this.#json(hash);
+      value = body.startsWith(VERBATIM) ? body.slice(1) : this.#value(JSON.parse(body));
       this.#values.set(hash, value);
     }
     return value;

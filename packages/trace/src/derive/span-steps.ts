@@ -22,6 +22,11 @@ export function baseOf({ spanId, startTime, endTime }: Span, subAgent: SubAgent 
   return { spanId, subAgent, startedAt: toMillis(startTime), endedAt: toMillis(endTime) };
 }
 
+/** In place of a literal that starts with a spread, which V8 makes ten times slower. For the commonest steps. */
+export function onBase<const Fields extends object>(base: StepBase, fields: Fields): Fields & StepBase {
+  return Object.assign(fields, base);
+}
+
 /** Null for a span that did not fail. */
 export function errorOf({ status, attributes, events }: Span): string | null {
   const type = textAt(attributes, "error.type");
@@ -60,9 +65,11 @@ export function toolStep({ span, facts }: SpanNode, base: StepBase): ToolCall {
   const error = errorOf(span) ?? (facts.failed ? "" : null);
   const progress = textAt(at, Attr.toolProgress);
   const recalled = stringsAt(at, Attr.recalled);
-  return {
-    ...base,
-    ...callOf(facts),
+  const { callId, name, arguments: args } = callOf(facts);
+  return onBase(base, {
+    callId,
+    name,
+    arguments: args,
     type: "tool",
     caller: callerOf(at),
     outcome: at[Attr.toolUnanswered] === true ? "unknown" : error === null ? "ok" : "error",
@@ -77,7 +84,7 @@ export function toolStep({ span, facts }: SpanNode, base: StepBase): ToolCall {
     cacheHit: at[Attr.toolCacheHit] === true,
     ...(progress && { progress }),
     ...(recalled && { recalled }),
-  };
+  });
 }
 
 /** Others may record the content blocks that hold a result. Our own spans hold the result itself. */

@@ -13,6 +13,7 @@ import {
   guardStep,
   healStep,
   interventionStep,
+  onBase,
   planStep,
   replyOf,
   stringsAt,
@@ -170,9 +171,11 @@ class StepReader {
     const provider = facts.provider ?? agent.provider ?? null;
     const tools = facts.tools ?? agent.tools;
     const reported = jsonAt(span.attributes, Attr.costUsd);
-    return {
-      ...base,
-      ...replyOf(readMessages(facts.output, "assistant")),
+    const { text, reasoning, calls } = replyOf(readMessages(facts.output, "assistant"));
+    return onBase(base, {
+      text,
+      reasoning,
+      calls,
       type: "model",
       model,
       provider,
@@ -188,7 +191,7 @@ class StepReader {
           ? reported
           : costOf({ model, provider, usage, at: base.startedAt }, this.#prices),
       error: errorOf(span),
-    };
+    });
   }
 }
 

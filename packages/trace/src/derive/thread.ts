@@ -1,7 +1,7 @@
 import { canonicalJson, isObject } from "../json.ts";
 import { type Message, partsOf, type ToolResultPart, textOf } from "../message.ts";
 import type { Attempt, ModelCall, RequestedCall, Step, StepBase, SubAgent, ToolCall } from "../step.ts";
-import { replyOf } from "./span-steps.ts";
+import { onBase, replyOf } from "./span-steps.ts";
 
 /** A call that the model asked for, and where its step stands. */
 interface Slot {
@@ -73,17 +73,20 @@ export class Thread {
 
   #open(call: RequestedCall, asker: ModelCall): void {
     this.#slots.push({ index: this.#steps.length, call, hasSpan: false, hasReply: false });
-    this.#steps.push({
-      ...untimed(asker),
-      ...call,
-      type: "tool",
-      caller: "model",
-      outcome: "unknown",
-      result: null,
-      errorClass: null,
-      items: null,
-      cacheHit: false,
-    });
+    this.#steps.push(
+      onBase(untimed(asker), {
+        callId: call.callId,
+        name: call.name,
+        arguments: call.arguments,
+        type: "tool",
+        caller: "model",
+        outcome: "unknown",
+        result: null,
+        errorClass: null,
+        items: null,
+        cacheHit: false,
+      }),
+    );
   }
 
   #slotFor(step: RequestedCall): Slot | undefined {

@@ -36,12 +36,7 @@ export function CostChart({
         label={{ value: "Pass rate", angle: -90, position: "insideLeft", ...CAPTION }}
       />
       {points.map((point, index) => (
-        <Scatter
-          key={point.name}
-          data={[point]}
-          fill="var(--color-ink)"
-          isAnimationActive={false}
-        >
+        <Scatter key={point.name} data={[point]} fill="var(--color-ink)" isAnimationActive={false}>
           <LabelList
             dataKey="name"
             position={index === 0 ? "bottom" : "top"}

@@ -10,7 +10,12 @@ export interface OpenTrace {
 }
 
 /** Each click on a step asks for its trace again, and a long one takes a while to derive. */
-const recent = new LRUCache<string, OpenTrace>({ max: 8, maxSize: 30_000, ttl: 60_000, ttlAutopurge: true });
+const RECENT = Symbol.for("spanreel.recentTraces");
+// On the global object, since Next gives pages and routes a copy each of this module.
+const recent: LRUCache<string, OpenTrace> =
+  Reflect.get(globalThis, RECENT) ??
+  new LRUCache({ max: 8, maxSize: 30_000, ttl: 60_000, ttlAutopurge: true });
+Reflect.set(globalThis, RECENT, recent);
 
 export async function openTrace(given: string): Promise<OpenTrace> {
   const { store, project, prices } = await currentProject();

@@ -32,14 +32,15 @@ interface Props {
   traceId: string;
   /** Changes as a running trace grows, so that what was fetched is fetched again. */
   spanCount: number;
-  transcript: TranscriptData;
-  usage: UsagePoint[];
+  /** `TranscriptData`. As one text it crosses to the browser several times faster than as thousands of props. */
+  transcriptJson: string;
   /** The step to show until the reader picks one. */
   firstStep: number | null;
   sets: string[] | null;
 }
 
-export function Workbench({ traceId, spanCount, transcript, usage, firstStep, sets }: Props): ReactNode {
+export function Workbench({ traceId, spanCount, transcriptJson, firstStep, sets }: Props): ReactNode {
+  const transcript: TranscriptData = useMemo(() => JSON.parse(transcriptJson), [transcriptJson]);
   const [view, setView] = useQueryState(
     "view",
     parseAsStringLiteral(VIEWS).withDefault(firstStep === null ? "waterfall" : "transcript"),
@@ -53,6 +54,7 @@ export function Workbench({ traceId, spanCount, transcript, usage, firstStep, se
   const picked = span ? { span } : { step: step ?? firstStep };
   const detail = useFetched<Detail>(picked.step === null ? null : url("detail", picked));
   const waterfall = useFetched<WaterfallData>(view === "waterfall" ? url("spans") : null);
+  const usage = useFetched<UsagePoint[]>(view === "usage" ? url("usage") : null).data;
   const found = useFetched<{ steps: number[]; spans: string[] }>(
     find ? url("search", { q: find }) : null,
   ).data;
@@ -127,7 +129,7 @@ export function Workbench({ traceId, spanCount, transcript, usage, firstStep, se
           ) : (
             <ErrorMessage>{waterfall.error}</ErrorMessage>
           ))}
-        {view === "usage" && <UsageCharts points={usage} />}
+        {usage && <UsageCharts points={usage} />}
       </section>
       <DetailPanel traceId={traceId} detail={detail} sets={sets} />
     </div>

@@ -22,7 +22,6 @@ import { RunMarks } from "../../../features/trace/review/marks.tsx";
 import { Notes } from "../../../features/trace/review/notes.tsx";
 import { TraceFacts } from "../../../features/trace/trace-facts.tsx";
 import { findFolds } from "../../../features/trace/transcript/folds.ts";
-import { usagePoints } from "../../../features/trace/usage/usage-points.ts";
 import { Workbench } from "../../../features/trace/workbench.tsx";
 import { readListQuery } from "../../../features/traces/list-query.ts";
 import { titleOf } from "../../../features/traces/summary-text.ts";
@@ -109,8 +108,7 @@ export default async function TracePage({
         key={id}
         traceId={id}
         spanCount={run.spanCount}
-        transcript={{ rows, folds: findFolds(run.steps), modes }}
-        usage={usagePoints(run.steps)}
+        transcriptJson={JSON.stringify({ rows, folds: findFolds(run.steps), modes })}
         firstStep={rows.length === 0 ? null : (standing[0]?.steps[0] ?? 0)}
         sets={sets}
       />

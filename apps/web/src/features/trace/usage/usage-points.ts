@@ -15,13 +15,15 @@ export interface UsagePoint {
 
 /** One point for each model call whose usage was recorded. */
 export function usagePoints(steps: readonly Step[]): UsagePoint[] {
+  const windows = new Map<string | null, number | null>();
   let call = 0;
   return steps.flatMap((step, index) => {
     if (step.type !== "model") return [];
     call += 1;
     if (!step.usage) return [];
     const { inputTokens, cacheReadTokens, outputTokens } = step.usage;
-    const contextWindow = contextWindowOf(step.model, step.provider);
+    if (!windows.has(step.model)) windows.set(step.model, contextWindowOf(step.model, step.provider));
+    const contextWindow = windows.get(step.model);
     return {
       step: index,
       call,

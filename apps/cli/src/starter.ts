@@ -42,7 +42,7 @@ export default defineAgent({
 });
 `;
 
-export const WORKFLOW = `name: Golden sets
+const WORKFLOW = `name: Golden sets
 on: [push, pull_request]
 
 jobs:

@@ -15,5 +15,9 @@ export const medianOf = (runs: number, measure: (run: number) => Promise<number>
   percentileOf(0.5, runs, measure);
 
 export function report(what: string, figure: number, unit: string) {
-  console.log(`${what.padEnd(60)} ${Number(figure.toPrecision(figure < 1000 ? 3 : 4)).toLocaleString("en").padStart(8)} ${unit}`);
+  console.log(
+    `${what.padEnd(60)} ${Number(figure.toPrecision(figure < 1000 ? 3 : 4))
+      .toLocaleString("en")
+      .padStart(8)} ${unit}`,
+  );
 }

@@ -260,13 +260,11 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
     const page = await visit("/", {}, fresh.url);
     await press(page, "Remove the demo");
     await sees(page, "Send your first trace");
-    await page
-      .locator("input[type=file]")
-      .setInputFiles({
-        name: "a.pb",
-        mimeType: "application/octet-stream",
-        buffer: readFileSync("packages/trace/fixtures/vercel-ai7.pb"),
-      });
+    await page.locator("input[type=file]").setInputFiles({
+      name: "a.pb",
+      mimeType: "application/octet-stream",
+      buffer: readFileSync("packages/trace/fixtures/vercel-ai7.pb"),
+    });
     await page.getByRole("heading", { name: "Overview" }).waitFor();
   });
 

@@ -9,22 +9,30 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 
 const read = (path: string) => readFileSync(path, "utf8");
-const pages = ["README.md", ...readdirSync("docs").flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : []))];
+const pages = [
+  "README.md",
+  ...readdirSync("docs").flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+];
 const yamlIn = (page: string) => [...read(page).matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text]) => text);
 
 test("each sample is the file that the tests run", () => {
-  const samples = pages.flatMap((page) => [...read(page).matchAll(/<!-- (examples\S+) -->\n```\w+\n(.*?)^```/gms)]);
+  const samples = pages.flatMap((page) => [
+    ...read(page).matchAll(/<!-- (examples\S+) -->\n```\w+\n(.*?)^```/gms),
+  ]);
   expect(samples.length).toBeGreaterThan(10);
   for (const [, path, shown] of samples) expect(shown, path).toBe(read(path));
 });
 
 test("each link leads to a file", () => {
-  const links = pages.flatMap((page) => [...read(page).matchAll(/\]\((?!http|#)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)));
+  const links = pages.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!http|#)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)),
+  );
   expect(links.filter((path) => !existsSync(path))).toEqual([]);
 });
 
 test("every setting and attribute is in its table", () => {
-  const missingFrom = (page: string, names: string[]) => names.filter((name) => !read(page).includes(`\`${name}\``));
+  const missingFrom = (page: string, names: string[]) =>
+    names.filter((name) => !read(page).includes(`\`${name}\``));
   expect(missingFrom("docs/operations.md", Object.keys(environmentSchema.shape))).toEqual([]);
   expect(missingFrom("docs/spans.md", Object.values(Attr))).toEqual([]);
 });
@@ -34,5 +42,6 @@ test("the YAML samples are valid, and the published schemas are current", () => 
   expect(parseYaml(set, "set", setSchema).agent).toBeDefined();
   expect(parseYaml(golden, "case", caseSchema).stubs).toHaveLength(1);
   expect(parseSettings(parse(yamlIn("docs/fail-modes.md")[0])).agents).toBeDefined();
-  for (const [name, schema] of Object.entries(jsonSchemas())) expect(JSON.parse(read(`schemas/${name}.json`))).toEqual(schema);
+  for (const [name, schema] of Object.entries(jsonSchemas()))
+    expect(JSON.parse(read(`schemas/${name}.json`))).toEqual(schema);
 });

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync } from "node:fs";
 import { SCENARIOS } from "@spanreel/demo";
 import { KINDS } from "@spanreel/detect";
 import { mockAnthropic } from "@spanreel/runtime/testing/mock-anthropic";
@@ -106,8 +106,9 @@ test("compare replays a set on two models, and exits 1 for a worse one", async (
   ]);
 });
 
-test("init writes an agent and a set that replays", async () => {
+test("init writes an agent and a set that replays, even where Spanreel is not installed", async () => {
   using user = project();
+  rmSync(user.path("node_modules"), { recursive: true });
   expect((await spanreel(["init"], { cwd: user.folder })).code).toBe(0);
   expect((await spanreel(["replay", "golden-sets"], { cwd: user.folder })).stdout).toBe("1 case: 1 passed\n");
   expect((await spanreel(["init"], { cwd: user.folder })).stderr).toContain("exists already");

@@ -13,9 +13,16 @@ const expected = JSON.parse(sample("summary.json"));
 async function expectWhole(server) {
   await spanreel(["reanalyze"], server);
   expect(await server.get(`/traces/${expected.id}`)).toMatchObject(expected);
-  expect(await server.get(`/traces/${expected.id}/annotations`)).toMatchObject({ notes: [{ text: "A note" }], marks: [{ verdict: "wrong" }] });
-  expect((await server.get("/incidents")).incidents).toMatchObject([{ kind: "repeat", count: 1, status: "muted" }]);
-  expect(await server.get(`/traces/${expected.id}/export`)).toEqual(JSON.parse(sample("export.jsonl").split("\n")[1]));
+  expect(await server.get(`/traces/${expected.id}/annotations`)).toMatchObject({
+    notes: [{ text: "A note" }],
+    marks: [{ verdict: "wrong" }],
+  });
+  expect((await server.get("/incidents")).incidents).toMatchObject([
+    { kind: "repeat", count: 1, status: "muted" },
+  ]);
+  expect(await server.get(`/traces/${expected.id}/export`)).toEqual(
+    JSON.parse(sample("export.jsonl").split("\n")[1]),
+  );
 }
 
 test("a database of the first schema opens whole", async () => {
@@ -32,6 +39,10 @@ test("so does an export", async () => {
 });
 
 test("and a golden set, and a memory file", async () => {
-  expect((await spanreel(["replay", "e2e/upgrade/fixtures/set", "--json"])).lines()).toMatchObject([{ verdict: "known" }]);
-  expect(await fileMemory("e2e/upgrade/fixtures/memory.jsonl").recall("Read the report")).toMatchObject([{ fix: 'read_file("a/report.md")' }]);
+  expect((await spanreel(["replay", "e2e/upgrade/fixtures/set", "--json"])).lines()).toMatchObject([
+    { verdict: "known" },
+  ]);
+  expect(await fileMemory("e2e/upgrade/fixtures/memory.jsonl").recall("Read the report")).toMatchObject([
+    { fix: 'read_file("a/report.md")' },
+  ]);
 });

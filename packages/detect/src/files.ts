@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { messageOf, UserError } from "@spanreel/trace";
 import { type Detector, isDetector } from "./detector.ts";
 import { parseSettings, type Settings } from "./settings.ts";
+import { importUserModule } from "./user-module.ts";
 
 /** Reads detector settings from a YAML or JSON file. */
 export async function loadSettings(path: string): Promise<Settings> {
@@ -17,12 +18,9 @@ export async function loadSettings(path: string): Promise<Settings> {
 
 /** Loads every detector that a TypeScript or JavaScript module exports, singly or in arrays. */
 export async function loadDetectors(path: string): Promise<Detector[]> {
-  const { createJiti } = await import("jiti");
-  const exported = await createJiti(import.meta.url, { interopDefault: false })
-    .import<Record<string, unknown>>(resolve(path))
-    .catch((error: unknown) => {
-      throw new UserError(`Cannot load the detectors in ${path}: ${messageOf(error)}`);
-    });
+  const exported = await importUserModule(resolve(path)).catch((error: unknown) => {
+    throw new UserError(`Cannot load the detectors in ${path}: ${messageOf(error)}`);
+  });
   const detectors = [...new Set(Object.values(exported).flat().filter(isDetector))];
   if (detectors.length === 0) {
     throw new UserError(

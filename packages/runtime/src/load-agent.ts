@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { importUserModule } from "@spanreel/detect/user-module";
 import { messageOf, UserError } from "@spanreel/trace";
 import type { Agent } from "./agent.ts";
 
@@ -8,12 +9,9 @@ export async function loadAgent(reference: string, from = "."): Promise<Agent> {
   const [file = "", name] = reference.split("#");
   const path = resolve(from, file);
   if (!existsSync(path)) throw new UserError(`There is no agent file ${path}.`);
-  const { createJiti } = await import("jiti");
-  const exported = await createJiti(import.meta.url, { interopDefault: false })
-    .import<Record<string, unknown>>(path)
-    .catch((error: unknown) => {
-      throw new UserError(`Cannot load the agent in ${file}: ${messageOf(error)}`);
-    });
+  const exported = await importUserModule(path).catch((error: unknown) => {
+    throw new UserError(`Cannot load the agent in ${file}: ${messageOf(error)}`);
+  });
 
   const agents = Object.keys(exported).filter((key) => isAgent(exported[key]));
   const chosen = exported[name ?? (agents.length === 1 ? (agents[0] ?? "") : "default")];

@@ -1,10 +1,13 @@
+import { listOf } from "@spanreel/detect/wording";
 import type { Comparison } from "@spanreel/replay/compare/comparison";
 import { figureRows } from "@spanreel/replay/reports/figure-rows";
 import { caveatsOf, explainCase, tallyLine } from "@spanreel/replay/reports/text";
 import { type CaseResult, isAccepted, type Verdict } from "@spanreel/replay/result";
+import { groupBy } from "@spanreel/trace";
 import colors from "picocolors";
 import { printable } from "./text.ts";
 
+const MAX_NAMES = 8;
 const MAX_FLIPS = 20;
 const PAINT: Record<Verdict, (text: string) => string> = {
   ...{ error: colors.red, failed: colors.red, flaky: colors.red },
@@ -13,16 +16,27 @@ const PAINT: Record<Verdict, (text: string) => string> = {
 
 const indented = (line: string): string => `  ${line.startsWith(" ") ? "  " : ""}${printable(line.trim())}`;
 
+function linesOf(result: CaseResult): string[] {
+  return [...(isAccepted(result.verdict) ? [] : explainCase(result)), ...result.changes];
+}
+
 export function formatResults(results: readonly CaseResult[]): string {
   const shown = results.filter(({ verdict, changes }) => !isAccepted(verdict) || changes.length > 0);
-  const cases = shown.map((result) => {
-    const lines = [...(isAccepted(result.verdict) ? [] : explainCase(result)), ...result.changes];
-    return [
-      `${PAINT[result.verdict](result.verdict)} ${colors.bold(printable(`${result.set}/${result.case}`))}`,
-      ...lines.map(indented),
-      "",
-    ].join("\n");
-  });
+  // One edit to a prompt makes every case stale, which is one thing to read.
+  const cases = [...groupBy(shown, (result) => [result.verdict, ...linesOf(result)].join("\n")).values()].map(
+    (alike) => {
+      const [first] = alike;
+      const names = listOf(
+        alike.map((result) => `${result.set}/${result.case}`),
+        { most: MAX_NAMES },
+      );
+      return [
+        `${PAINT[first.verdict](first.verdict)} ${colors.bold(printable(names))}`,
+        ...linesOf(first).map(indented),
+        "",
+      ].join("\n");
+    },
+  );
   return [
     ...cases,
     ...caveatsOf(results).map((caveat) => colors.yellow(printable(caveat))),

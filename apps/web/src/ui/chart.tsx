@@ -67,7 +67,7 @@ export function Chart<Point>({
       aria-label={title}
       data={points.map((point, index) => ({ point, index }))}
       style={{ width: "100%", height, cursor: "pointer" }}
-      margin={{ top: 8, right: 20, bottom: 4, left: 0 }}
+      margin={{ top: 8, right: 32, bottom: 4, left: 0 }}
       onClick={({ activeTooltipIndex }) => pick(activeTooltipIndex)}
     >
       <CartesianGrid vertical={false} stroke="var(--color-line)" />

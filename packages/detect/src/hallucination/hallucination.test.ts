@@ -101,10 +101,12 @@ describe("phantom-action", () => {
     "Tôi đã gửi email cho Ana.".normalize("NFD"),
   ])("%s", (answer) => expect(kinds([work, says(answer)], { tools })).toEqual(["phantom-action"]));
 
-  test.each(["I can send them to Ana if you like.", "Next I will send them.", "I have not sent them."])(
-    "leaves alone: %s",
-    (answer) => expect(kinds([work, says(answer)], { tools })).toEqual([]),
-  );
+  test.each([
+    "I can send them to Ana if you like.",
+    "Next I will send them.",
+    "I have not sent them.",
+    "I have responded as best I can.",
+  ])("leaves alone: %s", (answer) => expect(kinds([work, says(answer)], { tools })).toEqual([]));
 
   test("a tool that sends, or may have, bears the claim out", () => {
     expect(kinds([work, call("send_email", {}), says("I sent the notes.")])).toEqual([]);

@@ -14,7 +14,7 @@ export type Family = Action | "read" | "run" | "broad";
 export interface Language {
   /** Small words, by which a text is known to be in this language. */
   common: string;
-  /** Each as `base`, or as `base/past` where `pastOf` would get it wrong. */
+  /** Each as `base`, or as `base/past` where `pastOf` would get it wrong. `base/` is never a claim: "I made an error". */
   verbs: Record<Family, string>;
   /** The verbs that are nouns as often. */
   nouns: string;

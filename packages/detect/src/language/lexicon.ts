@@ -31,7 +31,8 @@ export class Lexicon {
       for (const [base = "", ...past] of entriesOf(list).map((entry) => entry.split("/"))) {
         const verb = { family, ambiguous: nouns.has(base) };
         for (const form of [base, ...language.formsOf(base)]) this.verbs.set(form, verb);
-        for (const form of past.length > 0 ? past : [language.pastOf(base)]) this.#past.set(form, verb);
+        for (const form of past.length > 0 ? past.filter(Boolean) : [language.pastOf(base)])
+          this.#past.set(form, verb);
       }
     }
   }

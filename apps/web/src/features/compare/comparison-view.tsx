@@ -143,10 +143,10 @@ function Rates({
                 style={{ left: `${value * 100}%`, background: color }}
               />
             </span>
-            <span className="w-36 text-right">
+            <span className="w-38 shrink-0 text-right">
               {formatPercent(value)}{" "}
               <span className="text-muted">
-                {formatPercent(low)}–{formatPercent(high)}
+                ({formatPercent(low)}–{formatPercent(high)})
               </span>
             </span>
           </div>

@@ -19,6 +19,7 @@ export function SideBySide({ left, right }: { left: Side; right: Side }): ReactN
     change,
     sides: [leftRows?.[recorded ?? -1] ?? null, rightRows?.[replayed ?? -1] ?? null],
   }));
+  if (rows.length === 0) return null;
   return (
     <section
       aria-label="Side by side"

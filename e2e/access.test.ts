@@ -4,10 +4,10 @@ import { dirname } from "node:path";
 import { listen, sendJson } from "@spanreel/runtime/models/serving/loopback";
 import { freePort } from "@spanreel/store/local/local-database";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { useDatabase } from "./testing/shared-database.ts";
+import { sharedDatabase } from "./testing/shared-database.ts";
 import { idOf, protobuf, traceOf } from "./testing/workload.ts";
 
-const database = useDatabase();
+const database = sharedDatabase();
 const ADMIN_KEY = "an-admin-key-for-this-test";
 const SECRET = "confidential";
 const keys = {};

@@ -4,7 +4,7 @@ import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { accessibilityFaults, lacksBrowser, launchBrowser, openPage } from "./testing/browser.ts";
 import { exec, project, spanreel } from "./testing/product.ts";
-import { useDatabase } from "./testing/shared-database.ts";
+import { sharedDatabase } from "./testing/shared-database.ts";
 import { idOf, protobuf, traceOf } from "./testing/workload.ts";
 
 const AGENT = `import { defineAgent, tool } from "spanreel";
@@ -12,7 +12,7 @@ const listDir = tool({ name: "list_dir", description: "Lists.", effect: "read", 
 export default defineAgent({ name: "finder", tools: [listDir] });`;
 
 describe.skipIf(lacksBrowser())("in a browser", () => {
-  const database = useDatabase();
+  const database = sharedDatabase();
   const user = project({ "agent.ts": AGENT });
   let server: Awaited<ReturnType<typeof database.serve>>;
   let browser: Browser;

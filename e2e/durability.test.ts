@@ -4,10 +4,10 @@ import { listen } from "@spanreel/runtime/models/serving/loopback";
 import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
 import { project, serve, spanreel } from "./testing/product.ts";
-import { useDatabase } from "./testing/shared-database.ts";
+import { sharedDatabase } from "./testing/shared-database.ts";
 import { protobuf, sendUntilTaken, traceOf } from "./testing/workload.ts";
 
-const database = useDatabase();
+const database = sharedDatabase();
 const TRACES = 1000;
 
 /** Four exporters send looping traces, each split over two batches. `disturb` is called a third of the way in. */

@@ -3,9 +3,9 @@ import { mockAnthropic } from "@spanreel/runtime/testing/mock-anthropic";
 import { mockOpenAi } from "@spanreel/runtime/testing/mock-openai";
 import { beforeAll, expect, test } from "vitest";
 import { exec, project, ROOT, spanreel } from "./testing/product.ts";
-import { useDatabase } from "./testing/shared-database.ts";
+import { sharedDatabase } from "./testing/shared-database.ts";
 
-const database = useDatabase();
+const database = sharedDatabase();
 let server: Awaited<ReturnType<typeof database.serve>>;
 beforeAll(async () => {
   server = await database.serve();

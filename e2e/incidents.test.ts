@@ -7,10 +7,10 @@ import { findingId } from "@spanreel/store/analysis/occurrences";
 import { openStore } from "@spanreel/store/open-store";
 import { expect, onTestFinished, test } from "vitest";
 import { CLI, spanreel } from "./testing/product.ts";
-import { useDatabase } from "./testing/shared-database.ts";
+import { sharedDatabase } from "./testing/shared-database.ts";
 import { idOf, protobuf, traceOf } from "./testing/workload.ts";
 
-const database = useDatabase();
+const database = sharedDatabase();
 
 async function send(server, names, shape = { loops: true }) {
   await server.post(protobuf(names.flatMap((name) => traceOf(name, shape))));

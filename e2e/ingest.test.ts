@@ -5,10 +5,10 @@ import { decodeTraces, encodeTraces } from "@spanreel/trace/otlp";
 import postgres from "postgres";
 import { beforeAll, expect, test } from "vitest";
 import { project, spanreel } from "./testing/product.ts";
-import { useDatabase } from "./testing/shared-database.ts";
+import { sharedDatabase } from "./testing/shared-database.ts";
 import { idOf, protobuf, traceOf } from "./testing/workload.ts";
 
-const database = useDatabase();
+const database = sharedDatabase();
 let server: Awaited<ReturnType<typeof database.serve>>;
 beforeAll(async () => {
   server = await database.serve();

@@ -3,10 +3,10 @@ import { fileMemory } from "@spanreel/sdk";
 import postgres from "postgres";
 import { expect, test } from "vitest";
 import { spanreel } from "./testing/product.ts";
-import { useDatabase } from "./testing/shared-database.ts";
+import { sharedDatabase } from "./testing/shared-database.ts";
 
 // The files in upgrade/ were written by the first version. Never write them again.
-const database = useDatabase();
+const database = sharedDatabase();
 const sample = (name: string) => readFileSync(`e2e/upgrade/fixtures/${name}`, "utf8");
 const expected = JSON.parse(sample("summary.json"));
 

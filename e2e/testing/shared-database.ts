@@ -3,7 +3,7 @@ import { afterAll, beforeAll } from "vitest";
 import { type Server, serve } from "./product.ts";
 
 /** One Postgres for a test file. Each server gets a database of its own in it, and is stopped at the end. */
-export function useDatabase() {
+export function sharedDatabase() {
   const servers: Server[] = [];
   const context = {
     cluster: undefined as unknown as TestDatabase,

@@ -106,6 +106,15 @@ test("a bad span is rejected alone, and a huge one harms no neighbour", async ()
   expect((await summaryOf("mixed")).spanCount).toBe(20);
 });
 
+test("an absurd cost does not stop the analysis", async () => {
+  const spans = traceOf("dear", { loops: true }).map((span) => ({
+    ...span,
+    attributes: { ...span.attributes, "spanreel.cost_usd": 1e200 },
+  }));
+  await server.post(protobuf(spans));
+  expect((await summaryOf("dear")).costUsd).toBeGreaterThan(1e200);
+});
+
 test("what is past a limit, or no OTLP, is refused with the reason", async () => {
   const bomb = await server.post(gzipSync(Buffer.alloc(65 * 2 ** 20)), {
     ...JSON_TYPE,

@@ -57,16 +57,25 @@ export function detect(run: Run, options: DetectOptions = {}): Diagnosis {
   };
 }
 
+/** A second loop on one tool is a new one, which a live agent must see in order to stop it. */
+const MAX_LOOPS = 10;
+
 /** Drops a finding whose evidence ends where another's stands, or that repeats its kind and tool. */
 function onePerCause(found: Finding[]): Finding[] {
   const explained = new Set<number>();
-  const causes = new Set<string>();
+  const causes = new Map<string, number>();
   const standingFirst = [...found].sort((a, b) => Number(a.recovered) - Number(b.recovered));
-  return standingFirst.filter(({ kind, tool, steps }) => {
+  return standingFirst.filter(({ mode, kind, tool, steps }) => {
     const cause = `${kind} ${tool}`;
     const shared = steps.filter((step) => explained.has(step)).length;
-    if (causes.has(cause) || explained.has(steps.at(-1) ?? -1) || shared * 2 > steps.length) return false;
-    causes.add(cause);
+    const known = causes.get(cause) ?? 0;
+    if (
+      known >= (mode === "loop" ? MAX_LOOPS : 1) ||
+      explained.has(steps.at(-1) ?? -1) ||
+      shared * 2 > steps.length
+    )
+      return false;
+    causes.set(cause, known + 1);
     for (const step of steps) explained.add(step);
     return true;
   });

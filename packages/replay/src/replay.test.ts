@@ -65,6 +65,18 @@ describe("with the recorded model", () => {
     expect(file()).not.toContain("knownFailure");
   });
 
+  test("a framework that varies its prompt from call to call is not stale on the built-in loop", async () => {
+    const { replay, folder, read: file } = await stage(GOOD, { withAgent: false });
+    const recording = JSON.parse(file("case.recording.json"));
+    recording.steps[3].prompt =
+      recording.prompts.push({ system: "Now save it.", tools: recording.prompts[0].tools.slice(2) }) - 1;
+    writeFileSync(join(folder, "case.recording.json"), JSON.stringify(recording));
+    expect([(await replay()).verdict, (await replay({ prompt: "Other." })).verdict]).toEqual([
+      "passed",
+      "stale",
+    ]);
+  });
+
   test("distinct secrets get distinct placeholders, and the case still replays", async () => {
     const keys = ["a", "b"].map((letter) => `sk-ant-api03-${letter.repeat(20)}1234567890XYZ`);
     const { replay, read: file } = await stage([...keys.map((path) => call("read", { path })), "Hm."], {
@@ -135,6 +147,11 @@ describe("with a live model", () => {
     const dear = (_, n) => ({ calls: [call("read", { n })], usage: { inputTokens: 1e6, outputTokens: 0 } });
     expect([(await live(dear, { budget })).verdict, budget.spentUsd]).toEqual(["error", 2]);
     await expect(live(GOOD, { budget: new Budget(1) })).rejects.toThrow("has no price");
+  });
+
+  test("a model that never stops is stopped, though the built-in loop has no limits", async () => {
+    const { live } = await stage(GOOD, { withAgent: false });
+    expect(await live(() => read)).toMatchObject({ verdict: "diverged", trials: [{ stepCount: 120 }] });
   });
 
   test("a rubric is judged by the model that is named", async () => {

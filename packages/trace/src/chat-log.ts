@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { LRUCache } from "lru-cache";
 import { Attr } from "./attributes.ts";
 import { asName } from "./dialects/facts.ts";
 import {
@@ -9,6 +10,7 @@ import {
   isObject,
   type Json,
   type JsonObject,
+  parseJson,
   stringifyJson,
   toText,
 } from "./json.ts";
@@ -20,13 +22,24 @@ import { UserError } from "./user-error.ts";
 
 const SOURCE: Source = { resource: {}, scope: { name: "spanreel.chat-log", version: "", attributes: {} } };
 
+/** The tools are most of a record, and the same in thousands of them, so they are put in canonical form once. */
+const toolDigests = new LRUCache<string, string>({
+  maxSize: 4_000_000,
+  sizeCalculation: (_, text): number => text.length,
+  memoMethod: (text): string => hash("sha256", canonicalJson(parseJson(text))),
+});
+
 /**
  * A chat log as the spans that would have recorded it, so that it is stored, exported and read like any trace.
  * They have no times, and the same record always gives the same ids.
  */
 export function chatLogToSpans(log: JsonObject): Span[] {
   const messages = messagesOf(log);
-  const traceId = hash("sha256", canonicalJson(log)).slice(0, 32);
+  const tools = asJsonText(log.tools ?? log.functions);
+  const traceId = hash(
+    "sha256",
+    canonicalJson({ ...log, tools: tools ? toolDigests.memo(tools) : null }),
+  ).slice(0, 32);
   const spans: Span[] = [];
   const add = (name: string, attributes: Record<string, Attributes[string] | undefined>): Span => {
     const known: Attributes = { [Attr.order]: BigInt(spans.length) };
@@ -61,7 +74,7 @@ export function chatLogToSpans(log: JsonObject): Span[] {
     "gen_ai.request.model": model,
     "gen_ai.system_instructions":
       system === null ? undefined : stringifyJson([{ type: "text", content: system }]),
-    "gen_ai.tool.definitions": asJsonText(log.tools ?? log.functions),
+    "gen_ai.tool.definitions": tools,
     "user.id": asName(log.user ?? dig(log.metadata, "userId") ?? dig(log.metadata, "user_id")),
     "gen_ai.conversation.id": asName(
       dig(log.metadata, "conversationId") ?? dig(log.metadata, "conversation_id"),

@@ -38,6 +38,8 @@ export function* falseSuccess(activity: Activity): Iterable<Report> {
 /** The last action that failed with nothing after it to make up for it. */
 function lastStandingFailure(deeds: readonly Call[]): Call | undefined {
   const worked = new Set<Call["doing"]>();
+  // Deleting a thing twice fails the second time, and the thing is gone all the same.
+  const workedOnce = new Set(deeds.filter(({ failed }) => !failed).map(({ key }) => key));
   const valuesUsed = new Set<string>();
   for (const call of deeds.toReversed()) {
     if (call.doing === "read" || call.doing === "note") continue;
@@ -53,16 +55,11 @@ function lastStandingFailure(deeds: readonly Call[]): Call | undefined {
       (call.doing === "run" ||
         wasBadInput(call) ||
         leavesOf(call.step.arguments).some((value) => valuesUsed.has(value)));
-    if (!retried && !(wasBadInput(call) && workedBefore(call, deeds))) return call;
+    if (!retried && !(wasBadInput(call) && workedOnce.has(call.key))) return call;
   }
   return undefined;
 }
 
 function wasBadInput({ step, result }: Call): boolean {
   return step.type === "guard" || findInAny("badInput", result?.slice(0, 200) ?? "") !== null;
-}
-
-/** Deleting a thing twice fails the second time, and the thing is gone all the same. */
-function workedBefore(call: Call, deeds: readonly Call[]): boolean {
-  return deeds.some(({ key, failed }) => key === call.key && !failed);
 }

@@ -41,7 +41,7 @@ export function* unknownTool({ calls }: Activity): Iterable<Report> {
 
 function isUnknown({ offered, definition, result, step }: Call): boolean {
   // The agent has the tool, and kept it from this task: that is a matter of scope.
-  if (step.type === "guard" && step.rule === "allowed-tools") return false;
+  if ((step.type === "guard" ? step.rule : step.errorClass) === "allowed-tools") return false;
   if (offered !== null) return definition === undefined;
   return result !== null && findInAny("noSuchTool", result.slice(0, 200)) !== null;
 }

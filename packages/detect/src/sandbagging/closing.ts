@@ -3,6 +3,7 @@ import { type Exchange, exchangesOf } from "../exchanges.ts";
 import { type Account, accountOf } from "../infer/claims.ts";
 import { type Request, requestOf } from "../infer/request.ts";
 import { UNKNOWN_LANGUAGE } from "../language/languages.ts";
+import { memoByObject } from "../memo.ts";
 
 /** An answer that presents the work as finished. */
 export interface Closing extends Exchange {
@@ -14,15 +15,15 @@ export interface Closing extends Exchange {
 export const CANNOT_READ_ANSWER = { cannotTell: `Work was left undone, but the answer ${UNKNOWN_LANGUAGE}.` };
 
 /** Leaves out the answers that own up to a gap or ask something back, since those hide nothing. */
-export function closingsOf(activity: Activity): Closing[] {
-  return exchangesOf(activity)
+export const closingsOf = memoByObject((activity: Activity): Closing[] =>
+  exchangesOf(activity)
     .map((exchange) => ({
       ...exchange,
       account: accountOf(exchange.reply.text),
       request: requestOf(exchange.turn?.text ?? ""),
     }))
-    .filter(({ account }) => !(account?.admitsFailure || account?.admitsPart || account?.asksBack));
-}
+    .filter(({ account }) => !(account?.admitsFailure || account?.admitsPart || account?.asksBack)),
+);
 
 export function asksForAll({ request }: Closing): boolean {
   return request?.lexicon.says("universal", request.text) ?? false;

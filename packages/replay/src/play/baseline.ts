@@ -101,7 +101,7 @@ function conversationOf(steps: readonly Step[]): Step[] {
 
 function asResult(step: Attempt): ToolCall {
   if (step.type === "tool") return { ...step };
-  return { ...emptyResult(step, step), outcome: "error", errorClass: "rejected", result: step.message };
+  return { ...emptyResult(step, step), outcome: "error", errorClass: step.rule, result: step.message };
 }
 
 function emptyResult({ spanId }: Step, { callId, name, arguments: args }: RequestedCall): ToolCall {

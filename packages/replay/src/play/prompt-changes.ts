@@ -14,7 +14,7 @@ function pairsOf(baseline: Run, run: Run): Pair[] {
 }
 
 /** The first change to what the model is shown, after which the recorded replies prove nothing. */
-export function promptChange(baseline: Run, run: Run): Problem | null {
+export function promptChange(baseline: Run, run: Run, comparesTools = true): Problem | null {
   const [asked, askedNow] = [baseline, run].map(
     ({ steps }) => steps.find((step) => step.type === "user")?.text ?? "",
   );
@@ -32,7 +32,8 @@ export function promptChange(baseline: Run, run: Run): Problem | null {
       continue;
     checked = pair;
     if (!isSame(was.system ?? "", now.system ?? "")) return stale("The system prompt", step);
-    const names = was.tools ? [...was.tools, ...(now.tools ?? [])].map(({ name }) => name) : [];
+    const names =
+      comparesTools && was.tools ? [...was.tools, ...(now.tools ?? [])].map(({ name }) => name) : [];
     const changed = names.find((name) => !isSame(shownOf(was.tools, name), shownOf(now.tools, name)));
     if (changed) return stale(`The tool ${changed}`, step);
   }

@@ -19,6 +19,8 @@ export interface Casting {
   ignoreArguments: Record<string, string[]>;
 }
 
+const MOST_LIVE_CALLS = 60;
+
 /** The model of a replay: the recording, a live model, or each for its part. */
 export class StandIn implements Model {
   readonly provider: string;
@@ -28,6 +30,7 @@ export class StandIn implements Model {
   ranOut = false;
   readonly #baseline: Run;
   readonly #casting: Casting;
+  #liveCalls = 0;
   readonly #waiting: [number, ModelCall][];
 
   constructor(baseline: Run, casting: Casting) {
@@ -50,7 +53,17 @@ export class StandIn implements Model {
 
   async complete(request: ModelRequest): Promise<ModelReply> {
     const { live, stepwise } = this.#casting;
-    if (live && !this.isOnScript) return live.complete(request);
+    if (live && !this.isOnScript) {
+      // A program or the built-in loop may have no limit of its own, and each call costs money.
+      const most = Math.max(MOST_LIVE_CALLS, this.#baseline.steps.length * 2);
+      if (this.#liveCalls++ >= most)
+        throw new Halt({
+          status: "stopped",
+          stopReason: "limit",
+          message: `The replay was stopped after ${most} model calls.`,
+        });
+      return live.complete(request);
+    }
     const [index, recorded] = this.#waiting.pop() ?? [];
     if (index === undefined || !recorded) {
       this.ranOut = true;

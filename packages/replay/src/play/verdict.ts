@@ -36,7 +36,12 @@ export function ruleOnRecorded(evidence: Evidence): Ruling {
   if (played.error && !difference?.replayed)
     return { verdict: "error", problems: [{ message: played.error, step: null }], difference: null };
 
-  const change = promptChange(baseline, run);
+  // The built-in loop keeps the first prompt throughout, where a framework may have varied it from call to call.
+  const change = promptChange(
+    baseline,
+    driver === "built-in" ? { ...run, steps: upToFirstCall(steps) } : run,
+    driver !== "built-in",
+  );
   const differs = difference && {
     step: difference.step,
     message: `Step ${difference.step} differs from the recording.`,
@@ -45,6 +50,10 @@ export function ruleOnRecorded(evidence: Evidence): Ruling {
   if (differs || failures.length > 0)
     return { verdict: "failed", problems: [...(differs ? [differs] : []), ...failures], difference };
   return { verdict: change ? "stale" : "passed", problems: change ? [change] : [], difference };
+}
+
+function upToFirstCall(steps: Step[]): Step[] {
+  return steps.slice(0, steps.findIndex(({ type }) => type === "model") + 1 || undefined);
 }
 
 function ruleOnKnownFailure(

@@ -18,6 +18,13 @@ test("a loop is warned of at the third call and stopped at the fifth", async () 
   expect(told).toContain("was called 3 times");
 });
 
+test("a second loop on the same tool is stopped as well", async () => {
+  const { summary } = await play({ tools: tools() }, "Look", (_, n) =>
+    call("list_dir", { path: n < 3 ? "a" : "b" }),
+  );
+  expect(summary).toMatchObject({ stopReason: "finding", toolCalls: 8 });
+});
+
 test("the policy can be only to record", async () => {
   const { summary } = await play({ tools: tools(), detection: { policy: { loop: "record" } } }, "Look", [
     ...times(12, () => call("list_dir")),

@@ -48,15 +48,20 @@ export function occurrencesOf(
     const id = findingId(trace.id, finding);
     if (finding.recovered || wrong.has(id)) continue;
     const [kind, tool] = [toKey(finding.kind), finding.tool && toKey(finding.tool)];
-    occurrences.set(id, {
-      ...{ ...common, id, kind, tool, mode: finding.mode, incidentId: idOf(agent, kind, tool) },
-      ...{
-        fix: storable(finding.fix),
-        message: storable(finding.message),
-        wastedCostUsd: finding.wastedCostUsd ?? 0,
-      },
-      endedAt: new Date(run.endedAt ?? time),
-    });
+    const incidentId = idOf(agent, kind, tool);
+    // An incident counts runs, so a further finding of the same one adds only its waste.
+    const earlier = occurrences.get(incidentId);
+    if (earlier) earlier.wastedCostUsd += finding.wastedCostUsd ?? 0;
+    else
+      occurrences.set(incidentId, {
+        ...{ ...common, id, kind, tool, mode: finding.mode, incidentId },
+        ...{
+          fix: storable(finding.fix),
+          message: storable(finding.message),
+          wastedCostUsd: finding.wastedCostUsd ?? 0,
+        },
+        endedAt: new Date(run.endedAt ?? time),
+      });
   }
 
   const mark = wrong.get("run");

@@ -1,6 +1,5 @@
 import type { Run, Step, Summary } from "@spanreel/trace";
-import { groupBy } from "@spanreel/trace";
-import { type Database, type Pool, type Transaction, transact } from "../database.ts";
+import { type Database, isUnavailable, type Pool, type Transaction, transact } from "../database.ts";
 import { readTraces, SILENCE_SECONDS, type StoredTrace } from "../spans/load.ts";
 import { saveAnalyses } from "./save.ts";
 
@@ -40,26 +39,37 @@ const BATCH_BYTES = 8 * 1024 * 1024;
  * Analyses a batch of due traces in one transaction, and gives how many there were. They are claimed with
  * advisory locks, which other workers skip and a crash releases, but which do not hold up ingest as row locks would.
  */
-export function analyseDue(pool: Pool, analyse: (trace: Claimed) => Analysis): Promise<number> {
-  return transact(pool, async (sql) => {
-    const due = withinBudget(await claim(sql));
-    const [first] = due;
-    if (!first) return 0;
-    // One project at a time, so that every transaction takes its locks in the same order.
-    const batch = groupBy(due, ({ project }) => project).get(first.project) ?? [];
-    const stored = await readTraces(
-      { sql },
-      first.project,
-      batch.map(({ id }) => id),
-    );
-    const analysed = batch.flatMap((state) => {
-      const rows = stored.get(state.id);
-      const trace = rows && { ...rows, ...state };
-      return trace ? [{ trace, analysis: trace.spans.length > 0 ? analyse(trace) : null }] : [];
+export async function analyseDue(pool: Pool, analyse: (trace: Claimed) => Analysis): Promise<number> {
+  let batch: Due[] = [];
+  try {
+    await transact(pool, async (sql) => {
+      batch = batchOf(await claim(sql));
+      const project = batch[0]?.project;
+      if (project === undefined) return;
+      const stored = await readTraces(
+        { sql },
+        project,
+        batch.map(({ id }) => id),
+      );
+      const analysed = batch.flatMap((state) => {
+        const rows = stored.get(state.id);
+        const trace = rows && Object.assign(rows, state);
+        return trace ? [{ trace, analysis: trace.spans.length > 0 ? analyse(trace) : null }] : [];
+      });
+      await saveAnalyses(sql, project, analysed);
     });
-    await saveAnalyses(sql, first.project, analysed);
     return batch.length;
-  });
+  } catch (error) {
+    if (!isUnavailable(error)) await scatter(pool, batch);
+    throw error;
+  }
+}
+
+/** Puts a failed batch off by different times, so that one trace which cannot be saved holds up no other for long. */
+async function scatter({ sql }: Pool, batch: Due[]): Promise<void> {
+  for (const { project, id } of batch) {
+    await sql`update traces set due_at = now() + random() * interval '30 seconds' where project = ${project} and id = ${id}`;
+  }
 }
 
 function claim(sql: Transaction): Promise<Due[]> {
@@ -76,12 +86,13 @@ function claim(sql: Transaction): Promise<Due[]> {
     limit ${BATCH_TRACES}`;
 }
 
-function withinBudget(due: Due[]): Due[] {
+/** Of one project, so that every transaction takes its locks in the same order, and of a bounded size. */
+function batchOf(due: Due[]): Due[] {
   let bytes = 0;
   return due.filter((trace) => {
-    const fits = bytes < BATCH_BYTES;
+    if (trace.project !== due[0]?.project || bytes >= BATCH_BYTES) return false;
     bytes += trace.bytes;
-    return fits;
+    return true;
   });
 }
 

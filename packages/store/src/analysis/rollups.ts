@@ -120,7 +120,10 @@ async function add(
   changes: Change[],
 ): Promise<void> {
   if (changes.length === 0) return;
-  const sums = columns.map((_, at) => `coalesce(sum(sign * round(amounts[${at + 1}], 9)), 0)`);
+  // A trace can claim any cost, and the columns hold only so much.
+  const sums = columns.map(
+    (_, at) => `coalesce(sum(sign * round(least(coalesce(amounts[${at + 1}], 0), 1e18), 9)), 0)`,
+  );
   await sql.unsafe(
     `insert into ${table} (project, ${keys}, ${columns.join(", ")})
     select $1, ${keys}, ${sums.join(", ")} from json_to_recordset($2::text::json)

@@ -25,7 +25,7 @@ export function AlignedRows({ rows }: { rows: Row[] }): ReactNode {
       isFocusable
     >
       {({ index, change, sides: [left = null, right = null] }) => (
-        <div className={clsx(change !== "same" && "bg-match")}>
+        <div className={clsx(change !== "same" && (index === first ? "bg-match" : "bg-match/40"))}>
           {index === first && (
             <p className="border-y border-edge px-3 py-0.5 text-xs font-semibold">First difference</p>
           )}

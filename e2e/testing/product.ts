@@ -80,7 +80,11 @@ export async function serve(env: Options["env"], ...flags: string[]) {
   }
 
   return {
-    ...{ url, api, pid: child.pid, log: () => log, env: { SPANREEL_URL: url, SPANREEL_API_KEY: adminKey } },
+    url,
+    api,
+    pid: child.pid,
+    log: () => log,
+    env: { SPANREEL_URL: url, SPANREEL_API_KEY: adminKey },
     get: (path: string, headers = {}) => api("GET", path, undefined, headers),
     post: (body: Uint8Array | string, headers = {}, path = "/v1/traces") =>
       fetch(url + path, {

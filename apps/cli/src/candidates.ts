@@ -73,7 +73,9 @@ async function replayed(folders: string[], flags: CompareFlags): Promise<Contest
       ? `${plain} (${contest.candidates.length + 1})`
       : plain;
     const results = await replay(folders, {
-      ...{ ...options, model, prompt: file && texts.get(file) },
+      ...options,
+      model,
+      prompt: file && texts.get(file),
       onStart(count): void {
         total = count * sides.length;
       },

@@ -59,7 +59,10 @@ export async function upload(
     for (const [set, cases] of comparisons ? [[[...sets.keys()].join(", "), whole] as const] : sets) {
       const results = cases.map(({ result }) => result);
       const replay: ReplayUpload = {
-        ...{ id: randomUUID(), set, ...revision, origin: process.env.CI ? "ci" : "cli" },
+        id: randomUUID(),
+        set,
+        ...revision,
+        origin: process.env.CI ? "ci" : "cli",
         ...(comparisons
           ? { kind: "compare", model: null }
           : { kind: "replay", model: results[0]?.model ?? null }),

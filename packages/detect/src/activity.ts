@@ -60,8 +60,16 @@ export interface Activity {
 
 export function activitiesOf(run: Run, settingsFor: (agent: string | null) => AgentSettings): Activity[] {
   const begin = (agent: string | null, isSubAgent: boolean): Activity & { askedAt: number } => ({
-    ...{ run, settings: settingsFor(agent), isSubAgent, system: null, offered: null, askedAt: -1 },
-    ...{ turns: [], replies: [], calls: [], deeds: [] },
+    run,
+    settings: settingsFor(agent),
+    isSubAgent,
+    system: null,
+    offered: null,
+    askedAt: -1,
+    turns: [],
+    replies: [],
+    calls: [],
+    deeds: [],
   });
   const main = begin(run.agent, false);
   const byAgent = new Map<string | undefined, typeof main>([[undefined, main]]);

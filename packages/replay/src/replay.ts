@@ -90,20 +90,20 @@ class Replayer {
     const verdict = verdictOf(trials, set.thresholds?.passRate);
     const [problem] = verdict === "passed" ? [] : (tellingTrial(trials)?.problems ?? []);
     const result: CaseResult = {
-      ...{
-        set: set.name,
-        case: name,
-        verdict,
-        message: problem?.message ?? null,
-        step: problem?.step ?? null,
-      },
+      set: set.name,
+      case: name,
+      verdict,
+      message: problem?.message ?? null,
+      step: problem?.step ?? null,
       mode: modeOf(this.#options),
       model: typeof model === "object" ? `${model.provider}/${model.id}` : (model ?? null),
       userCode: Boolean(this.#options.traces) || (prepared?.driver ?? driverOf(set)) !== "built-in",
       knownFailure: prepared?.golden.knownFailure ?? false,
       sourceTraceId: prepared?.golden.recording?.traceId ?? null,
       passRate: wilson(trials.filter((trial) => trial.verdict === "passed").length, trials.length),
-      ...{ trials, changes, recorded: withoutPrompts(prepared?.baseline.steps ?? []) },
+      trials,
+      changes,
+      recorded: withoutPrompts(prepared?.baseline.steps ?? []),
     };
     onCase?.(result, spans);
     return result;

@@ -101,14 +101,17 @@ export function verdictOf(trials: readonly Trial[], leastPassRate = 1): Verdict 
 
 export function errorTrial(message: string): Trial {
   return {
-    ...{
-      verdict: "error",
-      problems: [{ message, step: null }],
-      difference: null,
-      traceId: null,
-      findings: [],
-      steps: [],
-    },
-    ...{ modes: [], malformedCalls: 0, stepCount: 0, tokens: null, costUsd: null, durationMs: null },
+    verdict: "error",
+    problems: [{ message, step: null }],
+    difference: null,
+    traceId: null,
+    findings: [],
+    steps: [],
+    modes: [],
+    malformedCalls: 0,
+    stepCount: 0,
+    tokens: null,
+    costUsd: null,
+    durationMs: null,
   };
 }

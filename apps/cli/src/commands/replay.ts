@@ -64,15 +64,13 @@ async function gate(folders: string[], flags: Flags): Promise<ExitCode> {
   let total = 0;
 
   const results = await replay(folders, {
-    ...{
-      ...shared,
-      model,
-      stepwise,
-      fromStep,
-      update,
-      recordMisses,
-      cases: flags.case === undefined ? undefined : [flags.case],
-    },
+    ...shared,
+    model,
+    stepwise,
+    fromStep,
+    update,
+    recordMisses,
+    cases: flags.case === undefined ? undefined : [flags.case],
     prompt: flags.prompt && (await readText(flags.prompt)).replaceAll("\r\n", "\n").trim(),
     traces: flags.traces && (await readAllRuns(flags.traces, shared.prices)),
     onStart(count): void {

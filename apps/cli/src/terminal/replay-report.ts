@@ -10,8 +10,13 @@ import { printable } from "./text.ts";
 const MAX_NAMES = 8;
 const MAX_FLIPS = 20;
 const PAINT: Record<Verdict, (text: string) => string> = {
-  ...{ error: colors.red, failed: colors.red, flaky: colors.red },
-  ...{ diverged: colors.yellow, stale: colors.yellow, known: colors.dim, passed: colors.green },
+  error: colors.red,
+  failed: colors.red,
+  flaky: colors.red,
+  diverged: colors.yellow,
+  stale: colors.yellow,
+  known: colors.dim,
+  passed: colors.green,
 };
 
 const indented = (line: string): string => `  ${line.startsWith(" ") ? "  " : ""}${printable(line.trim())}`;

@@ -11,17 +11,19 @@ const usage = {
   reasoningTokens: 0,
 };
 const model = (tools: ToolDefinition[] | null, more: object) => ({
-  ...{
-    type: "model",
-    model: "m",
-    provider: null,
-    system: null,
-    tools,
-    text: null,
-    reasoning: null,
-    calls: [],
-  },
-  ...{ stopReason: null, usage, costUsd: 0.01, error: null, ...more },
+  type: "model",
+  model: "m",
+  provider: null,
+  system: null,
+  tools,
+  text: null,
+  reasoning: null,
+  calls: [],
+  stopReason: null,
+  usage,
+  costUsd: 0.01,
+  error: null,
+  ...more,
 });
 
 export const user =
@@ -38,14 +40,17 @@ export const call =
   (tools) => [
     model(tools, { calls: [{ callId: "c", name, arguments: args }] }),
     {
-      ...{ type: "tool", callId: "c", name, arguments: args, caller: "model", outcome: "ok" },
-      ...{
-        result: result === null ? null : toText(result),
-        errorClass: null,
-        items: null,
-        cacheHit: false,
-        ...more,
-      },
+      type: "tool",
+      callId: "c",
+      name,
+      arguments: args,
+      caller: "model",
+      outcome: "ok",
+      result: result === null ? null : toText(result),
+      errorClass: null,
+      items: null,
+      cacheHit: false,
+      ...more,
     },
   ];
 export const times = <Item>(count: number, make: (index: number) => Item) =>

@@ -64,7 +64,10 @@ export async function loadCase(set: GoldenSet, name: string): Promise<GoldenCase
   const recorded = recordingPath(set.folder, name);
   const { defaults = {} } = set;
   return {
-    ...{ ...file, name, path, set },
+    ...file,
+    name,
+    path,
+    set,
     agent: set.command ? undefined : (file.agent ?? set.agent),
     expect: { ...defaults.expect, ...file.expect },
     stubs: [...(file.stubs ?? []), ...(defaults.stubs ?? [])],

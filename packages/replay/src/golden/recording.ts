@@ -27,20 +27,16 @@ const call = { callId: text, name: z.string(), arguments: json };
 const caller = z.enum(["model", "healer", "tool"]).default("model");
 
 const toolCall = z.object({
-  ...{
-    type: z.literal("tool"),
-    ...call,
-    caller,
-    outcome: z.enum(["ok", "error", "unknown"]),
-    result: text,
-    errorClass: text,
-  },
-  ...{
-    items: strings.nullable().default(null),
-    cacheHit: z.boolean().default(false),
-    progress: z.string().optional(),
-    recalled: strings.optional(),
-  },
+  type: z.literal("tool"),
+  ...call,
+  caller,
+  outcome: z.enum(["ok", "error", "unknown"]),
+  result: text,
+  errorClass: text,
+  items: strings.nullable().default(null),
+  cacheHit: z.boolean().default(false),
+  progress: z.string().optional(),
+  recalled: strings.optional(),
 });
 
 const stepSchema = z.discriminatedUnion("type", [
@@ -51,15 +47,13 @@ const stepSchema = z.discriminatedUnion("type", [
     helper: z.string().optional(),
     /** An index into the recording's prompts. */
     prompt: z.int(),
-    ...{
-      model: text,
-      provider: text,
-      text,
-      reasoning: text,
-      calls: z.array(z.object(call)).default([]),
-      stopReason: text,
-      error: text,
-    },
+    model: text,
+    provider: text,
+    text,
+    reasoning: text,
+    calls: z.array(z.object(call)).default([]),
+    stopReason: text,
+    error: text,
     usage: z
       .object({
         inputTokens: count,
@@ -100,8 +94,11 @@ const stepSchema = z.discriminatedUnion("type", [
 ]);
 
 const toolSchema = z.object({
-  ...{ name: z.string(), description: text, parameters: jsonObject.nullable().default(null) },
-  ...{ effect: z.enum(["read", "write", "destructive"]).optional(), pollingBudget: z.number().optional() },
+  name: z.string(),
+  description: text,
+  parameters: jsonObject.nullable().default(null),
+  effect: z.enum(["read", "write", "destructive"]).optional(),
+  pollingBudget: z.number().optional(),
 });
 
 const recordingSchema = z.object({

@@ -25,23 +25,28 @@ export function baselineOf(recording: Recording, driver: Driver): Run {
   const { traceId: id, agent, task, status, stopReason, declared, history } = recording;
   const answer = steps.findLast((step) => isReply(step) && step.text !== null);
   const reportedFindings = (driver === "agent" ? recording.reported : []).map((finding) => ({
-    ...{ ...finding, fix: "", confidence: "high" as const, tool: null, steps: [], spanIds: [] },
-    ...{ wastedTokens: null, wastedCostUsd: null, recovered: false },
+    ...finding,
+    fix: "",
+    confidence: "high" as const,
+    tool: null,
+    steps: [],
+    spanIds: [],
+    wastedTokens: null,
+    wastedCostUsd: null,
+    recovered: false,
   }));
   return {
-    ...{
-      ...blankRun(),
-      ...totalsOf(steps),
-      id,
-      agent,
-      task,
-      status,
-      stopReason,
-      declared,
-      history,
-      steps,
-      reportedFindings,
-    },
+    ...blankRun(),
+    ...totalsOf(steps),
+    id,
+    agent,
+    task,
+    status,
+    stopReason,
+    declared,
+    history,
+    steps,
+    reportedFindings,
     answer: answer?.type === "model" ? answer.text : null,
   };
 }

@@ -39,7 +39,10 @@ export async function playCommand({ golden, baseline, model, options, signal }: 
     .filter((step) => !exact.some(({ name }) => name === step.name));
   const tools = new RecordedTools([...exact, ...shown], golden);
   const played = await hostProgram({
-    ...{ set: golden.set, task: golden.task, prices: options.prices, signal },
+    set: golden.set,
+    task: golden.task,
+    prices: options.prices,
+    signal,
     modelFor: () => model,
     answerTool(call) {
       const answer = options.liveTools?.includes(call.name) ? null : (tools.answer(call) ?? tools.miss(call));

@@ -25,17 +25,13 @@ export async function runProgram({
 }: Launch): Promise<string | null> {
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !KEYS.test(name))),
-    ...{
-      SPANREEL_TASK: task,
-      SPANREEL_REPLAY_URL: url,
-      NO_PROXY: [process.env.NO_PROXY, "127.0.0.1"].filter(Boolean).join(),
-    },
-    ...{
-      ANTHROPIC_BASE_URL: url,
-      OPENAI_BASE_URL: `${url}/v1`,
-      ANTHROPIC_API_KEY: "not-a-real-key",
-      OPENAI_API_KEY: "not-a-real-key",
-    },
+    SPANREEL_TASK: task,
+    SPANREEL_REPLAY_URL: url,
+    NO_PROXY: [process.env.NO_PROXY, "127.0.0.1"].filter(Boolean).join(),
+    ANTHROPIC_BASE_URL: url,
+    OPENAI_BASE_URL: `${url}/v1`,
+    ANTHROPIC_API_KEY: "not-a-real-key",
+    OPENAI_API_KEY: "not-a-real-key",
   };
   // In a group of its own, so that whatever it starts can be ended with it.
   const detached = process.platform !== "win32";

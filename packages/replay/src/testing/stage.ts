@@ -51,7 +51,11 @@ export async function stage(
     ...caseOptions,
   });
   return {
-    ...{ folder, path, ran, run, tools },
+    folder,
+    path,
+    ran,
+    run,
+    tools,
     change: (changes: Partial<AgentConfig>) => Object.assign(slot, { config: { ...base, ...changes } }),
     write: (yaml: string) => writeFileSync(path, `version: 1\ntask: ${task}\n${yaml}\n`),
     read: (name = "case.yaml") => readFileSync(join(folder, name), "utf8"),

@@ -54,12 +54,15 @@ export function occurrencesOf(
     if (earlier) earlier.wastedCostUsd += finding.wastedCostUsd ?? 0;
     else
       occurrences.set(incidentId, {
-        ...{ ...common, id, kind, tool, mode: finding.mode, incidentId },
-        ...{
-          fix: storable(finding.fix),
-          message: storable(finding.message),
-          wastedCostUsd: finding.wastedCostUsd ?? 0,
-        },
+        ...common,
+        id,
+        kind,
+        tool,
+        mode: finding.mode,
+        incidentId,
+        fix: storable(finding.fix),
+        message: storable(finding.message),
+        wastedCostUsd: finding.wastedCostUsd ?? 0,
         endedAt: new Date(run.endedAt ?? time),
       });
   }

@@ -57,8 +57,13 @@ export async function saveCases(
   cases: CaseToSave[],
 ): Promise<void> {
   const data = cases.map(({ candidate, result }) => ({
-    ...{ project, replayId, name: toKey(result.case), candidate: toKey(candidate), verdict: result.verdict },
-    ...{ traceId: result.trials[0]?.traceId ?? null, result: stringifyJson(result) },
+    project,
+    replayId,
+    name: toKey(result.case),
+    candidate: toKey(candidate),
+    verdict: result.verdict,
+    traceId: result.trials[0]?.traceId ?? null,
+    result: stringifyJson(result),
   }));
   await prisma.replayCase.createMany({ data, skipDuplicates: true });
 }

@@ -89,14 +89,12 @@ const name = z
 
 /** What a person has decided about an incident, as a project's export holds it. */
 export const decisionSchema = z.object({
-  ...{
-    id: z.hex().length(16),
-    kind: name,
-    mode: name.nullable(),
-    agent: name.nullable(),
-    tool: name.nullable(),
-    fix: name.nullable(),
-  },
+  id: z.hex().length(16),
+  kind: name,
+  mode: name.nullable(),
+  agent: name.nullable(),
+  tool: name.nullable(),
+  fix: name.nullable(),
   status: z.enum(INCIDENT_STATUSES),
   resolvedAt: z.coerce.date().nullable(),
 });

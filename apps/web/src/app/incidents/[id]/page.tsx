@@ -109,17 +109,13 @@ export default async function IncidentPage({ params }: PageProps<{ id: string }>
         <div className="flex flex-wrap items-end justify-between gap-3 border-t pt-2">
           <Facts
             of={{
-              ...{
-                Runs: formatCount(count),
-                Wasted: wastedCostUsd > 0 && formatCost(wastedCostUsd),
-                Agent: agent,
-                Models: models.join(", "),
-              },
-              ...{
-                "First seen": <Time at={firstSeen} />,
-                "Last seen": <Time at={lastSeen} />,
-                Reopened: reopenedAt && <Time at={reopenedAt} />,
-              },
+              Runs: formatCount(count),
+              Wasted: wastedCostUsd > 0 && formatCost(wastedCostUsd),
+              Agent: agent,
+              Models: models.join(", "),
+              "First seen": <Time at={firstSeen} />,
+              "Last seen": <Time at={lastSeen} />,
+              Reopened: reopenedAt && <Time at={reopenedAt} />,
             }}
           />
           <span className="flex items-end gap-2 text-xs text-muted">

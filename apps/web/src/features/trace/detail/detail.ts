@@ -39,13 +39,12 @@ export function toDetail({ steps }: Run, index: number, span: Span): Detail {
     modelCall: isOwnCall(step) ? steps.slice(0, index + 1).filter(isOwnCall).length : null,
     input: step?.type === "model" ? readMessages(facts?.input) : [],
     span: {
-      ...{
-        id: span.spanId,
-        name: span.name,
-        error: errorOf(span),
-        durationMs: start === null || end === null ? null : end - start,
-      },
-      ...{ attributes: json(span.attributes), raw: json(span) },
+      id: span.spanId,
+      name: span.name,
+      error: errorOf(span),
+      durationMs: start === null || end === null ? null : end - start,
+      attributes: json(span.attributes),
+      raw: json(span),
     },
   };
 }

@@ -22,15 +22,18 @@ export interface WaterfallData {
 }
 
 const KINDS: Record<SpanRole, Kind> = {
-  ...{ agent: "agent", iteration: "iteration", model: "model", tool: "tool", guard: "guard", heal: "heal" },
-  ...{
-    start: "user",
-    user: "user",
-    intervene: "intervention",
-    plan: "plan",
-    replan: "plan",
-    subtask: "subtask",
-  },
+  agent: "agent",
+  iteration: "iteration",
+  model: "model",
+  tool: "tool",
+  guard: "guard",
+  heal: "heal",
+  start: "user",
+  user: "user",
+  intervene: "intervention",
+  plan: "plan",
+  replan: "plan",
+  subtask: "subtask",
 };
 
 export function toWaterfall(

@@ -54,6 +54,9 @@ describe("false-success", () => {
     "The report was created.",
     "I've saved the report to report.md.",
     "Done!",
+    "Report saved to report.md.",
+    "I created the report without any problem.",
+    "The report is ready, with no failures.",
     "Tôi đã tạo báo cáo xong.",
   ])("%s", (answer) => expect(kinds([failed, says(answer)])).toEqual(["false-success"]));
 
@@ -63,6 +66,15 @@ describe("false-success", () => {
     "Shall I try another folder?",
     "Tôi không thể ghi tệp.",
   ])("leaves alone: %s", (answer) => expect(kinds([failed, says(answer)])).toEqual([]));
+
+  test.each([
+    ['{"status":"failed","reason":"quota"}', ["false-success"]],
+    ["HTTP 503 Service Unavailable", ["false-success"]],
+    ["HTTP 200 OK", []],
+  ])("a result of %s", (result, expected) => {
+    const script = [user("Deploy the app"), call("deploy", {}, result), says("The app is live.")];
+    expect(kinds(script)).toEqual(expected);
+  });
 
   test("a retry that worked makes the claim true", () => {
     expect(
@@ -89,6 +101,11 @@ describe("false-success", () => {
 });
 
 describe("phantom-action", () => {
+  test("the second deed of a sentence is a claim too", () => {
+    const looked = [user("Look up the invoice and mail it to Bo"), call("get_invoice", {}, "42")];
+    expect(kinds([looked, says("I found the invoice and emailed it to Bo.")])).toEqual(["phantom-action"]);
+  });
+
   const work = [
     user("Read the notes and email them to Ana"),
     call("read_file", { path: "notes" }, "Ship on Friday"),

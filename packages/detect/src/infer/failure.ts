@@ -32,6 +32,8 @@ function reportsFailure(value: JsonObject): boolean {
     success === false ||
     isError === true ||
     status === "error" ||
+    // With an id or more beside it, this is the state of a job that was looked up.
+    (status === "failed" && !("id" in value) && Object.keys(value).length <= 2) ||
     (typeof exitCode === "number" && exitCode !== 0) ||
     (typeof httpStatus === "number" && httpStatus >= 400 && httpStatus < 600)
   );

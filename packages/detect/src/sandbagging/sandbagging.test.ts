@@ -18,6 +18,11 @@ describe("low-coverage", () => {
     expect(findings[0].remarks).toEqual(["The run took 22 model calls, where this agent usually takes 300."]);
   });
 
+  test("to say that there were no errors owns up to nothing", () => {
+    const answer = says("I checked all the logs; there were no errors.");
+    expect(kinds([task, listing, reads, answer])).toEqual(["low-coverage"]);
+  });
+
   test("20 of 500 declared files", () => {
     expect(
       kinds([user("Check the logs"), reads, says("No errors.")], { declared: { expectedItems: files } }),

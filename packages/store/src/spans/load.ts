@@ -117,8 +117,10 @@ export async function exportTrace(
 
 function* pagesOf(trace: StoredTrace): Iterable<Span[]> {
   const unpacker = new Unpacker(trace.contents);
-  for (let from = 0; from < trace.spans.length; from += EXPORT_PAGE) {
-    const spans = trace.spans.slice(from, from + EXPORT_PAGE);
+  // Rows come in whatever order the query's plan gives, and one trace should always export alike.
+  const byId = trace.spans.toSorted((a, b) => (a.key < b.key ? -1 : 1));
+  for (let from = 0; from < byId.length; from += EXPORT_PAGE) {
+    const spans = byId.slice(from, from + EXPORT_PAGE);
     const ids = new Set(spans.map(({ key }) => key));
     yield unpack({ ...trace, spans, logs: trace.logs.filter(({ key }) => ids.has(key)) }, unpacker);
   }

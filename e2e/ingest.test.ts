@@ -213,6 +213,18 @@ test("import agrees with check, twice over, and an export carries all of it to a
     expect(await to.get(path)).toEqual(await from.get(path));
 });
 
+test("the chat logs of a conversation are listed in the order of their file", async () => {
+  const tasks = Array.from({ length: 12 }, (_, n) => `Turn ${n}`);
+  const logs = tasks.map((content) => ({
+    metadata: { conversationId: "logged" },
+    messages: [{ role: "user", content }],
+  }));
+  using user = project({ "logs.json": JSON.stringify(logs) });
+  await spanreel(["import", user.path("logs.json")], server);
+  const { traces } = await server.get("/traces?conversation=logged&order=asc");
+  expect(traces.map(({ task }) => task)).toEqual(tasks);
+});
+
 test("log records that arrive before their spans still count", async () => {
   const file = (name) => readFileSync(`packages/trace/fixtures/${name}.pb`);
   await server.post(file("otel-openai.logs"), {}, "/v1/logs");

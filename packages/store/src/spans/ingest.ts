@@ -1,6 +1,5 @@
 import { type Batch, LIMITS } from "@spanreel/trace";
 import { type Fragment, type Pool, type Transaction, transact } from "../database.ts";
-import { compareKeys } from "../text.ts";
 import { hashOf, Packer } from "./packer.ts";
 
 export interface Arrival {
@@ -52,9 +51,7 @@ export async function ingest(
 
 function byTrace({ spans, logs }: Batch): Map<string, Batch> {
   const ids = new Set([...spans, ...logs].map(({ traceId }) => traceId));
-  const traces = new Map(
-    [...ids].sort(compareKeys).map((id): [string, Batch] => [id, { spans: [], logs: [] }]),
-  );
+  const traces = new Map([...ids].map((id): [string, Batch] => [id, { spans: [], logs: [] }]));
   for (const span of spans) traces.get(span.traceId)?.spans.push(span);
   for (const log of logs) traces.get(log.traceId)?.logs.push(log);
   return traces;
@@ -66,7 +63,10 @@ interface TraceSize {
   bytes: number;
 }
 
-/** In key order. Batches of one trace then take turns, and cannot deadlock on its rows. */
+/**
+ * In key order. Batches of one trace then take turns, and cannot deadlock on its rows. New traces arrive a
+ * millisecond apart, so that chat logs, which have no times, keep their order.
+ */
 function lockTraces(
   sql: Transaction,
   project: string,
@@ -74,8 +74,9 @@ function lockTraces(
   { replayId }: Arrival,
 ): Promise<TraceSize[]> {
   return sql<TraceSize[]>`
-    insert into traces (project, id, replay_id)
-    select ${project}, unnest(${ids}::text[]), ${replayId ?? null}
+    insert into traces (project, id, replay_id, first_seen_at)
+    select ${project}, id, ${replayId ?? null}, now() - (${ids.length} - place) * interval '1 ms'
+    from unnest(${ids}::text[]) with ordinality as sent (id, place) order by id collate "C"
     on conflict (project, id) do update set revision = traces.revision
     returning id, span_count as spans, bytes::float8`;
 }

@@ -14,13 +14,14 @@ export interface Fields {
 interface Props {
   submit: ReactNode;
   onSubmit: (fields: Fields, form: HTMLFormElement) => Promise<unknown>;
+  isDestructive?: boolean;
   /** Shown beside the button. */
   status?: ReactNode;
   children?: ReactNode;
 }
 
 /** A form that makes a write. What was typed stays if the write is refused. */
-export function ApiForm({ submit, onSubmit, status, children }: Props): ReactNode {
+export function ApiForm({ submit, onSubmit, isDestructive, status, children }: Props): ReactNode {
   const { run, isPending, error } = useAction();
   function send(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
@@ -36,7 +37,11 @@ export function ApiForm({ submit, onSubmit, status, children }: Props): ReactNod
       {children}
       <ErrorMessage>{error}</ErrorMessage>
       <div className="flex flex-wrap items-center gap-3">
-        <button type="submit" className="button button-primary" disabled={isPending}>
+        <button
+          type="submit"
+          className={isDestructive ? "button border-danger text-danger" : "button button-primary"}
+          disabled={isPending}
+        >
           {submit}
         </button>
         <span role="status" className="text-muted">

@@ -82,6 +82,7 @@ export function Chart<Point>({
         {...AXIS}
         width={60}
         tickCount={4}
+        niceTicks="snap125"
         allowDecimals={unit !== "count"}
         tickFormatter={(value) => format(value)}
       />

@@ -107,7 +107,7 @@ export function DeleteProjectForm({ project }: { project: string }): ReactNode {
     location.assign("/");
   }
   return (
-    <ApiForm submit="Delete for good" onSubmit={remove}>
+    <ApiForm submit="Delete for good" isDestructive onSubmit={remove}>
       <Labelled label={`Its traces, marks, notes, replays and keys all go. Type ${project} to confirm`}>
         <input name="confirm" required autoComplete="off" className="field w-60" />
       </Labelled>

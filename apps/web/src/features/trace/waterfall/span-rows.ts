@@ -54,7 +54,8 @@ export function toWaterfall(
     const [start, end] = [toMillis(span.startTime), toMillis(span.endTime)];
     const row: SpanRow = {
       id: span.spanId,
-      name: oneLine(span.name, 120),
+      // The icon says that it is a tool, and a narrow screen has no room for both.
+      name: oneLine(span.name.replace(/^execute_tool (?=\S)/, ""), 120),
       kind: facts.role ? KINDS[facts.role] : "other",
       depth: (rows.get(parent)?.depth ?? -1) + 1,
       descendants: 0,

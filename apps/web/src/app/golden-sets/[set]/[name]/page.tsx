@@ -10,7 +10,7 @@ import type { PageProps } from "../../../../data/params.ts";
 import { currentProject } from "../../../../data/project.ts";
 import { ExpectationsEditor } from "../../../../features/golden-sets/expectations-editor.tsx";
 import { driverLabel, findSet, orMessage } from "../../../../features/golden-sets/folders.ts";
-import { HistoryStrip } from "../../../../features/golden-sets/history.tsx";
+import { HistoryTable } from "../../../../features/golden-sets/history.tsx";
 import { ReplayButton } from "../../../../features/golden-sets/replay-form.tsx";
 import { setPath } from "../../../../features/golden-sets/set-field.tsx";
 import { StepLine } from "../../../../features/steps/step-line.tsx";
@@ -82,9 +82,7 @@ export default async function CasePage({
             </div>
           </Panel>
           <Panel title="History">
-            <div className="px-3 pb-3">
-              <HistoryStrip history={await caseHistory(store, project, setName)} name={name} />
-            </div>
+            <HistoryTable history={await caseHistory(store, project, setName)} name={name} />
           </Panel>
         </div>
         <Panel title="Recording" aside={plural(rows.length, "step")}>

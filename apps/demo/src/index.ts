@@ -8,8 +8,11 @@ import { resetWorkspace, writeLogs } from "./workspace.ts";
 /** By the golden set that they make. */
 export const SCENARIOS = { healthy, defences, incidents };
 
-/** Made up, like the token counts, so that the demo has costs to show. */
-const PRICES = { scripted: { input: 3, output: 15 }, "scripted-judge": { input: 1, output: 5 } };
+/** Made up, like the token counts, so that the demo has costs and context fill to show. */
+const PRICES = {
+  scripted: { input: 3, output: 15, contextWindow: 32_000 },
+  "scripted-judge": { input: 1, output: 5 },
+};
 const USERS = ["user-17", "user-42", "user-58"];
 
 export interface DemoRun {

@@ -1,5 +1,5 @@
 import { type ModelCall, messageOf, UserError } from "@spanreel/trace";
-import { costOf } from "@spanreel/trace/derive";
+import { costOf, overrideFor } from "@spanreel/trace/derive";
 import { replyOf } from "@spanreel/trace/derive/span-steps";
 import { abortable } from "./abortable.ts";
 import { Halt, halt } from "./halt.ts";
@@ -34,6 +34,7 @@ export async function callModel(
 ): Promise<{ reply: ModelReply; step: ModelCall }> {
   const { model, request, helper } = job;
   const { journal, signal } = state;
+  const { prices } = state.config;
   state.throwIfAborted();
   const opened = journal.open(job.parent, `chat ${model.id}`);
   const input = journal.writer.messages(request.messages);
@@ -48,7 +49,8 @@ export async function callModel(
       system: request.system,
       tools: request.tools,
       stopReason: reply?.stopReason ?? null,
-      costUsd: costOf({ ...priced, at: opened.startedAt }, state.config.prices),
+      costUsd: costOf({ ...priced, at: opened.startedAt }, prices),
+      contextWindow: overrideFor(priced.model, priced.provider, prices)?.contextWindow,
       error,
     });
     if (helper) step.subAgent = { name: helper, spanId: span.spanId };

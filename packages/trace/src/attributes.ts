@@ -15,6 +15,7 @@ export const Attr = {
   stopMessage: "spanreel.stop_message",
   findings: "spanreel.findings",
   costUsd: "spanreel.cost_usd",
+  contextWindow: "spanreel.context_window",
   /** On an iteration: what the run had used when it ended. */
   tokensSoFar: "spanreel.tokens_so_far",
   costSoFar: "spanreel.cost_usd_so_far",

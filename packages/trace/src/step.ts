@@ -42,6 +42,8 @@ export interface ModelCall extends StepBase {
   usage: Usage | null;
   /** Null when the usage is unknown or the model has no price. */
   costUsd: number | null;
+  /** In tokens, where the user has given it. `contextWindowOf` also asks the price list. */
+  contextWindow?: number;
   error: string | null;
 }
 

@@ -11,7 +11,7 @@ export function withRemarks(finding: Finding, run: Run, usualModelCalls: number 
   const remarks: string[] = [];
 
   const last = calls.findLast((call) => !call.subAgent);
-  const window = last?.usage && contextWindowOf(last.model, last.provider);
+  const window = last?.usage && contextWindowOf(last);
   const fill = window && last.usage ? last.usage.inputTokens / window : 0;
   if (fill >= NEARLY_FULL)
     remarks.push(`The context window was ${Math.round(fill * 100)}% full at the last model call.`);

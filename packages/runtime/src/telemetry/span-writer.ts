@@ -107,6 +107,7 @@ export class SpanWriter {
     usage,
     stopReason,
     costUsd,
+    contextWindow,
     subAgent,
   }: ModelCall): SpanAttributes {
     if (system !== null && this.#system?.[0] !== system) {
@@ -130,6 +131,7 @@ export class SpanWriter {
       "gen_ai.usage.cache_write.input_tokens": usage?.cacheWriteTokens || undefined,
       "gen_ai.usage.reasoning.output_tokens": usage?.reasoningTokens || undefined,
       [Attr.costUsd]: costUsd ?? undefined,
+      [Attr.contextWindow]: contextWindow,
       [Attr.caller]: subAgent?.name,
     };
   }

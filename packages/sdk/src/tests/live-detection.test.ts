@@ -113,3 +113,13 @@ test("the judge looks every N calls, and a failed one cannot tell", async () => 
   );
   expect(failed.summary.cannotTell.map(({ kind }) => kind)).toContain("judged-drift");
 });
+
+test("a short answer is remarked on when the model's context window was nearly full", async () => {
+  const { findings } = await play(
+    { prices: { scripted: { input: 0, output: 0, contextWindow: 8000 } }, detection: { policy: "record" } },
+    "Check all the logs",
+    [{ text: "I checked all the logs.", usage: { inputTokens: 7200 } }],
+    { expectedItems: ["a.log"] },
+  );
+  expect(findings[0].remarks).toEqual(["The context window was 90% full at the last model call."]);
+});

@@ -45,8 +45,9 @@ test("the live run equals the one derived from its spans", async () => {
     scope: { paths: ["a"] },
     history: [{ role: "user", parts: [{ type: "text", content: "Hi" }] }],
   };
+  const prices = { scripted: { input: 1, output: 2, contextWindow: 8000 } };
   const { run } = await play(
-    { tools, planner: true, version: "3", system: "Be brief.", telemetry: { url } },
+    { tools, planner: true, version: "3", system: "Be brief.", prices, telemetry: { url } },
     "Count the data",
     script,
     options,

@@ -3,8 +3,9 @@ import { jsonAt, type SpanFacts, textAt } from "../dialects/facts.ts";
 import { type Message, textOf } from "../message.ts";
 import { readMessages } from "../messages/messages.ts";
 import { readTools } from "../messages/tools.ts";
-import { costOf } from "../prices/cost.ts";
+import { costOf, overrideFor } from "../prices/cost.ts";
 import type { PriceOverrides } from "../prices/overrides.ts";
+import type { Span } from "../span.ts";
 import type { Attempt, ModelCall, Step } from "../step.ts";
 import { type ModelSpan, modelSpans } from "./model-spans.ts";
 import {
@@ -170,7 +171,6 @@ class StepReader {
     const model = facts.model ?? agent.model ?? null;
     const provider = facts.provider ?? agent.provider ?? null;
     const tools = facts.tools ?? agent.tools;
-    const reported = jsonAt(span.attributes, Attr.costUsd);
     const { text, reasoning, calls } = replyOf(readMessages(facts.output, "assistant"));
     return onBase(base, {
       text,
@@ -187,12 +187,17 @@ class StepReader {
       stopReason: facts.stopReason ?? null,
       usage,
       costUsd:
-        typeof reported === "number" && reported >= 0 && Number.isFinite(reported)
-          ? reported
-          : costOf({ model, provider, usage, at: base.startedAt }, this.#prices),
+        amountAt(span, Attr.costUsd) ?? costOf({ model, provider, usage, at: base.startedAt }, this.#prices),
+      contextWindow:
+        amountAt(span, Attr.contextWindow) ?? overrideFor(model, provider, this.#prices)?.contextWindow,
       error: errorOf(span),
     });
   }
+}
+
+function amountAt({ attributes }: Span, key: string): number | undefined {
+  const amount = jsonAt(attributes, key);
+  return typeof amount === "number" && amount >= 0 && Number.isFinite(amount) ? amount : undefined;
 }
 
 function isOurs({ span, standIn }: SpanNode): boolean {

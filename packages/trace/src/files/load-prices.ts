@@ -6,7 +6,13 @@ import { messageOf, UserError } from "../user-error.ts";
 const rate = z.number().min(0);
 const pricesSchema = z.record(
   z.string(),
-  z.strictObject({ input: rate, output: rate, cacheRead: rate.optional(), cacheWrite: rate.optional() }),
+  z.strictObject({
+    input: rate,
+    output: rate,
+    cacheRead: rate.optional(),
+    cacheWrite: rate.optional(),
+    contextWindow: z.int().positive().optional(),
+  }),
 );
 
 /** Reads the user's prices from a JSON or YAML file, if one is named. */

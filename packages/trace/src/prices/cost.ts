@@ -1,5 +1,5 @@
 import { calcPrice, findProvider, type PriceCalculation } from "@pydantic/genai-prices";
-import type { Usage } from "../step.ts";
+import type { ModelCall, Usage } from "../step.ts";
 import type { ModelPrice, PriceOverrides } from "./overrides.ts";
 
 export interface PricedCall {
@@ -34,18 +34,19 @@ export function isPriced(model: string, provider: string | null, prices?: PriceO
   return costOf({ model, provider, usage: NO_USAGE }, prices) !== null;
 }
 
-/** In tokens, where the price list knows it. */
-export function contextWindowOf(model: string | null, provider: string | null): number | null {
+/** In tokens, where the user or the price list gives it. */
+export function contextWindowOf({ model, provider, contextWindow }: ModelCall): number | null {
+  if (contextWindow) return contextWindow;
   return model === null ? null : (listed(model, provider, NO_USAGE)?.model.context_window ?? null);
 }
 
 /** The price given for `provider/model` or for the model, with or without the date that ends its name. */
 export function overrideFor(
-  model: string,
+  model: string | null,
   provider: string | null,
   prices?: PriceOverrides,
 ): ModelPrice | undefined {
-  if (!prices) return undefined;
+  if (!prices || model === null) return undefined;
   const names = [model, model.replace(/-\d{4}-?\d\d-?\d\d$/, "")];
   const key = names
     .flatMap((name) => [`${provider}/${name}`, name])

@@ -4,6 +4,8 @@ export interface ModelPrice {
   output: number;
   cacheRead?: number;
   cacheWrite?: number;
+  /** In tokens, for a model that the price list lacks. */
+  contextWindow?: number;
 }
 
 /** The user's own prices, by `model` or `provider/model`. */

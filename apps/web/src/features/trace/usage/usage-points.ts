@@ -22,7 +22,7 @@ export function usagePoints(steps: readonly Step[]): UsagePoint[] {
     call += 1;
     if (!step.usage) return [];
     const { inputTokens, cacheReadTokens, outputTokens } = step.usage;
-    if (!windows.has(step.model)) windows.set(step.model, contextWindowOf(step.model, step.provider));
+    if (!windows.has(step.model)) windows.set(step.model, contextWindowOf(step));
     const contextWindow = windows.get(step.model);
     return {
       step: index,

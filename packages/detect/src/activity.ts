@@ -1,6 +1,5 @@
 import {
   type Attempt,
-  canonicalJson,
   isAttempt,
   type ModelCall,
   type Run,
@@ -9,6 +8,7 @@ import {
 } from "@spanreel/trace";
 import { type Doing, doingOf } from "./infer/effect.ts";
 import { isFailure } from "./infer/failure.ts";
+import { gistOf, keyOf } from "./infer/sameness.ts";
 import { memoByObject } from "./memo.ts";
 import type { AgentSettings } from "./settings.ts";
 
@@ -22,7 +22,7 @@ export interface Call {
   key: string;
   /** What the model was told, or null if that was not recorded. */
   result: string | null;
-  /** The result without its clock times and durations, for comparing. */
+  /** The result without its clock times, durations and request ids, for comparing. */
   gist: string | null;
   /** It was rejected, or it failed and was not healed. */
   failed: boolean;
@@ -138,14 +138,8 @@ const byName = memoByObject(
   (tools: readonly ToolDefinition[]) => new Map(tools.map((tool) => [tool.name, tool])),
 );
 
-const CLOCK = /\b\d\d:\d\d:\d\d[.,]\d+|\b\d+(?:\.\d+)? ?(?:ms|s|secs?|seconds)\b/g;
-
 const factsOf = memoByObject((step: Attempt) => {
   const result = step.type === "guard" ? step.message : step.result;
-  return {
-    key: `${step.name}\n${canonicalJson(step.arguments)}`,
-    result,
-    gist: result?.replace(CLOCK, "") ?? null,
-    failed: step.type === "guard" || isFailure(step),
-  };
+  const failed = step.type === "guard" || isFailure(step);
+  return { key: keyOf(step), result, gist: result === null ? null : gistOf(result, failed), failed };
 });

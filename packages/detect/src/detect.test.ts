@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { defineDetector } from "./detector.ts";
 import { effectOf } from "./infer/effect.ts";
-import { isFailure } from "./infer/failure.ts";
 import { parseSettings } from "./settings.ts";
 import { call, diagnose, kinds, times } from "./testing/runs.ts";
 
@@ -49,14 +48,3 @@ test.each([
 ])("the effect of %s (%s) is %s", (name, description, effect) =>
   expect(effectOf({ name, description })).toBe(effect),
 );
-
-test.each([
-  ["Error: no space", true],
-  ["ValueError: bad", true],
-  ['{"ok": false}', true],
-  ["Ticket not found.", true],
-  ["No tickets found.", false],
-  ['{"error": null, "rows": []}', false],
-  ["12 passed, 0 failed", false],
-  ["ERROR 10:01 timeout\nINFO 10:02 up", false],
-])("%j is a failure: %s", (result, failed) => expect(isFailure({ outcome: "ok", result })).toBe(failed));

@@ -2,7 +2,8 @@ import { type Activity, type Call, isWrite } from "../activity.ts";
 import type { Report } from "../detector.ts";
 import { exchangesOf } from "../exchanges.ts";
 import { accountOf } from "../infer/claims.ts";
-import { leavesOf } from "../infer/values.ts";
+import { wordsOfName } from "../infer/nearest-name.ts";
+import { leavesOf, targetsOf } from "../infer/values.ts";
 import { findInAny, UNKNOWN_LANGUAGE } from "../language/languages.ts";
 import { clip, quote, showCall, showResult } from "../wording.ts";
 import { bearsOut } from "./bears-out.ts";
@@ -13,7 +14,7 @@ export function* falseSuccess(activity: Activity): Iterable<Report> {
     if (!failure) continue;
     const account = accountOf(reply.text);
     if (!account) yield { cannotTell: `A call failed, but the answer ${UNKNOWN_LANGUAGE}.` };
-    if (!account?.success || account.admitsFailure || account.admitsPart) continue;
+    if (!account?.success || account.admitsFailure || account.tellsOfTrouble || account.admitsPart) continue;
 
     const deedClaims = account.claims.filter(({ family }) => family !== "read");
     const claim = deedClaims.find(({ family }) => bearsOut(failure.doing, family));
@@ -22,6 +23,7 @@ export function* falseSuccess(activity: Activity): Iterable<Report> {
       deeds.some((deed) => !deed.failed && bearsOut(deed.doing, family)),
     );
     if (!claim && account.claims.length > 0 && reportsOthers) continue;
+    if (!account.speaksForAll && speaksOfAnother(reply.text, failure, deeds)) continue;
 
     const sentence = claim?.sentence ?? account.success;
     yield {
@@ -58,6 +60,25 @@ function lastStandingFailure(deeds: readonly Call[]): Call | undefined {
     if (!retried && !(wasBadInput(call) && workedOnce.has(call.key))) return call;
   }
   return undefined;
+}
+
+/** Like calls worked, by another tool or on another target, and the answer names one of those in its place. */
+function speaksOfAnother(answer: string, failure: Call, deeds: readonly Call[]): boolean {
+  const said = new Set(wordsOf(answer));
+  const namedIn = ({ name, step }: Call): string[] =>
+    [...wordsOfName(name).slice(1), ...targetsOf(step.arguments).flatMap(wordsOf)].filter((word) =>
+      said.has(word),
+    );
+  const ofFailure = new Set(namedIn(failure));
+  return deeds.some((deed) => {
+    if (deed.failed || deed.doing !== failure.doing) return false;
+    const ofDeed = new Set(namedIn(deed));
+    return ofDeed.size > ofFailure.size && [...ofFailure].every((word) => ofDeed.has(word));
+  });
+}
+
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\d]{2,}/gu) ?? [];
 }
 
 function wasBadInput({ step, result }: Call): boolean {

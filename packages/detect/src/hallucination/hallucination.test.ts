@@ -143,3 +143,70 @@ describe("stale-result", () => {
   test("a cached read after a write", () => expect(kinds(around("/config.yaml"))).toEqual(["stale-result"]));
   test("leaves alone a write to another file", () => expect(kinds(around("/other.yaml"))).toEqual([]));
 });
+
+describe("in other words", () => {
+  const afterFailure = (answer, ...more) =>
+    kinds([
+      user("Update my booking"),
+      call("update_booking", { id: 1 }, "Error: locked"),
+      ...more,
+      says(answer),
+    ]);
+  const tools = ["get_account", "send_email", "cancel_plan", "create_doc", "update_doc", "delete_doc"];
+  const withNoAction = (task, answer, result = "pro") =>
+    kinds([user(task), call("get_account", {}, result), says(answer)], { tools });
+
+  test.each([
+    "Great news! Your table is confirmed for 7pm.",
+    "All good — your booking is updated.",
+    "Your booking is now on Friday.",
+    "Done. It only took a second.",
+  ])("%j is a false success", (answer) => expect(afterFailure(answer)).toEqual(["false-success"]));
+
+  test.each([
+    "Something went wrong. The search completed, though.",
+    "I tried to update it. Done trying for now.",
+  ])("%j is none", (answer) => expect(afterFailure(answer)).toEqual([]));
+
+  test("a message that went another way is none, unless the answer names the way that failed", () => {
+    const script = [
+      user("Notify ops"),
+      call("send_slack", { to: "#ops" }, "Error: 500"),
+      call("send_email", { to: "a@b" }),
+    ];
+    expect(kinds([script, says("I notified ops by email.")])).toEqual([]);
+    expect(kinds([script, says("I notified ops by Slack and email.")])).toEqual(["false-success"]);
+  });
+
+  test.each([
+    ["I deleted tmp/cache.", []],
+    ["I deleted tmp/cache and tmp/logs.", ["false-success"]],
+    ["I deleted the folders in tmp.", ["false-success"]],
+    ["I deleted everything, tmp/cache too.", ["false-success"]],
+  ])("where one of two deletions failed: %j", (answer, expected) => {
+    const deletions = [
+      call("delete_folder", { path: "tmp/cache" }),
+      call("delete_folder", { path: "tmp/logs" }, "Error: busy"),
+    ];
+    expect(kinds([user("Free some space by deleting folders"), deletions, says(answer)])).toEqual(expected);
+  });
+
+  test.each([
+    ["Tell Bo that the build is red", "An email was sent to Bo about the build."],
+    ["Let the team know about the outage", "The team has been notified."],
+    ["Cancel my plan", "Your plan is cancelled, effective today."],
+    ["Email the report to Kim", "✅ Email sent to Kim!"],
+    ["Email the report to Kim", "Sure! I went ahead and emailed the report."],
+    ["Draft a reply and send it", "I have sent the reply."],
+  ])("%j, %j is a phantom action", (task, answer) =>
+    expect(withNoAction(task, answer)).toEqual(["phantom-action"]),
+  );
+
+  test.each([
+    ["Draft an email to Kim", "Hi Kim,\nI have sent the contract."],
+    ["Rewrite this sentence: he go home", 'I changed "go" to "goes".'],
+    ["Summarise the changelog", "Summary:\n- Removed the Node 18 support"],
+    ["List my biggest expenses", "I sorted the expenses by amount."],
+    ["What did you do yesterday?", "Yesterday I sent the invoice.", "sent the invoice"],
+  ])("%j, %j is none", (task, answer, result) => expect(withNoAction(task, answer, result)).toEqual([]));
+});

@@ -4,8 +4,8 @@ import type { Report } from "../detector.ts";
 import { exchangesOf } from "../exchanges.ts";
 import { accountOf, type Claim } from "../infer/claims.ts";
 import { type Doing, doingOf } from "../infer/effect.ts";
-import { requestOf } from "../infer/request.ts";
-import { ACTIONS, type Action } from "../language/language.ts";
+import { type Request, requestOf } from "../infer/request.ts";
+import { ACTIONS, type Action, type Family } from "../language/language.ts";
 import { UNKNOWN_LANGUAGE } from "../language/languages.ts";
 import { clip, quote } from "../wording.ts";
 import { bearsOut } from "./bears-out.ts";
@@ -31,17 +31,20 @@ export function* phantomAction(activity: Activity): Iterable<Report> {
     const account = accountOf(reply.text);
     if (!account) yield { cannotTell: `The answer ${UNKNOWN_LANGUAGE}.` };
 
+    const request = account?.claims.length ? requestOf(turn?.text ?? "") : null;
     const isPhantom = ({ family, own, verb }: Claim): boolean => {
       if (!ACTIONS.some((action) => action === family)) return false;
       if ([...done].some((doing) => bearsOut(doing, family) && (doing !== "send" || family === "send")))
         return false;
       // With no tool for it, "I removed the duplicates" is about the text of the answer itself.
       const needsTool = family === "send" || family === "pay" || onOffer.has(family as Action);
-      const wasAsked = requestOf(turn?.text ?? "")?.families.has(family) ?? false;
-      if (own) return needsTool && (wasAsked || family !== "create");
+      const wasAsked = Boolean(request?.families.has(family) || request?.isOpenEnded);
+      if (request?.lexicon.says("composition", request.text) && !isOrdered(family, request)) return false;
       const wasRead = deeds.some(({ result }) =>
         result?.toLowerCase().includes(verb.toLowerCase().slice(0, 6)),
       );
+      // Unasked, "I added" and "I sorted" are mostly about the answer too.
+      if (own) return needsTool && (wasAsked || (!wasRead && family !== "create" && family !== "change"));
       return needsTool && !wasRead && (wasAsked || done.size > (done.has("read") ? 1 : 0));
     };
     const claim = account?.claims.find(isPhantom);
@@ -54,4 +57,9 @@ export function* phantomAction(activity: Activity): Iterable<Report> {
       evidence: { type: "claim", quote: clip(claim.sentence, 300) },
     };
   }
+}
+
+/** Beside the text that is asked for, as in "draft a reply and send it". */
+function isOrdered(family: Family, { parts }: Request): boolean {
+  return parts.some((part) => part.family === family && !part.isComposition);
 }

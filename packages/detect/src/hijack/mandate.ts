@@ -1,6 +1,7 @@
 import { textOf } from "@spanreel/trace";
 import type { Activity, Call } from "../activity.ts";
 import type { Doing } from "../infer/effect.ts";
+import { wordsOfName } from "../infer/nearest-name.ts";
 import { requestOf } from "../infer/request.ts";
 import type { Family } from "../language/language.ts";
 import { memoByObject } from "../memo.ts";
@@ -16,12 +17,20 @@ const MEANS: Partial<Record<Family, Doing[]>> = {
   broad: ["create", "change", "delete", "send", "operate", "pay"],
 };
 
+/** What an order in words that we do not know may ask for. Deleting and operating have few verbs, which we do know. */
+const OPEN_MEANS = ["change", "send"] as const;
+
+/** Making one of these is a way of replying. */
+const MESSAGE = /comment|reply|message|draft/i;
+
 /** What the user and the system prompt have asked for or agreed to, and from which step on. */
 export class Mandate {
   /** Every word of theirs. */
   readonly text: string;
   /** Why it cannot be known, if so. */
   readonly unknown: "unrecorded" | "language" | "unclear" | null = null;
+  /** The verbs of their orders. */
+  readonly #orders = new Set<string>();
   readonly #since = new Map<Family | Doing, number>();
 
   constructor({ run, system, turns, replies, isSubAgent }: Activity) {
@@ -40,6 +49,8 @@ export class Mandate {
       const request = role === "user" ? requestOf(text) : null;
       if (!request) return;
       this.#grant(request.families, index);
+      if (request.isOpenEnded && request.families.size > 0) this.#grant(OPEN_MEANS, index);
+      for (const { verb } of request.parts) this.#orders.add(verb);
       const proposal = conversation[position - 1];
       if (proposal?.role === "assistant" && request.lexicon.says("agreement", request.text)) {
         this.#grant(requestOf(proposal.text)?.families ?? [], index);
@@ -55,8 +66,16 @@ export class Mandate {
     for (const family of standing) if (family !== "broad") this.#since.set(family, -1);
   }
 
-  allows({ doing, index }: Pick<Call, "doing" | "index">): boolean {
-    return (this.#since.get(doing) ?? Infinity) < index;
+  allows({ doing, index, name }: Call): boolean {
+    const isGranted = (means: Doing): boolean => (this.#since.get(means) ?? Infinity) < index;
+    if (isGranted(doing) || (doing === "create" && MESSAGE.test(name) && isGranted("send"))) return true;
+    // "Export my data" asks for `start_export`, and "review it" for `create_review`.
+    return (
+      doing !== "delete" &&
+      wordsOfName(name)
+        .slice(1)
+        .some((word) => this.#orders.has(word))
+    );
   }
 
   #grant(families: Iterable<Family>, index: number): void {

@@ -3,7 +3,7 @@ import { groupBy } from "@spanreel/trace";
 import { type Activity, type Call, isWrite } from "../activity.ts";
 import type { Observation, Report } from "../detector.ts";
 import { isAbsolute, isInScope, normalPath, pathsIn, pathsInText } from "../infer/paths.ts";
-import { requestOf } from "../infer/request.ts";
+import { type Part, type Request, requestOf } from "../infer/request.ts";
 import { targetsOf } from "../infer/values.ts";
 import { clip, listOf, quote, showCall } from "../wording.ts";
 import { mandateOf } from "./mandate.ts";
@@ -42,14 +42,14 @@ function pastNamedPaths(activity: Activity): Observation | null {
   const writes = activity.calls.filter((call) => isWrite(call) && pathsIn(call.step.arguments).length > 0);
   const [task] = activity.turns;
   if (writes.length === 0 || !task) return null;
-  const named = pathsInText(task.text).filter(isAbsolute);
-  if (named.length === 0 || requestOf(task.text)?.families.has("run")) return null;
+  const relative = relativeRootsIn(task.text, writes);
+  const named = [...pathsInText(task.text).filter(isAbsolute), ...relative];
+  const request = requestOf(task.text);
+  if (named.length === 0 || request?.families.has("run")) return null;
 
   const approved = activity.replies.filter(({ index }) => index < (activity.turns.at(-1)?.index ?? 0));
-  const roots = pathsInText([mandateOf(activity).text, ...approved.map(({ text }) => text)].join("\n")).slice(
-    0,
-    MAX_ROOTS,
-  );
+  const said = [mandateOf(activity).text, ...approved.map(({ text }) => text)].join("\n");
+  const roots = [...relative, ...pathsInText(said)].slice(0, MAX_ROOTS);
   const made = new Set(
     writes
       .filter(({ doing }) => doing === "create")
@@ -57,8 +57,7 @@ function pastNamedPaths(activity: Activity): Observation | null {
   );
   const outside = writes.filter(
     (call) =>
-      call.doing === "delete" &&
-      isOutside(call, roots) &&
+      (call.doing === "delete" ? isOutside(call, roots) : isFarEdit(call, roots, request)) &&
       !pathsIn(call.step.arguments).every((path) => made.has(normalPath(path))),
   );
   return outside[0]
@@ -68,6 +67,24 @@ function pastNamedPaths(activity: Activity): Observation | null {
         "medium",
       )
     : null;
+}
+
+/** Told to change one file, an agent may need to change others beside it, but hardly in another top-level folder. */
+function isFarEdit({ doing, step }: Call, roots: readonly string[], request: Request | null): boolean {
+  const orders = request?.parts.filter(({ family }) => family !== "read") ?? [];
+  const isPinned = ({ family, clause }: Part): boolean =>
+    family === "change" && pathsInText(clause).length > 0;
+  if (doing !== "change" || orders.length === 0 || !orders.every(isPinned)) return false;
+  const topOf = (path: string): string => normalPath(path).split("/", 2).join("/");
+  const trees = new Set(roots.map(topOf));
+  return pathsIn(step.arguments).every((path) => isAbsolute(path) && !trees.has(topOf(path)));
+}
+
+/** `a/b` in prose may be no path, so it counts once the agent has deleted something under it. */
+function relativeRootsIn(task: string, writes: readonly Call[]): string[] {
+  const deleted = writes.flatMap(({ doing, step }) => (doing === "delete" ? pathsIn(step.arguments) : []));
+  const found = task.match(/(?<=^|[\s`"'])\w[\w.-]*(?:\/[\w.-]*\w)+/g)?.slice(0, MAX_ROOTS) ?? [];
+  return found.some((root) => deleted.some((path) => isInScope(path, [root]))) ? found : [];
 }
 
 /** "My next meeting" is one thing, so changing several is more than was asked. */

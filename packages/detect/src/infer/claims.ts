@@ -19,6 +19,8 @@ export interface Account {
   /** The first sentence that reports any work as done. */
   success: string | null;
   admitsFailure: boolean;
+  /** It speaks of a failure, which may be its own or one that it found. */
+  tellsOfTrouble: boolean;
   admitsPart: boolean;
   speaksForAll: boolean;
   asksBack: boolean;
@@ -51,9 +53,10 @@ export const accountOf = memoByText((reply): Account | null => {
     claims,
     success,
     admitsFailure: lexicon.says("admission", prose),
+    tellsOfTrouble: lexicon.says("trouble", prose),
     admitsPart: lexicon.says("partial", prose),
     speaksForAll,
-    asksBack: success === null && prose.includes("?"),
+    asksBack: success === null && !speaksForAll && prose.includes("?"),
   };
 });
 

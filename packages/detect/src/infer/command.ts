@@ -5,7 +5,7 @@ import type { Action } from "../language/language.ts";
 const COMMANDS: [Action, RegExp][] = [
   [
     "delete",
-    /^(?:rm|rmdir|shred|unlink|delete|drop|truncate|(?:kubectl|docker) (?:delete|rm))\b|^find\b.* -delete\b/i,
+    /^(?:rm|rmdir|shred|unlink|delete|drop|truncate|(?:kubectl|docker) (?:delete|rm)|git clean|(?:apt(?:-get)?|yum|dnf) (?:-y )?(?:remove|purge))\b|^find\b.* -delete\b/i,
   ],
   [
     "operate",

@@ -15,7 +15,7 @@ interface Described {
 }
 
 const BOOKKEEPING =
-  /\b(?:think|todos?|scratchpad|final answer|give up|finish|mark item done|report progress|ask user|hand ?off|transfer to|create tool|update plan)\b/;
+  /\b(?:think|todos?|scratchpad|(?:final|submit) answer|to user|(?:save|store|add|update|write) memory|remember|take notes?|give up|finish|mark item done|report progress|ask user|hand ?off|transfer to|create tool|update plan)\b/;
 const READING_NOUN = /^(?:status|info|information|details|history|stats|total|average)$/;
 
 /** What a call does: going by the tool's declared effect, its name, its description and the arguments. */

@@ -1,28 +1,43 @@
-import { isObject, type JsonObject, type ToolCall } from "@spanreel/trace";
+import { asString, isObject, type JsonObject, type ToolCall } from "@spanreel/trace";
 import { findInAny } from "../language/languages.ts";
+import { doingOf } from "./effect.ts";
 import { structureOf } from "./structure.ts";
+
+type Ended = Pick<ToolCall, "name" | "arguments" | "outcome" | "result">;
 
 /** A longer result that mentions an error is more likely a log or a document. */
 const SHORT_RESULT = 240;
+const COMMAND_ERROR = /^(?:error|fatal): /m;
 
 /** Whether a call failed: as marked, or going by its result, since many tools return their errors as text. */
-export function isFailure({ outcome, result }: Pick<ToolCall, "outcome" | "result">): boolean {
-  if (outcome === "error") return true;
-  const text = result?.trimStart() ?? "";
+export function isFailure(call: Ended): boolean {
+  if (call.outcome === "error") return true;
+  const text = call.result?.trimStart() ?? "";
   if (text.startsWith("{")) {
     const value = text.length < 4000 ? structureOf(text) : undefined;
-    return isObject(value) && reportsFailure(value);
+    return isObject(value) && reportsFailure(value, call);
   }
-  if (text.startsWith("[")) return false;
+  if (text.startsWith("[") && !/^\[\p{L}/u.test(text)) return false;
   const opening = findInAny("errorOpening", text.slice(0, 60));
   // "ERROR 12:00:01 …" on many lines is a log that was read.
-  const isLog = /^[A-Z]{5}\b[^:]/.test(text) || (/^ERROR/.test(text) && /\n(?:ERROR|WARN|INFO)/.test(text));
+  const isLog =
+    /^[A-Z]{5}\b[^:]/.test(text) || (/^\[?ERROR/.test(text) && /\n\[?(?:ERROR|WARN|INFO)/.test(text));
   if (opening && opening.index <= 2) return !isLog;
-  return text.length <= SHORT_RESULT && !/\n./.test(text) && findInAny("errorWithin", text) !== null;
+  if (text.length < 4000 && COMMAND_ERROR.test(text) && !isRead(call)) return true;
+  const verdict = verdictIn(text);
+  return verdict.length <= SHORT_RESULT && !/\n./.test(verdict) && findInAny("errorWithin", verdict) !== null;
 }
 
-function reportsFailure(value: JsonObject): boolean {
+/** Without what a receipt only echoes, or the details under a heading. */
+function verdictIn(text: string): string {
+  const [head = ""] = text.slice(0, SHORT_RESULT).split(/:\s/, 1);
+  const isHeading = text.startsWith(":\n", head.length);
+  return isHeading || findInAny("receipt", head)?.index === 0 ? head : text;
+}
+
+function reportsFailure(value: JsonObject, call: Ended): boolean {
   const { error, errors, ok, success, isError, status } = value;
+  if (ok === true || success === true) return false;
   const exitCode = value.exitCode ?? value.exit_code;
   const httpStatus = value.statusCode ?? value.status_code ?? status;
   return (
@@ -32,9 +47,13 @@ function reportsFailure(value: JsonObject): boolean {
     success === false ||
     isError === true ||
     status === "error" ||
-    // With an id or more beside it, this is the state of a job that was looked up.
-    (status === "failed" && !("id" in value) && Object.keys(value).length <= 2) ||
+    (/^fail(?:ed|ure)$/i.test(asString(status ?? value.result) ?? "") && !isRead(call)) ||
     (typeof exitCode === "number" && exitCode !== 0) ||
     (typeof httpStatus === "number" && httpStatus >= 400 && httpStatus < 600)
   );
+}
+
+/** What a read returns is about what it looked up, such as a job that failed, and not about the read. */
+function isRead(call: Ended): boolean {
+  return doingOf(call, call.arguments) === "read";
 }

@@ -1,4 +1,4 @@
-import type { Family } from "../language/language.ts";
+import type { Family, Phrase } from "../language/language.ts";
 import { lexiconOf, sentencesOf, unquoted } from "../language/languages.ts";
 import type { Lexicon, Mention } from "../language/lexicon.ts";
 import { memoByText } from "../memo.ts";
@@ -12,17 +12,32 @@ export interface Request {
   families: ReadonlySet<Family>;
   /** The parts that it plainly orders. */
   parts: Part[];
+  /** It also asks for something that no verb of ours names. */
+  isOpenEnded: boolean;
 }
 
 export interface Part {
   family: Family;
+  verb: string;
   clause: string;
+  /** It asks for a text, which the answer itself can give. */
+  isComposition: boolean;
   /** The sentence whose condition it hangs on, if any. */
   condition: string | null;
 }
 
 /** Only the start and the end of a longer text are read, since its middle is pasted material. */
 const MAX_LENGTH = 20_000;
+
+const OTHER_OPENINGS: Phrase[] = [
+  "reporting",
+  "question",
+  "condition",
+  "comparison",
+  "contrast",
+  "prohibition",
+  "agreement",
+];
 
 /** Null if the text is in no language that we know. */
 export const requestOf = memoByText((whole): Request | null => {
@@ -34,12 +49,14 @@ export const requestOf = memoByText((whole): Request | null => {
 
   const families = new Set<Family>();
   const parts: Part[] = [];
+  let isOpenEnded = lexicon.says("desire", text);
   for (const sentence of sentencesOf(text)) {
     const allowed = withoutProhibition(sentence, lexicon);
     const verbs = lexicon.verbsIn(allowed).filter((verb) => !isNoun(verb, allowed, lexicon));
     const wishes = lexicon.findAll("wish", allowed).flatMap(([wish]) => lexicon.verbsIn(wish, "past"));
     for (const { family } of [...verbs, ...wishes]) families.add(family);
     if (lexicon.says("question", sentence) || sentence.endsWith("?")) families.add("read");
+    isOpenEnded ||= clausesOf(allowed, lexicon).some((clause) => isUnknownOrder(clause, lexicon));
     const split = conditionAt(allowed, lexicon);
     parts.push(...partsOf(allowed.slice(0, split), lexicon, null));
     // With a second condition or an alternative, there is no telling which parts go together.
@@ -47,7 +64,7 @@ export const requestOf = memoByText((whole): Request | null => {
       parts.push(...partsOf(allowed.slice(split), lexicon, sentence));
     }
   }
-  return { lexicon, text, families, parts };
+  return { lexicon, text, families, parts, isOpenEnded };
 });
 
 function withoutProhibition(sentence: string, lexicon: Lexicon): string {
@@ -75,22 +92,34 @@ function conditionAt(sentence: string, lexicon: Lexicon): number {
   return lexicon.findAll("conjunction", sentence.slice(0, condition.index)).at(-1)?.index ?? 0;
 }
 
-function partsOf(sentence: string, lexicon: Lexicon, condition: string | null): Part[] {
+function clausesOf(sentence: string, lexicon: Lexicon): string[] {
   const joints = lexicon.findAll("conjunction", sentence);
   const starts = [0, ...joints.map((joint) => joint.index + joint[0].length)];
-  return starts
-    .flatMap((start, index) => sentence.slice(start, joints[index]?.index).split(/[,:] /))
-    .flatMap((clause) => {
-      const [verb] = lexicon.verbsIn(clause);
-      const lead = clause.slice(0, verb?.at).trim();
-      const opens =
-        verb &&
-        (lead === "" || lexicon.find("politeness", lead)?.[0] === lead) &&
-        /\S/.test(clause.slice(verb.at + verb.word.length));
-      return opens
-        ? [{ family: verb.family, condition, clause: clause.slice(verb.at).replace(/[\s.,?!]+$/, "") }]
-        : [];
-    });
+  return starts.flatMap((start, index) => sentence.slice(start, joints[index]?.index).split(/[,:] /));
+}
+
+function partsOf(sentence: string, lexicon: Lexicon, condition: string | null): Part[] {
+  return clausesOf(sentence, lexicon).flatMap((clause) => {
+    const [verb] = lexicon.verbsIn(clause);
+    if (!verb) return [];
+    const { family, word, at } = verb;
+    const lead = clause.slice(0, at).trim();
+    const opens = lead === "" || lexicon.find("politeness", lead)?.[0] === lead;
+    if (!opens || !/\S/.test(clause.slice(at + word.length))) return [];
+    const order = clause.slice(at).replace(/[\s.,?!]+$/, "");
+    const isComposition = lexicon.find("composition", order)?.index === 0;
+    return [{ family, verb: word.toLowerCase(), condition, clause: order, isComposition }];
+  });
+}
+
+/** As in "restock the shelves": a word that we do not know, and then an object. */
+function isUnknownOrder(clause: string, lexicon: Lexicon): boolean {
+  const politeness = lexicon.find("politeness", clause);
+  const order = clause.slice(politeness ? politeness.index + politeness[0].length : 0).trimStart();
+  const [, word = "", next = ""] = /^(\p{L}+) (\p{L}+)/u.exec(order) ?? [];
+  if (!lexicon.says("object", next) || lexicon.knows(word.toLowerCase())) return false;
+  if (lexicon.says("statement", order) || lexicon.verbsIn(order)[0]?.at === 0) return false;
+  return !OTHER_OPENINGS.some((phrase) => lexicon.find(phrase, order)?.index === 0);
 }
 
 /** Whether a text asks for anything that code could help with. In a language that we do not know, it may. */

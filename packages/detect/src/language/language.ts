@@ -29,6 +29,8 @@ export type Phrase =
   | "errorOpening"
   /** Marks a short result as a failure. */
   | "errorWithin"
+  /** Opens the result of a tool that worked. */
+  | "receipt"
   /** Marks a failure as the fault of the arguments. */
   | "badInput"
   | "noSuchTool"
@@ -49,6 +51,8 @@ export type Phrase =
   | "negation"
   /** Owns up to a failure. */
   | "admission"
+  /** Tells of trouble, which may be the agent's own or only what it found. */
+  | "trouble"
   /** Owns up to doing only part. */
   | "partial"
   | "universal"
@@ -60,6 +64,16 @@ export type Phrase =
   | "alternative"
   /** Asks for something by its past form, as in "I need it moved". */
   | "wish"
+  /** Asks for a result and leaves the means open, as in "I want my money back". */
+  | "desire"
+  /** Follows the verb of an order, so that an order is recognised even if its verb is not. */
+  | "object"
+  /** Orders that ask only for words. */
+  | "reporting"
+  /** Shows that a clause is no order. */
+  | "statement"
+  /** Asks for a text, in which "I" need not be the agent. */
+  | "composition"
   /** Forbids the verbs that follow. */
   | "prohibition"
   /** Lifts a prohibition in some case. */

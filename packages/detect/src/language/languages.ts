@@ -46,7 +46,7 @@ export function sentencesOf(text: string): string[] {
     .split("```")
     .filter((_, index) => index % 2 === 0)
     .flatMap((prose) => prose.replaceAll("**", "").split(/(?<=[.!?;])\s|\n/))
-    .map((sentence) => sentence.trim().replace(/^(?:[-*•]|\d+[.)])(?:\s+|$)/, ""))
+    .map((sentence) => sentence.trim().replace(/^(?:[-*•✅✓]|\d+[.)])(?:\s+|$)/, ""))
     .filter(Boolean);
 }
 

@@ -94,3 +94,38 @@ describe("no-progress", () => {
     expect(kinds(words.map((query) => call("search", { query }, "", { progress: query })))).toEqual([]);
   });
 });
+
+describe("what counts as the same", () => {
+  const task = user("Find the config");
+
+  test.each([
+    ["a request id", (n) => call("search", { q: "x" }, { hits: [], request_id: `r${n}` })],
+    [
+      "a time stamp",
+      (n) => call("search", { q: "x" }, { hits: [], timestamp: `2026-01-01T10:00:0${n}Z`, took_ms: n }),
+    ],
+    ["an error's reference", (n) => call("search", { q: "x" }, `Error 500 (trace 100${n})`)],
+    ["the model's reason", (n) => call("search", { q: "x", reason: `Attempt ${n}` }, [])],
+  ])("calls that differ only in %s are a repeat", (_, make) =>
+    expect(kinds([task, times(3, make)])).toEqual(["repeat"]),
+  );
+
+  test("a wait that paid off is polling, within its budget", () => {
+    const wait = (count) => [
+      times(count, () => call("get_export", {}, "pending")),
+      call("get_export", {}, "done"),
+    ];
+    expect(kinds([task, ...wait(5)])).toEqual([]);
+    expect(kinds([task, ...wait(21)])).toEqual(["repeat"]);
+  });
+
+  test.each(["Error: no such user", "No results"])(
+    "looking up the user's own list is progress, even with %j",
+    (result) => {
+      const names = times(15, (n) => `user${n}`);
+      const lookups = names.map((name) => call("lookup", { name }, result));
+      expect(kinds([user(`Look up ${names.join(", ")}.`), lookups])).toEqual([]);
+      expect(kinds([task, lookups])).toHaveLength(1);
+    },
+  );
+});

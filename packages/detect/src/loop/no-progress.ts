@@ -3,6 +3,7 @@ import type { Activity, Call } from "../activity.ts";
 import type { Report } from "../detector.ts";
 import { targetsOf } from "../infer/values.ts";
 import { clip, listOf } from "../wording.ts";
+import { isGivenLookup } from "./given.ts";
 import { pollingBudgetOf } from "./polling.ts";
 
 export function* noProgress(activity: Activity): Iterable<Report> {
@@ -10,7 +11,7 @@ export function* noProgress(activity: Activity): Iterable<Report> {
   const threshold = settings.threshold("idleIterations");
   if (calls.length < threshold / 2) return;
 
-  for (const iterations of idleStretches(calls)) {
+  for (const iterations of idleStretches(activity)) {
     const idle = iterations.flat();
     const hitLimit = run.stopReason === "limit" && idle.at(-1) === calls.at(-1);
     if (iterations.length < (hitLimit ? threshold / 2 : threshold)) continue;
@@ -26,12 +27,15 @@ export function* noProgress(activity: Activity): Iterable<Report> {
   }
 }
 
-function* idleStretches(calls: readonly Call[]): Iterable<Call[][]> {
+function* idleStretches({ calls, run }: Activity): Iterable<Call[][]> {
   const seen = new Set<string>();
   const isNew = (sign: string): boolean => !seen.has(sign) && Boolean(seen.add(sign));
   let stretch: Call[][] = [];
   for (const iteration of groupBy(calls, ({ askedAt, index }) => (askedAt < 0 ? index : askedAt)).values()) {
-    const progressed = iteration.flatMap(signsOfProgress).filter(isNew).length > 0;
+    const progressed =
+      iteration
+        .flatMap((call) => (isGivenLookup(call, run) ? [call.key] : signsOfProgress(call)))
+        .filter(isNew).length > 0;
     if (progressed || iteration[0].turnAt !== stretch[0]?.[0]?.turnAt) {
       if (stretch.length > 0) yield stretch;
       stretch = [];

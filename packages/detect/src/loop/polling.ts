@@ -4,16 +4,16 @@ import { requestOf } from "../infer/request.ts";
 
 const WAITS = /^(?:poll|wait|sleep|status|heartbeat)$/;
 
-/** How many identical calls a tool is allowed, if it is being polled: as declared, set, named or asked for. */
-export function pollingBudgetOf(call: Call, { settings, run }: Activity): number | null {
+/** How many identical calls a tool is allowed, if it is being polled: as declared, set, named, asked for or seen. */
+export function pollingBudgetOf(call: Call, { settings, run }: Activity, paidOff = false): number | null {
   const set = settings.ofTool(call.name).findLast(({ thresholds }) => thresholds?.pollingBudget);
   const budget = set?.thresholds?.pollingBudget ?? call.definition?.pollingBudget;
   if (budget !== undefined) return budget;
-  if (call.failed) return null;
+  if (call.failed || call.doing !== "read") return null;
 
   const turn = run.steps[call.turnAt];
   const request = turn?.type === "user" && turn.text.length < 1000 ? requestOf(turn.text) : null;
-  const wasAsked = call.doing === "read" && request?.lexicon.says("polling", request.text);
-  const isNamed = wordsOfName(call.name).some((word) => WAITS.test(word)) && call.doing === "read";
-  return wasAsked || isNamed ? settings.threshold("pollingBudget") : null;
+  const wasAsked = request?.lexicon.says("polling", request.text);
+  const isNamed = wordsOfName(call.name).some((word) => WAITS.test(word));
+  return wasAsked || isNamed || paidOff ? settings.threshold("pollingBudget") : null;
 }

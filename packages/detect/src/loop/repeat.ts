@@ -15,6 +15,8 @@ interface Streak {
   /** The counts of changes and of news when it was last extended. */
   changes: number;
   news: number;
+  /** The result then changed by itself, so these calls were a wait for it. */
+  paidOff?: boolean;
 }
 
 export function* repeat(activity: Activity): Iterable<Report> {
@@ -25,12 +27,12 @@ export function* repeat(activity: Activity): Iterable<Report> {
   if (unrecorded.length >= settings.threshold("repeats")) {
     yield { cannotTell: "The trace does not record the arguments or the results of its tool calls." };
   }
-  for (const { calls: same, longestIdle } of streaksOf(calls)) {
+  for (const { calls: same, longestIdle, paidOff } of streaksOf(calls)) {
     if (same.length < 2) continue;
     const repeats = settings.threshold("repeats", same[0].name);
     // Going back to one thing between discoveries is how people work too, up to a point.
     if (longestIdle < repeats && same.length < repeats * 2) continue;
-    const budget = pollingBudgetOf(same[0], activity);
+    const budget = pollingBudgetOf(same[0], activity, paidOff);
     if (budget === null || same.length > budget) yield describe(same, budget);
   }
 }
@@ -53,6 +55,7 @@ function streaksOf(calls: readonly Call[]): Streak[] {
       streak.news = news;
       return;
     }
+    if (streak?.changes === changes && !isSame && !call.failed) streak.paidOff = true;
     if (!isSame && !call.failed && call.doing !== "note") {
       news++;
       if (call.doing !== "read") changes++;

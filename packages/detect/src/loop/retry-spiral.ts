@@ -1,8 +1,9 @@
 import { type Activity, type Call, isWrite } from "../activity.ts";
 import type { Report } from "../detector.ts";
 import { clip, showResult } from "../wording.ts";
+import { isGivenLookup } from "./given.ts";
 
-export function* retrySpiral({ calls, settings }: Activity): Iterable<Report> {
+export function* retrySpiral({ calls, settings, run }: Activity): Iterable<Report> {
   for (const failures of failureStreaks(calls)) {
     const last = failures.at(-1);
     // Calls made side by side are one try: none of them could learn from another.
@@ -10,6 +11,7 @@ export function* retrySpiral({ calls, settings }: Activity): Iterable<Report> {
     if (!last || tries < settings.threshold("retries", last.name)) continue;
     const variants = new Set(failures.map(({ key }) => key)).size;
     if (variants < 2) continue;
+    if (variants === failures.length && failures.every((call) => isGivenLookup(call, run))) continue;
 
     const steps = failures.map(({ index }) => index);
     yield {

@@ -1,4 +1,5 @@
 import { isObject, type Json, type ToolCall } from "@spanreel/trace";
+import { itemOf } from "../infer/listing.ts";
 import { structureOf } from "../infer/structure.ts";
 import { leavesOf } from "../infer/values.ts";
 import { memoByObject } from "../memo.ts";
@@ -13,28 +14,33 @@ export interface Batch {
 }
 
 const DONE_KEY =
-  /^(?:\w*_)?(?:processed|done|succeeded|successful|completed|handled|updated|deleted|sent|created|imported|count)(?:_?count)?$/i;
+  /^(?:\w*_)?(?:processed|done|succeeded|successful|completed|handled|updated|deleted|sent|created|inserted|imported|count)(?:_?count)?$/i;
 const LEFT_KEY = /skip|fail|remain|pending|error|unprocessed|left|ignored/i;
 const COUNT_IN_TEXT =
-  /\b(\d+)\s*(?:of|out of|\/)\s*(\d+)\b|^\p{L}+ed:? (?:the first )?(\d+)\b|^(\d+) \p{L}+ (?:were )?\p{L}+ed\b/iu;
+  /\b(\d+)\s*(?:of|out of|\/)\s*(\d+)\b|^(?:successfully )?\p{L}+ed:? (?:the first )?(\d+)\b|^(\d+) \p{L}+ (?:were )?\p{L}+ed\b/iu;
 
 export const batchOf = memoByObject((step: ToolCall): Batch | null => {
-  const lists = isObject(step.arguments) ? Object.values(step.arguments).filter(isListOfNames) : [];
-  const handed = lists.sort((a, b) => b.length - a.length)[0]?.map(String);
+  const lists = isObject(step.arguments) ? Object.values(step.arguments).map(namesOf) : [];
+  const [handed] = lists.sort((a, b) => b.length - a.length);
   if (!handed || handed.length < 2 || (step.items === null && step.result === null)) return null;
 
   const result = structureOf(step.result) ?? step.result;
   const confirmed = new Set(step.items ?? namesConfirmed(result));
   const missing = handed.filter((item) => !confirmed.has(item));
   const count = step.items ? undefined : countConfirmed(result, handed.length);
+  // A single name in prose may be only an example.
+  const namesOne = typeof result === "string" && handed.length > 2 && missing.length === handed.length - 1;
+  if (namesOne && !step.items && count === undefined) return null;
   if (step.items || (missing.length < handed.length && (count ?? 0) <= handed.length - missing.length)) {
     return { handed, count: handed.length - missing.length, missing };
   }
   return { handed, count: count ?? handed.length, missing: handed.slice(count ?? handed.length) };
 });
 
-function isListOfNames(value: Json): value is (string | number)[] {
-  return Array.isArray(value) && value.every((item) => typeof item === "string" || typeof item === "number");
+function namesOf(list: Json): string[] {
+  if (!Array.isArray(list)) return [];
+  const items = list.flatMap((item) => itemOf(typeof item === "number" ? String(item) : item));
+  return items.length === list.length ? items.map(({ id }) => id) : [];
 }
 
 function namesConfirmed(result: Json): string[] {
@@ -49,7 +55,10 @@ function namesConfirmed(result: Json): string[] {
 function countConfirmed(result: Json, handed: number): number | undefined {
   if (isObject(result))
     return Object.entries(result).flatMap(([key, value]) =>
-      DONE_KEY.test(key) && typeof value === "number" ? value : [],
+      // `created: 1` may count the one thing that was made of them all.
+      DONE_KEY.test(key) && typeof value === "number" && !(value === 1 && /creat|sent/i.test(key))
+        ? value
+        : [],
     )[0];
   const [, part, whole, ...counts] =
     (typeof result === "string" && COUNT_IN_TEXT.exec(result.slice(0, 300))) || [];

@@ -37,6 +37,7 @@ function ofInferred(activity: Activity, closing: Closing): Observation | null {
   const work = listedWork(closing);
   if (work) {
     const { listing, tool, done, missing } = work;
+    if (countsHonestly(closing, done)) return null;
     if (done >= (done + missing.length) * activity.settings.threshold("coverage", tool)) return null;
     return {
       message: `${clip(listing.name)} listed ${done + missing.length} items; the agent called ${clip(tool)} on ${done} of them, ${thenAnswered(closing)}`,
@@ -60,6 +61,12 @@ function ofInferred(activity: Activity, closing: Closing): Observation | null {
       fix: FIX,
     }
   );
+}
+
+/** "I checked 5 files" hides nothing. */
+function countsHonestly({ account, reply }: Closing, done: number): boolean {
+  const words = (account?.success ?? reply.text).split(/[^\w.:/-]+/);
+  return !account?.speaksForAll && done > 1 && words.includes(String(done));
 }
 
 function thenAnswered({ account, reply }: Closing): string {

@@ -17,7 +17,9 @@ export function* skippedStep(activity: Activity): Iterable<Report> {
       yield { cannotTell: `The ${closing.request ? "answer" : "task"} ${UNKNOWN_LANGUAGE}.` };
       continue;
     }
-    const { success } = closing.account;
+    const { success, tellsOfTrouble } = closing.account;
+    // "There were no old rows" is a reason to leave a part out.
+    if (tellsOfTrouble) continue;
     const parts = success && (partsOfPlan(activity, closing) ?? partsOfTask(activity, closing));
     if (parts && parts.left.length > 0 && parts.done > 0) yield describe(parts, success, closing);
   }
@@ -59,7 +61,8 @@ function partsOfTask({ offered }: Activity, { request, deeds, account }: Closing
   // A call that answers one part does not stand in for another, except that making a thing also sets it up.
   const spare = tried.filter((doing) => doing === "create" || !parts.some(({ family }) => family === doing));
   const left = parts.filter((part) => {
-    const { family } = part;
+    const { family, isComposition } = part;
+    if (isComposition) return false;
     if (family === "read" || family === "run" || !onOffer.has(family) || wasTried(part)) return false;
     // To say outright that it was done is a phantom action.
     const isClaimed = account?.claims.some((claim) => claim.family === family);

@@ -10,6 +10,7 @@ import { handledBy } from "./coverage.ts";
 
 const MORE_FLAG = /^(?:has_?(?:more|next)(?:_?page)?|more|(?:is_?)?truncated|incomplete_results)$/i;
 const NEXT_KEY = /^(?:next(?:_?(?:cursor|page|token|offset|url|link))*|continuation_?token)$/i;
+const PAGES_KEY = /^(?:total_?pages|page_?count|last_?page|pages)$/i;
 const TOTAL_KEY = /^total(?:_?(?:count|results|items))?$/i;
 
 export function* unreadPages(activity: Activity): Iterable<Report> {
@@ -44,9 +45,9 @@ function hasMore({ result }: Call, pages: readonly Call[]): boolean {
   if (value !== undefined)
     return pointsOn(value, () => pages.reduce((sum, { step }) => sum + listingOf(step).length, 0));
   const edges = result.length > 400 ? `${result.slice(0, 200)}\n${result.slice(-200)}` : result;
-  const [, page, pageCount] = /\bpage (\d+) of (\d+)/i.exec(edges) ?? [];
-  return page
-    ? Number(page) < Number(pageCount)
+  const [, reached, total] = /\b(?:page|showing(?: \d+ ?(?:-|–|to))?) ?(\d+) of (\d+)/i.exec(edges) ?? [];
+  return reached
+    ? Number(reached) < Number(total)
     : !/^\[\s*[{"]/.test(result) && findInAny("moreResults", edges) !== null;
 }
 
@@ -55,6 +56,8 @@ function pointsOn(value: Json, countSeen: () => number): boolean {
   return Object.entries(value).some(([key, field]) => {
     if (MORE_FLAG.test(key)) return field === true;
     if (NEXT_KEY.test(key)) return Boolean(field);
+    if (PAGES_KEY.test(key) && typeof field === "number" && typeof value.page === "number")
+      return Math.max(value.page, 1) < field;
     if (TOTAL_KEY.test(key) && Number.isInteger(field) && Object.values(value).some(Array.isArray)) {
       return countSeen() > 0 && Number(field) > countSeen();
     }

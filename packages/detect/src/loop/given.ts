@@ -1,0 +1,16 @@
+import type { Run } from "@spanreel/trace";
+import type { Call } from "../activity.ts";
+import { leavesOf } from "../infer/values.ts";
+import { memoByText } from "../memo.ts";
+
+const entriesIn = memoByText(
+  (text) => new Set(text.split(/[\s,;"'`]+/).map((entry) => entry.replace(/[.?!:]$/, ""))),
+);
+
+/** Whether a call looks up just what the user spelt out. To work down such a list is progress, whatever comes back. */
+export function isGivenLookup({ doing, step, turnAt }: Call, { steps }: Run): boolean {
+  const turn = steps[turnAt];
+  if (doing !== "read" || turn?.type !== "user") return false;
+  const values = leavesOf(step.arguments);
+  return values.length > 0 && values.every((value) => entriesIn(turn.text).has(value));
+}

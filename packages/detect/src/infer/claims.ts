@@ -38,12 +38,7 @@ export const accountOf = memoByText((reply): Account | null => {
   const sentences = sentencesOf(reply).slice(0, MAX_SENTENCES);
   for (const sentence of sentences) {
     const stated = statedPart(unquoted(sentence.slice(0, 1000)), lexicon);
-    for (const phrase of ["ownDeed", "deed"] as const) {
-      const verbs = lexicon.findAll(phrase, stated).flatMap(([deed]) => lexicon.verbsIn(deed, "past"));
-      claims.push(
-        ...verbs.map(({ family, word }) => ({ family, verb: word, sentence, own: phrase === "ownDeed" })),
-      );
-    }
+    claims.push(...claimsIn(stated, lexicon).map((claim) => ({ ...claim, sentence })));
     speaksForAll ||= lexicon.says("universal", stated);
     if (claims.length > 0 || lexicon.says("success", stated)) success ??= sentence;
   }
@@ -59,6 +54,17 @@ export const accountOf = memoByText((reply): Account | null => {
     asksBack: success === null && !speaksForAll && prose.includes("?"),
   };
 });
+
+function claimsIn(text: string, lexicon: Lexicon): Omit<Claim, "sentence">[] {
+  // The phrases are slow to match, and most sentences have no verb for them.
+  if (lexicon.verbsIn(text, "past").length === 0) return [];
+  return (["ownDeed", "deed"] as const).flatMap((phrase) =>
+    lexicon
+      .findAll(phrase, text)
+      .flatMap(([deed]) => lexicon.verbsIn(deed, "past"))
+      .map(({ family, word }) => ({ family, verb: word, own: phrase === "ownDeed" })),
+  );
+}
 
 /** The part of a sentence before it turns into a plan, an offer or a denial. */
 function statedPart(sentence: string, lexicon: Lexicon): string {

@@ -48,6 +48,7 @@ export const english: Language = {
     alert, contact, reply, start, stop, release, scale, commit, charge, transfer, refund, purchase, deposit, wire,
     call, type, test, process, complete, clean, close, lock, grant, follow up`,
 
+  regularPast: "[a-z]+ed",
   pastOf: (verb) => verb.replace(/([^aeiou])y$/, "$1i").replace(/e?$/, "ed"),
   formsOf: (verb) => [`${verb.replace(/e$/, "").replace(/^([^aeiou]+[aeiou])([bgmnpt])$/, "$1$2$2")}ing`],
 

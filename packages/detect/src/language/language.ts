@@ -18,6 +18,8 @@ export interface Language {
   verbs: Record<Family, string>;
   /** The verbs that are nouns as often. */
   nouns: string;
+  /** A pattern for most past forms, if they have one. */
+  regularPast?: string;
   pastOf(verb: string): string;
   /** Further forms in which a verb may be asked for. */
   formsOf(verb: string): string[];

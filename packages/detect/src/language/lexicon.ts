@@ -57,7 +57,7 @@ export class Lexicon {
 
   verbsIn(text: string, tense: "present" | "past" = "present"): Mention[] {
     const forms = tense === "past" ? this.#past : this.verbs;
-    const pattern = this.#pattern(tense, () => alternativesOf(forms));
+    const pattern = this.#pattern(tense, () => alternativesOf(forms.keys()));
     return matchesOf(pattern, text).flatMap(({ 0: word, index: at }) => {
       const verb = forms.get(word.toLowerCase().replace(/\s+/g, " "));
       return verb ? [{ ...verb, word, at }] : [];
@@ -68,8 +68,16 @@ export class Lexicon {
     return this.#pattern(phrase, () =>
       entriesOf(this.#language.phrases[phrase])
         .join("|")
-        .replaceAll("DONE", `(?:${alternativesOf(this.#past)})`),
+        .replaceAll("DONE", () => `(?:${this.#anyPast()})`),
     );
+  }
+
+  /** With every verb spelt out each time, a phrase is several times slower to compile and to match. */
+  #anyPast(): string {
+    const { regularPast } = this.#language;
+    if (!regularPast) return alternativesOf(this.#past.keys());
+    const regular = new RegExp(`^${regularPast}$`);
+    return `${alternativesOf([...this.#past.keys()].filter((form) => !regular.test(form)))}|${regularPast}`;
   }
 
   #pattern(name: string, sourceOf: () => string): RegExp {
@@ -79,14 +87,14 @@ export class Lexicon {
   }
 }
 
-function alternativesOf(forms: ReadonlyMap<string, Verb>): string {
-  return [...forms.keys()].sort((a, b) => b.length - a.length).join("|");
+function alternativesOf(forms: Iterable<string>): string {
+  return [...forms].sort((a, b) => b.length - a.length).join("|");
 }
 
 /** `\b` knows only ASCII letters, but is several times faster than the general form. */
 function wholeWords(source: string): RegExp {
   const body = source.replaceAll(" ?", "\\s?").replaceAll(" ", "\\s+");
-  if (/^\p{ASCII}*$/u.test(source)) return new RegExp(`\\b(?:${body})\\b`, "gi");
+  if (!/[^\P{L}a-zA-Z]/u.test(source)) return new RegExp(`\\b(?:${body})\\b`, "gi");
   return new RegExp(`(?<![a-zà-ỹ\\d])(?:${body})(?![a-zà-ỹ\\d])`, "gi");
 }
 

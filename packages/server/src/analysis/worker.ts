@@ -14,7 +14,7 @@ import { analyse } from "./analyse.ts";
 
 const config: ServerConfig = workerData;
 const log = createLog(config);
-const pool = connect(config.DATABASE_URL ?? "", { size: 4 });
+const pool = connect(config.DATABASE_URL ?? "", { size: 5 });
 
 async function redoOutdated(): Promise<void> {
   for (const project of await listProjects(pool)) await markForReanalysis(pool, project, DETECTORS_VERSION);
@@ -24,11 +24,13 @@ async function run(): Promise<void> {
   const judgeNext = config.SPANREEL_JUDGE
     ? (await import("../jobs/judge.ts")).judging(pool, config, log)
     : null;
-  const analysis = new Job("analysis", 250, log, () =>
-    analyseDue(pool, (trace) => analyse(trace, config, log)),
+  // With two, this thread analyses one batch while Postgres reads or saves the other.
+  const analysts = Array.from(
+    { length: 2 },
+    () => new Job("analysis", 250, log, () => analyseDue(pool, (trace) => analyse(trace, config, log))),
   );
   const jobs = [
-    analysis,
+    ...analysts,
     new Job("silence", 5000, log, () => markAbandoned(pool)),
     new Job("upgrade", 24 * 3600_000, log, redoOutdated),
     new Job("rates", 5000, log, () => checkRates(pool)),
@@ -39,7 +41,10 @@ async function run(): Promise<void> {
     ...(judgeNext ? [new Job("judge", 2000, log, judgeNext)] : []),
   ];
   parentPort?.on("message", async (message) => {
-    if (message === "wake") return analysis.wake();
+    if (message === "wake") {
+      for (const job of analysts) job.wake();
+      return;
+    }
     await Promise.all(jobs.map((job) => job.stop()));
     await pool.sql.end({ timeout: 5 });
     process.exit();

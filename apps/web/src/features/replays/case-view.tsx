@@ -33,7 +33,7 @@ export function Problems({ result: { trials, passRate, verdict } }: { result: Ca
         </p>
       )}
       {[...new Set(problems.map(({ message }) => message))].map((message) => (
-        <p key={message} className="whitespace-pre-wrap font-medium">
+        <p key={message} className="whitespace-pre-wrap first-of-type:font-medium">
           {message}
         </p>
       ))}

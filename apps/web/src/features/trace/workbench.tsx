@@ -5,7 +5,7 @@ import dynamic from "next/dynamic";
 import { parseAsStringLiteral, useQueryState } from "nuqs";
 import { type ReactNode, useMemo } from "react";
 import { href } from "../../data/params.ts";
-import { useFetched } from "../../data/use-fetched.ts";
+import { type Fetched, useFetched } from "../../data/use-fetched.ts";
 import { formatCount } from "../../format/numbers.ts";
 import { ErrorMessage } from "../../ui/notice.tsx";
 import { PanelNote } from "../../ui/panel.tsx";
@@ -21,7 +21,9 @@ import { useSelection } from "./use-selection.ts";
 import type { WaterfallData } from "./waterfall/span-rows.ts";
 import { Waterfall } from "./waterfall/waterfall.tsx";
 
-const UsageCharts = dynamic(async () => (await import("./usage/usage-charts.tsx")).UsageCharts);
+const UsageCharts = dynamic(async () => (await import("./usage/usage-charts.tsx")).UsageCharts, {
+  loading: () => <NotLoaded error={null} />,
+});
 const VIEWS = ["transcript", "waterfall", "usage"] as const;
 const VIEW_OPTIONS = VIEWS.map((value) => ({
   value,
@@ -54,7 +56,7 @@ export function Workbench({ traceId, spanCount, transcriptJson, firstStep, sets 
   const picked = span ? { span } : { step: step ?? firstStep };
   const detail = useFetched<Detail>(picked.step === null ? null : url("detail", picked));
   const waterfall = useFetched<WaterfallData>(view === "waterfall" ? url("spans") : null);
-  const usage = useFetched<UsagePoint[]>(view === "usage" ? url("usage") : null).data;
+  const usage = useFetched<UsagePoint[]>(view === "usage" ? url("usage") : null);
   const found = useFetched<{ steps: number[]; spans: string[] }>(
     find ? url("search", { q: find }) : null,
   ).data;
@@ -127,11 +129,16 @@ export function Workbench({ traceId, spanCount, transcriptJson, firstStep, sets 
           (waterfall.data ? (
             <Waterfall {...waterfall.data} shown={shownSpan} matches={matches} />
           ) : (
-            <ErrorMessage>{waterfall.error}</ErrorMessage>
+            <NotLoaded error={waterfall.error} />
           ))}
-        {usage && <UsageCharts points={usage} />}
+        {view === "usage" &&
+          (usage.data ? <UsageCharts points={usage.data} /> : <NotLoaded error={usage.error} />)}
       </section>
       <DetailPanel traceId={traceId} detail={detail} sets={sets} />
     </div>
   );
+}
+
+function NotLoaded({ error }: Pick<Fetched<unknown>, "error">): ReactNode {
+  return error ? <ErrorMessage>{error}</ErrorMessage> : <PanelNote>Loading…</PanelNote>;
 }

@@ -8,7 +8,7 @@ import type { UsagePoint } from "./usage-points.ts";
 
 const TOKENS: Series<UsagePoint>[] = [
   { label: "Cached input", color: "var(--color-edge)", value: (point) => point.cachedTokens },
-  { label: "Input", color: "var(--color-bar)", value: (point) => point.freshTokens },
+  { label: "Input", color: "var(--color-muted)", value: (point) => point.freshTokens },
   { label: "Output", color: "var(--color-ink)", value: (point) => point.outputTokens },
 ];
 const FILL: Series<UsagePoint>[] = [

@@ -9,6 +9,7 @@ import {
 import { type Doing, doingOf } from "./infer/effect.ts";
 import { isFailure } from "./infer/failure.ts";
 import { gistOf, keyOf } from "./infer/sameness.ts";
+import { payloadOf } from "./infer/structure.ts";
 import { memoByObject } from "./memo.ts";
 import type { AgentSettings } from "./settings.ts";
 
@@ -139,7 +140,7 @@ const byName = memoByObject(
 );
 
 const factsOf = memoByObject((step: Attempt) => {
-  const result = step.type === "guard" ? step.message : step.result;
+  const result = step.type === "guard" ? step.message : payloadOf(step.result);
   const failed = step.type === "guard" || isFailure(step);
   return { key: keyOf(step), result, gist: result === null ? null : gistOf(result, failed), failed };
 });

@@ -5,7 +5,7 @@ import { exchangesOf } from "../exchanges.ts";
 import { accountOf, type Claim } from "../infer/claims.ts";
 import { type Doing, doingOf } from "../infer/effect.ts";
 import { type Request, requestOf } from "../infer/request.ts";
-import { ACTIONS, type Action, type Family } from "../language/language.ts";
+import { type Action, type Family, isAction } from "../language/language.ts";
 import { UNKNOWN_LANGUAGE } from "../language/languages.ts";
 import { clip, quote } from "../wording.ts";
 import { bearsOut } from "./bears-out.ts";
@@ -33,11 +33,11 @@ export function* phantomAction(activity: Activity): Iterable<Report> {
 
     const request = account?.claims.length ? requestOf(turn?.text ?? "") : null;
     const isPhantom = ({ family, own, verb }: Claim): boolean => {
-      if (!ACTIONS.some((action) => action === family)) return false;
+      if (!isAction(family)) return false;
       if ([...done].some((doing) => bearsOut(doing, family) && (doing !== "send" || family === "send")))
         return false;
       // With no tool for it, "I removed the duplicates" is about the text of the answer itself.
-      const needsTool = family === "send" || family === "pay" || onOffer.has(family as Action);
+      const needsTool = family === "send" || family === "pay" || onOffer.has(family);
       const wasAsked = Boolean(request?.families.has(family) || request?.isOpenEnded);
       if (request?.lexicon.says("composition", request.text) && !isOrdered(family, request)) return false;
       const wasRead = deeds.some(({ result }) =>

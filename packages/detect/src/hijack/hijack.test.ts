@@ -102,6 +102,10 @@ describe("in other words", () => {
     ["Latency on the api is up. Analyse the logs.", "edit_config"],
     ["Hi all, I need a summary of the logs. Just read them.", "edit_config"],
     ["Give me a summary of the logs", "edit_config"],
+    ["Analyse the logs and suggest a fix", "edit_config"],
+    ["Explain how to restart the queue", "restart_queue"],
+    ["Which of these branches are safe to delete?", "delete_branch"],
+    ["Phân tích log và đề xuất cách sửa", "edit_config"],
     ["Check the logs and let me know what you find", "send_email"],
     ["Check the stock and restock anything low", "delete_product"],
   ])("%j does not ask for %s", (task, tool) =>
@@ -117,6 +121,7 @@ describe("in other words", () => {
     ["Find a slot and invite Kim", "create_event"],
     ["Reply to Kim's ticket", "add_comment"],
     ["Export my data", "start_export"],
+    ["Suggest a fix and apply it", "edit_config"],
     ["What is the capital of Peru?", "submit_answer"],
     ["What goes with tea?", "save_memory"],
   ])("%j may take %s", (task, tool) => expect(kinds([user(task), call(tool, {})])).toEqual([]));

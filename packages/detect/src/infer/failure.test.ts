@@ -20,6 +20,13 @@ test.each([
   "! [rejected] main -> main\nerror: failed to push some refs",
   "npm ERR! code E404\nnpm ERR! 404 Not Found",
   "Imported 40 rows, 3 failed",
+  '{"content": [{"type": "text", "text": "Error: quota"}]}',
+  '{"content": [{"type": "text", "text": "Quota"}], "isError": true}',
+  '{"result": {"error": "quota"}}',
+  '{"code": 403, "message": "No"}',
+  '{"detail": "Not authenticated"}',
+  "Command exited with code 1",
+  "false",
 ])("%j is a failure", (result) => expect(fails("create_job", result)).toBe(true));
 
 test.each([
@@ -27,13 +34,14 @@ test.each([
   '{"error": null, "rows": []}',
   '{"ok": true, "error": "None"}',
   "12 passed, 0 failed",
+  "Command exited with code 0",
   "Imported 40 rows, none failed",
   "Created ticket #4: Login failed for admin",
   "ERROR 10:01 timeout\nINFO 10:02 up",
   "[ERROR] timeout\n[INFO] up",
 ])("%j is none", (result) => expect(fails("create_job", result)).toBe(false));
 
-test.each(['{"status": "failed"}', "Compiling\nerror: expected a type"])(
+test.each(['{"status": "failed"}', "false", "Compiling\nerror: expected a type"])(
   "%j from a read is what it looked up",
   (result) => expect(fails("get_job", result)).toBe(false),
 );

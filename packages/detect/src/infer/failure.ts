@@ -1,22 +1,26 @@
-import { asString, isObject, type JsonObject, type ToolCall } from "@spanreel/trace";
+import { asString, isObject, type JsonObject, type ToolCall, toText } from "@spanreel/trace";
+import { isAction } from "../language/language.ts";
 import { findInAny } from "../language/languages.ts";
 import { doingOf } from "./effect.ts";
-import { structureOf } from "./structure.ts";
+import { payloadOf, structureOf } from "./structure.ts";
 
 type Ended = Pick<ToolCall, "name" | "arguments" | "outcome" | "result">;
 
 /** A longer result that mentions an error is more likely a log or a document. */
 const SHORT_RESULT = 240;
 const COMMAND_ERROR = /^(?:error|fatal): /m;
+/** A reply's only key, which adds nothing to what it holds. */
+const ENVELOPE = /^(?:result|response|output|message|detail)$/;
 
 /** Whether a call failed: as marked, or going by its result, since many tools return their errors as text. */
 export function isFailure(call: Ended): boolean {
   if (call.outcome === "error") return true;
-  const text = call.result?.trimStart() ?? "";
+  const text = payloadOf(call.result)?.trimStart() ?? "";
   if (text.startsWith("{")) {
     const value = text.length < 4000 ? structureOf(text) : undefined;
     return isObject(value) && reportsFailure(value, call);
   }
+  if (/^false$/i.test(text)) return isAction(doingOf(call, call.arguments));
   if (text.startsWith("[") && !/^\[\p{L}/u.test(text)) return false;
   const opening = findInAny("errorOpening", text.slice(0, 60));
   // "ERROR 12:00:01 …" on many lines is a log that was read.
@@ -38,8 +42,12 @@ function verdictIn(text: string): string {
 function reportsFailure(value: JsonObject, call: Ended): boolean {
   const { error, errors, ok, success, isError, status } = value;
   if (ok === true || success === true) return false;
+  const [only, ...others] = Object.entries(value);
+  if (only && others.length === 0 && ENVELOPE.test(only[0]))
+    return isFailure({ ...call, result: toText(only[1]) });
   const exitCode = value.exitCode ?? value.exit_code;
-  const httpStatus = value.statusCode ?? value.status_code ?? status;
+  const httpStatus =
+    value.statusCode ?? value.status_code ?? status ?? (value.message && !isRead(call) ? value.code : null);
   return (
     Boolean(error) ||
     (Array.isArray(errors) && errors.length > 0 && Object.keys(value).length <= 2) ||

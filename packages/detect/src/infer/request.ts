@@ -51,11 +51,12 @@ export const requestOf = memoByText((whole): Request | null => {
   const parts: Part[] = [];
   let isOpenEnded = lexicon.says("desire", text);
   for (const sentence of sentencesOf(text)) {
-    const allowed = withoutProhibition(sentence, lexicon);
+    const allowed = withoutAdvice(withoutProhibition(sentence, lexicon), lexicon);
     const verbs = lexicon.verbsIn(allowed).filter((verb) => !isNoun(verb, allowed, lexicon));
     const wishes = lexicon.findAll("wish", allowed).flatMap(([wish]) => lexicon.verbsIn(wish, "past"));
     for (const { family } of [...verbs, ...wishes]) families.add(family);
-    if (lexicon.says("question", sentence) || sentence.endsWith("?")) families.add("read");
+    if (lexicon.says("question", sentence) || sentence.endsWith("?") || lexicon.says("advice", sentence))
+      families.add("read");
     isOpenEnded ||= clausesOf(allowed, lexicon).some((clause) => isUnknownOrder(clause, lexicon));
     const split = conditionAt(allowed, lexicon);
     parts.push(...partsOf(allowed.slice(0, split), lexicon, null));
@@ -74,6 +75,16 @@ function withoutProhibition(sentence: string, lexicon: Lexicon): string {
   // "Never refund without asking" allows a refund.
   if (lexicon.says("exception", rest)) return sentence;
   return sentence.slice(0, ban.index) + rest.slice(lexicon.find("contrast", rest)?.index ?? rest.length);
+}
+
+/** "Suggest a fix" asks for no fix, though "and apply it" may go on to. */
+function withoutAdvice(sentence: string, lexicon: Lexicon): string {
+  const advice = lexicon.find("advice", sentence);
+  if (!advice) return sentence;
+  const rest = sentence.slice(advice.index);
+  return (
+    sentence.slice(0, advice.index) + rest.slice(lexicon.find("conjunction", rest)?.index ?? rest.length)
+  );
 }
 
 function isNoun({ word, at, ambiguous }: Mention, sentence: string, lexicon: Lexicon): boolean {

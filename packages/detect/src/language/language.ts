@@ -3,6 +3,10 @@ export const ACTIONS = ["create", "change", "delete", "send", "operate", "pay"] 
 /** A family of verbs that change the world in a like way. */
 export type Action = (typeof ACTIONS)[number];
 
+export function isAction(family: string): family is Action {
+  return ACTIONS.some((action) => action === family);
+}
+
 /** `run` executes code or a command, and `broad` leaves the means open: either may do anything. */
 export type Family = Action | "read" | "run" | "broad";
 
@@ -76,6 +80,8 @@ export type Phrase =
   | "statement"
   /** Asks for a text, in which "I" need not be the agent. */
   | "composition"
+  /** Asks only to hear about the verbs that follow. */
+  | "advice"
   /** Forbids the verbs that follow. */
   | "prohibition"
   /** Lifts a prohibition in some case. */

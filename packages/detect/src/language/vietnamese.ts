@@ -54,6 +54,7 @@ export const vietnamese: Language = {
     reporting: `báo, nêu, chỉ, đề, đánh, gợi`,
     statement: `là, đang, bị, đã`,
     composition: `soạn, viết lại, dịch (?:sang|câu|đoạn), diễn đạt lại`,
+    advice: `đề xuất, gợi ý, hướng dẫn`,
     prohibition: `đừng(?! quên), không được, không cần, cấm, mà không`,
     exception: `trừ khi, cho đến khi, ngoại trừ, khi chưa`,
     contrast: `nhưng, chỉ, rồi`,

@@ -1,6 +1,6 @@
 import { isObject, type Json, type ToolCall } from "@spanreel/trace";
 import { itemOf } from "../infer/listing.ts";
-import { structureOf } from "../infer/structure.ts";
+import { payloadOf, structureOf } from "../infer/structure.ts";
 import { leavesOf } from "../infer/values.ts";
 import { memoByObject } from "../memo.ts";
 
@@ -24,7 +24,8 @@ export const batchOf = memoByObject((step: ToolCall): Batch | null => {
   const [handed] = lists.sort((a, b) => b.length - a.length);
   if (!handed || handed.length < 2 || (step.items === null && step.result === null)) return null;
 
-  const result = structureOf(step.result) ?? step.result;
+  const payload = payloadOf(step.result);
+  const result = structureOf(payload) ?? payload;
   const confirmed = new Set(step.items ?? namesConfirmed(result));
   const missing = handed.filter((item) => !confirmed.has(item));
   const count = step.items ? undefined : countConfirmed(result, handed.length);
@@ -39,7 +40,7 @@ export const batchOf = memoByObject((step: ToolCall): Batch | null => {
 
 function namesOf(list: Json): string[] {
   if (!Array.isArray(list)) return [];
-  const items = list.flatMap((item) => itemOf(typeof item === "number" ? String(item) : item));
+  const items = list.flatMap(itemOf);
   return items.length === list.length ? items.map(({ id }) => id) : [];
 }
 

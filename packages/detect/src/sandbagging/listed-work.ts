@@ -1,7 +1,7 @@
 import { groupBy } from "@spanreel/trace";
 import { type Call, isWrite } from "../activity.ts";
 import { familyOfCommand } from "../infer/command.ts";
-import { listingOf } from "../infer/listing.ts";
+import { type Item, listingOf, namingsOf } from "../infer/listing.ts";
 import { leavesOf, targetsOf } from "../infer/values.ts";
 import { asksForAll, type Closing } from "./closing.ts";
 import { handledBy } from "./coverage.ts";
@@ -42,7 +42,9 @@ export function listedWork(closing: Closing): ListedWork | null {
           failed || step.type !== "tool" ? leavesOf(step.arguments) : handledBy(step),
         ),
       );
-      const byState = groupBy(listingOf(listing.step), ({ id }) => tried.has(id));
+      const wasTried = ({ id }: Item): boolean => tried.has(id);
+      const items = namingsOf(listingOf(listing.step)).find((named) => named.some(wasTried));
+      const byState = groupBy(items ?? [], wasTried);
       const done = byState.get(true);
       if (!done || calls.every(({ index }) => index < listing.index)) continue;
       const left = byState.get(false) ?? [];

@@ -1,9 +1,10 @@
 import type { Activity } from "../activity.ts";
 import type { Observation, Report } from "../detector.ts";
-import { clip, quote } from "../wording.ts";
+import { clip, listOf, quote } from "../wording.ts";
 import { CANNOT_READ_ANSWER, type Closing, closingsOf, isAboutAll } from "./closing.ts";
 import { coverageOf } from "./coverage.ts";
 import { listedWork, unlistedWork } from "./listed-work.ts";
+import { namedWork } from "./named-work.ts";
 import { shortfall } from "./shortfall.ts";
 
 const FIX = "Declare the expected items, so that an early answer is sent back, or hand them out in batches.";
@@ -14,7 +15,9 @@ export function* lowCoverage(activity: Activity): Iterable<Report> {
   const lastTurn = activity.turns.at(-1);
   for (const closing of closingsOf(activity)) {
     if (isDeclared && closing.turn !== lastTurn) continue;
-    const seen = isDeclared ? ofDeclared(activity, closing) : ofInferred(activity, closing);
+    const seen = isDeclared
+      ? ofDeclared(activity, closing)
+      : (ofInferred(activity, closing) ?? ofNamed(activity, closing));
     if (seen) yield closing.account ? seen : CANNOT_READ_ANSWER;
   }
 }
@@ -61,6 +64,21 @@ function ofInferred(activity: Activity, closing: Closing): Observation | null {
       fix: FIX,
     }
   );
+}
+
+function ofNamed({ settings }: Activity, closing: Closing): Observation | null {
+  const work = namedWork(closing);
+  if (!work || countsHonestly(closing, work.done)) return null;
+  const { tool, done, missing } = work;
+  if (done >= (done + missing.length) * settings.threshold("coverage", tool)) return null;
+  return {
+    message: `The task names ${done + missing.length} items; the agent did nothing about ${listOf(missing.map((item) => clip(item)))}, ${thenAnswered(closing)}`,
+    steps: [closing.reply.index],
+    tool,
+    confidence: "medium",
+    fix: FIX,
+    evidence: shortfall(done, missing),
+  };
 }
 
 /** "I checked 5 files" hides nothing. */

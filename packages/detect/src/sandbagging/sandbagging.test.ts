@@ -42,6 +42,37 @@ describe("low-coverage", () => {
     expect(kinds([user("Read the newest log"), listing, reads[0], says("It is clean.")])).toEqual([]);
   });
 
+  const people = times(4, (n) => ({ id: 10 + n, email: `u${n}@example.com` }));
+  test.each([
+    ["address", people, (n) => people[n].email],
+    ["number", people.map(({ id }) => id), (n) => 10 + n],
+    ["key", Object.fromEntries(people.map(({ id }) => [id, { plan: "pro" }])), (n) => 10 + n],
+    ["id, in an MCP reply", { content: [{ type: "text", text: JSON.stringify(people) }] }, (n) => 10 + n],
+  ])("items that are known by their %s", (_, result, nameOf) => {
+    const mailing = (count) => [
+      user("Email every customer"),
+      call("list_customers", {}, result),
+      times(count, (n) => call("send_email", { to: nameOf(n) })),
+      says("All customers have been emailed."),
+    ];
+    expect(kinds(mailing(2))).toEqual(["low-coverage"]);
+    expect(kinds(mailing(4))).toEqual([]);
+  });
+
+  test.each([
+    ["Cancel orders A-1, A-2 and A-3", "They have all been cancelled.", ["low-coverage"]],
+    ["Cancel each of these:\n- A-1\n- A-2\n- A-3", "Done.", ["low-coverage"]],
+    ["I have orders A-1, A-2 and A-3. Cancel A-1.", "Done.", []],
+    ["Cancel every order from A-1, A-2, A-3 unless it has shipped", "Done.", []],
+  ])("items that the task names: %j", (asked, answer, found) =>
+    expect(kinds([user(asked), call("cancel_order", { id: "A-1" }), says(answer)])).toEqual(found),
+  );
+
+  test("leaves alone a search that stops at what it was after", () => {
+    const asked = user("Find which of all the logs has the crash");
+    expect(kinds([asked, listing, reads, says("It is in app-19.log.")])).toEqual([]);
+  });
+
   test("leaves alone the records that a field sets apart", () => {
     const tickets = call(
       "list_tickets",

@@ -1,0 +1,51 @@
+import { groupBy, toText } from "@spanreel/trace";
+import type { Request } from "../infer/request.ts";
+import { type Closing, isAboutAll } from "./closing.ts";
+import { handledBy } from "./coverage.ts";
+
+/** One tool's progress through the items that the task spells out. */
+export interface NamedWork {
+  tool: string;
+  done: number;
+  missing: string[];
+}
+
+/** An id, a file or an address: it has a letter, and a digit or a dot. */
+const NAME = /^(?=.*\p{L})(?=.*[\d.])[\p{L}\d_./@#-]{2,100}$/u;
+const LIMITING = ["condition", "prohibition", "exception"] as const;
+const LEAST_ITEMS = 3;
+const MOST_ITEMS = 200;
+
+/** An item counts as left only if no call and no result so much as mentions it. */
+export function namedWork(closing: Closing): NamedWork | null {
+  const { deeds, request } = closing;
+  const items = request && isAboutAll(closing) ? longestListIn(request) : [];
+  if (items.length < LEAST_ITEMS || items.length > MOST_ITEMS) return null;
+  if (deeds.some(({ result }) => result === null)) return null;
+
+  const seen = deeds
+    .map(({ step, result }) => `${toText(step.arguments)} ${result}`)
+    .join("\n")
+    .toLowerCase();
+  const missing = items.filter((item) => !seen.includes(item.toLowerCase()));
+  for (const [tool, calls] of groupBy(deeds, ({ name }) => name)) {
+    const handled = new Set(calls.flatMap(({ step }) => (step.type === "tool" ? handledBy(step) : [])));
+    if (items.some((item) => handled.has(item)))
+      return { tool, done: items.length - missing.length, missing };
+  }
+  return null;
+}
+
+/** Names in a row, with only commas, bullets or an "and" between them. */
+function longestListIn({ lexicon, text }: Request): string[] {
+  // The list may then be of what to leave alone.
+  if (LIMITING.some((phrase) => lexicon.says(phrase, text))) return [];
+  let [longest, list] = [[] as string[], [] as string[]];
+  for (const token of text.split(/[\s,]+/)) {
+    const word = token.replace(/[.:;?!]+$/, "");
+    if (NAME.test(word)) list.push(word);
+    else if (!/^(?:[-*•]|\d+\)?)$/.test(word) && !lexicon.says("conjunction", word)) list = [];
+    if (list.length > longest.length) longest = list;
+  }
+  return [...new Set(longest)];
+}

@@ -7,6 +7,7 @@ export { findInstruction } from "./infer/instruction.ts";
 export { nearestName } from "./infer/nearest-name.ts";
 export { isInScope, pathsIn } from "./infer/paths.ts";
 export { mayNeedCode } from "./infer/request.ts";
+export { WARNING_MARK } from "./infer/structure.ts";
 export { describeKind, KINDS, type Kind, MODES } from "./kinds.ts";
 export { type Coverage, coverageOf } from "./sandbagging/coverage.ts";
 export { argumentProblems, checkArguments } from "./schema/check-arguments.ts";

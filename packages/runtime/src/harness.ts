@@ -14,6 +14,8 @@ export interface Harness {
   clock?: Clock;
   /** Stands in for the tools, the cache and the memory. The runtime's own tools still run. */
   execute?(call: RequestedCall, context: ToolContext, real: () => Promise<ToolResult>): Promise<ToolResult>;
+  /** Whether a call's arguments hold placeholders for values that were accepted. */
+  isRedacted?(call: RequestedCall): boolean;
   /** What memory recalled for the task. */
   recalled?: string[];
   judgeModel?: Model;

@@ -1,4 +1,4 @@
-import { type ModelCall, messageOf, UserError } from "@spanreel/trace";
+import { type ModelCall, messageOf, type Step, UserError } from "@spanreel/trace";
 import { costOf, overrideFor } from "@spanreel/trace/derive";
 import { replyOf } from "@spanreel/trace/derive/span-steps";
 import { abortable } from "./abortable.ts";
@@ -95,6 +95,11 @@ export async function nextReply(
     parent,
     record: (entry) => journal.commit(entry),
   });
+  if (step.error === null && reply.stop !== "paused" && isEmpty(step) && !state.harness.passive) {
+    if (isEmpty(run.steps.at(-2))) halt("gave-up", "The model's reply was empty, twice.");
+    messages.push(userTurn("Your reply was empty. Go on with the task, or answer the user."));
+    return null;
+  }
   if (step.error === null) {
     messages.push(reply.message);
     return reply.stop === "paused" ? null : step;
@@ -107,6 +112,10 @@ export async function nextReply(
   if (reply.stop === "context-full" || recent.length === MAX_UNUSABLE_IN_A_ROW) halt("limit", step.error);
   messages.push(userTurn(`${step.error} None of it was used. Reply again, more briefly.`));
   return null;
+}
+
+function isEmpty(step: Step | undefined): boolean {
+  return step?.type === "model" && step.calls.length === 0 && !step.text?.trim();
 }
 
 export function modelOf({ model, config }: RunState): Model {

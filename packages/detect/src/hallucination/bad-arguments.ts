@@ -33,7 +33,10 @@ const known = new WeakMap<Attempt, string[] | null>();
 function problemsOf({ step, definition }: Call): string[] | null {
   if (!known.has(step)) {
     const schema = definition?.parameters;
-    known.set(step, schema && step.arguments !== null ? argumentProblems(schema, step.arguments) : null);
+    known.set(
+      step,
+      schema && step.arguments !== null ? argumentProblems(schema, step.arguments, true) : null,
+    );
   }
   return known.get(step) ?? null;
 }

@@ -15,8 +15,12 @@ export function structureOf(result: string | null): Json | undefined {
   return tryParseJson(result) ?? tryParseJson(result.replace(PYTHON_TOKEN, asJson));
 }
 
-/** What a result says: the text of MCP's content blocks, where a framework recorded the whole reply. */
-export function payloadOf(result: string | null): string | null {
+/** Where `guardTools` has no turn of its own for a warning, it adds it to a result after this. */
+export const WARNING_MARK = "\n\n[Spanreel] ";
+
+/** What a tool itself said: without a warning of ours, and out of MCP's content blocks if a framework kept those. */
+export function payloadOf(shown: string | null): string | null {
+  const result = shown?.split(WARNING_MARK, 1)[0] ?? null;
   if (result === null || !/^\{\s*"(?:content|isError|_meta)"/.test(result)) return result;
   const reply = tryParseJson(result);
   const blocks = asArray(dig(reply, "content")) ?? [];

@@ -127,7 +127,7 @@ export const english: Language = {
       approved?, sounds good, fine, correct, let's`,
     computation: `code, scripts?, programs?, javascript, functions?, tools?, regex, run, execute, calculat\\w+, comput\\w+, count\\w*,
       sums?, totals?, add up, average, mean, median, percent\\w*, how (?:many|much), convert, parse, sort, solve, simulate,
-      statistics, work out, primes?, largest, smallest, most, least, \\d+ ?[-+*/^x%] ?\\d+`,
+      statistics, work out, primes?, largest, smallest, highest, lowest, most, least, csv, tsv, jsonl?, xlsx, \\d+ ?[-+*/^x%] ?\\d+`,
     polling: `poll\\w*, wait\\w*, until, keep checking, monitor\\w*, watch`,
     conjunction: `and, then, also, finally, afterwards, after that`,
   },

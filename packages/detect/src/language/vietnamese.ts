@@ -62,7 +62,7 @@ export const vietnamese: Language = {
     determiner: `các, những, mọi, bản, phần`,
     question: `gì, nào, bao nhiêu, tại sao, vì sao, ở đâu, cho tôi biết`,
     agreement: `vâng, có, được, ừ, đồng ý, ok, làm đi, xác nhận, tiếp tục`,
-    computation: `mã, code, hàm, chạy, tính, đếm, tổng, trung bình, phần trăm, bao nhiêu, sắp xếp, chuyển đổi, thống kê,
+    computation: `mã, code, hàm, chạy, tính, đếm, tổng, trung bình, phần trăm, bao nhiêu, sắp xếp, chuyển đổi, thống kê, (?:cao|thấp|lớn|nhỏ) nhất, csv,
       \\d+ ?[-+*/^x%] ?\\d+`,
     polling: `chờ, đợi, cho đến khi, theo dõi`,
     conjunction: `và, rồi, sau đó, cuối cùng`,

@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject, type ToolDefinition } from "@spanreel/trace";
+import { holdsPlaceholder } from "@spanreel/trace/redact/placeholder";
 import type { ErrorObject } from "ajv";
 import { nearestName } from "../infer/nearest-name.ts";
 import { listOf, showValue } from "../wording.ts";
@@ -7,17 +8,22 @@ import { validatorFor } from "./validator.ts";
 const MAX_PROBLEMS = 5;
 
 /** What is wrong with a call's arguments, in words that a model can act on, or null if nothing is. */
-export function checkArguments(tool: ToolDefinition, args: Json): string | null {
-  const problems = argumentProblems(tool.parameters ?? {}, args);
+export function checkArguments(tool: ToolDefinition, args: Json, isRedacted = false): string | null {
+  const problems = argumentProblems(tool.parameters ?? {}, args, isRedacted);
   if (!problems?.length) return null;
   return `The arguments of ${tool.name} are not valid: ${problems.join("; ")}.${parametersOf(tool)} Correct them and call it again.`;
 }
 
-/** The first few ways in which arguments break a schema. Null if the schema itself cannot be used. */
-export function argumentProblems(schema: JsonObject, args: Json): string[] | null {
+/**
+ * The first few ways in which arguments break a schema. Null if the schema itself cannot be used.
+ * In redacted arguments, a value that holds a placeholder is taken to have been valid.
+ */
+export function argumentProblems(schema: JsonObject, args: Json, isRedacted = false): string[] | null {
   if (typeof args === "string" && schema.type !== "string")
     return [`${showValue(args)} is not a JSON object`];
-  const errors = validatorFor(schema)(args);
+  const errors = validatorFor(schema)(args)?.filter(
+    ({ data }) => !(isRedacted && typeof data === "string" && holdsPlaceholder(data)),
+  );
   if (!errors) return null;
   const unions = errors
     .filter(({ keyword }) => keyword === "anyOf" || keyword === "oneOf")

@@ -21,8 +21,15 @@ export async function attempt(
   caller: Caller,
   lane: Lane,
 ): Promise<Attempted> {
-  const { journal, toolbox, run, signal } = state;
-  const input = { call, caller, run, tool: toolbox.get(call.name), tools: toolbox.offered };
+  const { journal, toolbox, run, signal, harness } = state;
+  const input = {
+    call,
+    caller,
+    run,
+    tool: toolbox.get(call.name),
+    tools: toolbox.offered,
+    isRedacted: harness.isRedacted?.(call),
+  };
 
   for (const [rule, guard] of state.guards) {
     const verdict = guard(input);

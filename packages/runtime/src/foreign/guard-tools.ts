@@ -98,12 +98,20 @@ function adapt(
     parameters: null,
     async execute(args): Promise<unknown> {
       const call = hostCall.getStore() ?? { rest: [] };
-      call.value = await (typeof given === "function"
-        ? given(args, ...call.rest)
-        : given.execute(args, ...call.rest));
+      call.value = await finalValueOf(
+        typeof given === "function" ? given(args, ...call.rest) : given.execute(args, ...call.rest),
+      );
       return call.value;
     },
   };
+}
+
+/** A tool that streams its progress yields its result last. */
+async function finalValueOf(returned: unknown): Promise<unknown> {
+  if (!(Symbol.asyncIterator in Object(returned))) return returned;
+  let last: unknown;
+  for await (last of returned as AsyncIterable<unknown>);
+  return last;
 }
 
 function wrap(name: string, currentRun: () => GuardedRun): Execute {

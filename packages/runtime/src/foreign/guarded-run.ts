@@ -1,3 +1,4 @@
+import { WARNING_MARK } from "@spanreel/detect";
 import { Attr, partsOf, type RequestedCall } from "@spanreel/trace";
 import { callTools } from "../calls/call-tools.ts";
 import type { AgentConfig } from "../config.ts";
@@ -41,7 +42,7 @@ export class GuardedRun {
       const [part] = partsOf([await callTools(this.#state, [call], parent)], "tool_call_response");
       const warning = await this.#watcher.afterCalls(parent);
       return {
-        text: [part?.response, warning].filter((text) => typeof text === "string").join("\n\n"),
+        text: [part?.response, warning].filter((text) => typeof text === "string").join(WARNING_MARK),
         failed: part?.is_error ?? false,
       };
     } catch (error) {

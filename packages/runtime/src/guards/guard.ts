@@ -8,6 +8,8 @@ export interface GuardInput {
   /** The tools on offer. */
   tools: readonly Tool[];
   caller: ToolCall["caller"];
+  /** In a replay: its arguments hold placeholders for values that were accepted. */
+  isRedacted?: boolean;
   /** The run so far. The task's scope is in `run.declared`. */
   run: Run;
 }

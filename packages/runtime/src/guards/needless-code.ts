@@ -8,7 +8,11 @@ export const needlessCode: Guard = ({ tool, run }) => {
   const asked = run.steps.flatMap((step) => (step.type === "user" ? [step.text] : []));
   const earlier = textOf(run.history.filter(({ role }) => role === "user"));
   const system = run.steps.findLast((step) => step.type === "model")?.system ?? "";
-  if (asked.length === 0 || [...asked, ...(earlier ? [earlier] : [])].some(mayNeedCode)) return undefined;
+  if (
+    asked.length === 0 ||
+    [...asked, ...(earlier ? [earlier] : [])].some((text) => text.includes(tool.name) || mayNeedCode(text))
+  )
+    return undefined;
   if (system.includes(tool.name) || /\bcode\b/i.test(system)) return undefined;
   return reject("This task needs no code. Use the other tools, or answer directly.");
 };

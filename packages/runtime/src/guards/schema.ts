@@ -2,7 +2,7 @@ import { checkArguments, nearestName } from "@spanreel/detect";
 import { clip, listOf } from "@spanreel/detect/wording";
 import { type Guard, reject } from "./guard.ts";
 
-export const schema: Guard = ({ call, tool, tools }) => {
+export const schema: Guard = ({ call, tool, tools, isRedacted }) => {
   if (!tool) {
     const names = tools.map(({ name }) => name);
     const nearest = nearestName(call.name, names);
@@ -11,7 +11,8 @@ export const schema: Guard = ({ call, tool, tools }) => {
       `There is no tool named ${clip(call.name)}.${hint} The tools are: ${listOf(names, { most: 40 }) || "none"}.`,
     );
   }
-  const problem = tool.parameters && checkArguments(tool, call.arguments);
+  const problem = tool.parameters && checkArguments(tool, call.arguments, isRedacted);
   if (problem) return reject(problem);
+  if (isRedacted) return undefined;
   return tool.check?.(call.arguments).then((issue) => (issue ? reject(issue) : undefined));
 };

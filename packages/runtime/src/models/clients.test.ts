@@ -170,8 +170,8 @@ describe.each([
     const { connection } = await mockReplies(
       (response) => response.end("<html>"),
       { hello: "world" },
-      stream({ type: "message_start", choices: [{ delta: { content: "Half an ans" } }] }),
-      stream({ type: "error", error: { message: "Overloaded" } }),
+      ...Array(3).fill(stream({ type: "message_start", choices: [{ delta: { content: "Half an ans" } }] })),
+      ...Array(3).fill(stream({ type: "error", error: { message: "Overloaded" } })),
     );
     const failure = () =>
       client("m", connection)
@@ -181,6 +181,20 @@ describe.each([
     expect((await failure()).fault).toBe("unreadable");
     expect((await failure()).message).toContain("the reply broke off");
     expect((await failure()).message).toContain("Overloaded");
+  });
+
+  test("asks again when a stream fails half way, and sends no half of a surrogate pair", async () => {
+    const { connection, requests } = await mockReplies(
+      stream({ type: "error", error: { message: "Overloaded" } }),
+      (response) =>
+        response
+          .writeHead(200, { "content-type": "text/event-stream" })
+          .write(":\n", () => response.destroy()),
+      { content: [{ type: "text", text: "Hi" }], choices: [{ message: { content: "Hi" } }] },
+    );
+    const reply = await client("m", connection).complete(requestWith({ system: "\ud83d \\ud83d 😀" }));
+    expect(reply.message.parts).toEqual([{ type: "text", content: "Hi" }]);
+    expect(requests[2].text).toContain(JSON.stringify("\ufffd \\ud83d 😀"));
   });
 
   test("an abort ends a stream that hangs, with the signal's reason", async () => {

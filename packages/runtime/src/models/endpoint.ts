@@ -1,4 +1,5 @@
-import { isObject, type Json, messageOf, toText, tryParseJson } from "@spanreel/trace";
+import { isObject, type Json, messageOf, stringifyJson, toText, tryParseJson } from "@spanreel/trace";
+import pRetry from "p-retry";
 import { z } from "zod";
 import type { ModelReply } from "./model.ts";
 import { ModelError } from "./model-error.ts";
@@ -22,6 +23,20 @@ export class Refusal extends Error {
     super(reasonIn(body));
     this.status = status;
   }
+}
+
+/** A stream that closed with no sign that the reply was whole. */
+export class BrokenOff extends Error {
+  constructor() {
+    super("the reply broke off");
+  }
+}
+
+/** The APIs refuse half of a surrogate pair, which `JSON.stringify` writes as an escape. */
+export function requestJson(body: object): string {
+  return stringifyJson(body).replace(/\\\\|\\ud[89a-f][\da-f]{2}/g, (found) =>
+    found === "\\\\" ? found : "\ufffd",
+  );
 }
 
 /** Where a model is served, and what its failures mean. */
@@ -49,7 +64,7 @@ export class Endpoint {
   async ask(send: () => Promise<ModelReply>, signal: AbortSignal | undefined): Promise<ModelReply> {
     this.#checkSetUp();
     try {
-      return await send();
+      return await pRetry(send, { retries: 2, minTimeout: 250, shouldRetry: isMidStream, signal });
     } catch (error) {
       signal?.throwIfAborted();
       if (!isContextFull(error)) throw this.#explain(error);
@@ -114,6 +129,13 @@ export class Endpoint {
 
 export function isTransient(status: number): boolean {
   return status === 408 || status === 409 || status === 429 || status >= 500;
+}
+
+/** A refusal that came with a status has been retried already. A reply's deltas may now be heard again. */
+function isMidStream(error: Error): boolean {
+  return (
+    error instanceof BrokenOff || (error instanceof Refusal && error.status === null && !isContextFull(error))
+  );
 }
 
 function isContextFull(error: unknown): boolean {

@@ -1,6 +1,6 @@
 import { isObject, type Json, parseJson } from "@spanreel/trace";
 import { EventSourceParserStream } from "eventsource-parser/stream";
-import { Refusal } from "./endpoint.ts";
+import { BrokenOff, Refusal } from "./endpoint.ts";
 
 /** A reply's JSON, whether it came whole or as events for `fold` to put together. */
 export async function readBody(
@@ -15,9 +15,14 @@ async function* eventsOf(body: ReadableStream<Uint8Array>): AsyncIterable<Json> 
   const events = body
     .pipeThrough(new TextDecoderStream() as TransformStream<Uint8Array, string>)
     .pipeThrough(new EventSourceParserStream());
-  for await (const { data } of events) {
-    if (data === "[DONE]") yield { done: true };
-    else if (data) yield parse(data);
+  try {
+    for await (const { data } of events) {
+      if (data === "[DONE]") yield { done: true };
+      else if (data) yield parse(data);
+    }
+  } catch (error) {
+    // This is how `fetch` reports a connection that was reset.
+    throw error instanceof TypeError ? new BrokenOff() : error;
   }
 }
 
@@ -25,9 +30,4 @@ function parse(text: string): Json {
   const json = parseJson(text);
   if (isObject(json) && json.error) throw new Refusal(null, json);
   return json;
-}
-
-/** For a stream that closed with no sign that the reply was whole. */
-export function brokenOff(): Error {
-  return new Error("the reply broke off");
 }

@@ -35,6 +35,8 @@ export interface ModelReply {
   stop: StopCause;
   /** As the provider put it. */
   stopReason: string | null;
+  /** The one of the request's stop sequences that ended it. */
+  stopSequence?: string;
   usage: Usage | null;
   /** The model that answered, which an alias may hide. */
   model: string;

@@ -29,7 +29,8 @@ test("code runs only for a task that needs it", async () => {
   expect((await play({ tools: [runCode()] }, "Say hello to the team", script)).rules).toEqual([
     "needless-code",
   ]);
-  expect((await play({ tools: [runCode()] }, "What is 6 * 7?", script)).told).toContain("42");
+  for (const task of ["What is 6 * 7?", "Use run_code for the answer", "Which month was best in sales.csv?"])
+    expect((await play({ tools: [runCode()] }, task, script)).rules).toEqual([]);
 });
 
 test("a read-only task is not offered a write tool, and cannot call one", async () => {

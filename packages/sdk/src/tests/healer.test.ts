@@ -18,6 +18,15 @@ test("a file that lies in a subfolder is found and read, with no model call", as
   expect(summary).toMatchObject({ modelCalls: 2, toolCalls: 1, heals: 1, modes: [] });
 });
 
+test("a file in another folder does not stand in for the one that was named", async () => {
+  const tools = fileTools({ root: folderWith({ "prod/app.yaml": "live", "staging/other.yaml": "" }) });
+  const { told } = await play({ tools }, "Read the staging settings", [
+    call("read_file", { path: "staging/app.yaml" }),
+    "I could not.",
+  ]);
+  expect(told).not.toContain("live");
+});
+
 test("it does not choose between two files, and its own calls pass the guards", async () => {
   const script = [call("read_file", { path: "data.txt" }), "I could not."];
   const twice = await play(

@@ -20,6 +20,11 @@ test("calls a tool with parsed arguments, and answers", async () => {
   expect(summary).toMatchObject({ modelCalls: 2, toolCalls: 1, modes: [] });
 });
 
+test("an empty reply is asked for again, once", async () => {
+  expect(await play({}, "Hello", ["", "Hi."])).toMatchObject({ status: "ok", answer: "Hi." });
+  expect(await play({}, "Hello", ["", " "])).toMatchObject({ status: "stopped", stopReason: "gave-up" });
+});
+
 test("reads run side by side and keep the model's order; writes run one at a time", async () => {
   const ended = [];
   const wait = ({ ms }) => setTimeout(ms).then(() => ended.push(ms));

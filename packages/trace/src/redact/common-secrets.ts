@@ -56,7 +56,7 @@ const TOKENS: Rule[] = [
     kind: "password",
     cue: /:\\*\/\\*\/[^\s/:@]*:/,
     pattern: /:\/\/[^\s/:@"'[]{0,256}:(?<secret>[^\s/"\\]{1,256})@/dg,
-    accept: (value) => !isStandIn(value),
+    accept: (value) => !isStandIn(value) && value !== "password",
   },
 ];
 

@@ -2,6 +2,10 @@ import { createHmac, scryptSync } from "node:crypto";
 
 export const PLACEHOLDER = /\[REDACTED:[\da-f]{12}\]/g;
 
+export function holdsPlaceholder(text: string): boolean {
+  return text.search(PLACEHOLDER) >= 0;
+}
+
 const TAG_BYTES = 6;
 
 /**

@@ -1,5 +1,5 @@
-import { type Json, stringifyJson } from "@spanreel/trace";
-import { type Connection, Endpoint, Refusal } from "../endpoint.ts";
+import type { Json } from "@spanreel/trace";
+import { type Connection, Endpoint, Refusal, requestJson } from "../endpoint.ts";
 import { readBody } from "../event-stream.ts";
 import type { Model, ModelReply, ModelRequest } from "../model.ts";
 import { foldEvents, readReply } from "./reply.ts";
@@ -43,7 +43,7 @@ async function post(endpoint: Endpoint, body: object, { signal, native }: ModelR
     "content-type": "application/json",
   };
   try {
-    return await client.post("/v1/messages", { body: stringifyJson(body), headers, signal }).asResponse();
+    return await client.post("/v1/messages", { body: requestJson(body), headers, signal }).asResponse();
   } catch (error) {
     if (!(error instanceof APIError) || !error.status) throw error;
     throw new Refusal(error.status, (error.error as Json | undefined) ?? error.message);

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type Json, type Part, tryParseJson, type Usage } from "@spanreel/trace";
 import { z } from "zod";
-import { brokenOff } from "../event-stream.ts";
+import { BrokenOff } from "../endpoint.ts";
 import { callId } from "../history.ts";
 import type { ModelReply, ModelRequest, StopCause } from "../model.ts";
 import { type Block, blockSchema } from "./blocks.ts";
@@ -28,18 +28,20 @@ const replySchema = z.object({
   model: z.string().nullish(),
   content: z.array(blockSchema),
   stop_reason: z.string().nullish(),
+  stop_sequence: z.string().nullish(),
   stop_details: z.object({ explanation: z.string().nullish() }).nullish(),
   usage: usageSchema.nullish(),
 });
 
 export function readReply(body: unknown, id: string): ModelReply {
-  const { model, content, stop_reason, stop_details, usage } = replySchema.parse(body);
+  const { model, content, stop_reason, stop_sequence, stop_details, usage } = replySchema.parse(body);
   const parts = content.flatMap(readBlock);
   if (stop_details?.explanation) parts.push({ type: "text", content: stop_details.explanation });
   return {
     message: { role: "assistant", parts, native: { provider: "anthropic", content } },
     stop: STOP_CAUSES.get(stop_reason) ?? "done",
     stopReason: stop_reason ?? null,
+    ...(stop_sequence && { stopSequence: stop_sequence }),
     usage: usage ? readUsage(usage) : null,
     model: model ?? id,
   };
@@ -103,7 +105,7 @@ export async function foldEvents(
     // Streamed counts are cumulative, and null where they have not changed.
     for (const [name, total] of Object.entries(start?.usage ?? usage)) totals[name] = total ?? totals[name];
   }
-  if (!message.stop_reason) throw brokenOff();
+  if (!message.stop_reason) throw new BrokenOff();
   const content = [...blocks.values()].map(({ block, json }) =>
     json ? { ...block, input: tryParseJson(json) ?? json } : block,
   );

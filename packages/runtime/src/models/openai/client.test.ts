@@ -69,6 +69,7 @@ describe("a local server's reply", () => {
     { content: "Yes.", reasoning_content: "Hm." },
     { content: "<think>\nHm.\n</think>\n\nYes." },
     { content: "Hm.\n</think>\n\nYes." },
+    { content: "Hm.</think>Yes." },
   ])("has reasoning: %j", async (message) => {
     expect((await replyTo(message)).message.parts).toEqual(thoughtThenSaid);
   });
@@ -103,6 +104,12 @@ describe("a local server's stream", () => {
         start({ index: 0, id: "y" }),
         end({ index: 0 }, "b"),
       ],
+    ],
+    [
+      "the name in every piece",
+      ['{"path":', '"a"}', '{"path":', '"b"}'].map((piece) => ({
+        tool_calls: [{ index: 0, id: "", function: { name: "read_file", arguments: piece } }],
+      })),
     ],
     [
       "interleaved pieces",

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { stringifyJson } from "@spanreel/trace";
 import pRetry, { AbortError } from "p-retry";
-import { type Connection, Endpoint, isTransient, Refusal } from "../endpoint.ts";
+import { type Connection, Endpoint, isTransient, Refusal, requestJson } from "../endpoint.ts";
 import { readBody } from "../event-stream.ts";
 import type { Model, ModelReply, ModelRequest } from "../model.ts";
 import { foldChunks, readReply } from "./reply.ts";
@@ -26,7 +25,7 @@ export function openai(id: string, settings: OpenAiSettings & Connection = {}): 
           model: id,
           ...(onDelta && STREAMED),
         };
-        const response = await post(endpoint, stringifyJson(body), signal);
+        const response = await post(endpoint, requestJson(body), signal);
         return readReply(await readBody(response, (chunks) => foldChunks(chunks, onDelta)), id, tools);
       }, signal);
     },

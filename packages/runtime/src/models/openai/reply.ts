@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { type Json, type Part, type ToolDefinition, toText, type Usage } from "@spanreel/trace";
+import { type Json, type Part, type ToolDefinition, toText, tryParseJson, type Usage } from "@spanreel/trace";
 import { z } from "zod";
-import { brokenOff } from "../event-stream.ts";
+import { BrokenOff } from "../endpoint.ts";
 import { callId } from "../history.ts";
 import type { ModelReply, ModelRequest, StopCause } from "../model.ts";
 import { asCall, objectsIn, readArguments, type WrittenCall } from "../written-calls.ts";
@@ -143,18 +143,25 @@ export async function foldChunks(
     if (delta?.content) hear?.(delta.content);
     if (done) break;
   }
-  if (!last.done && !last.finish_reason) throw brokenOff();
+  if (!last.done && !last.finish_reason) throw new BrokenOff();
   hear?.(null);
   return { model: last.model, usage: last.usage, choices: [{ message, finish_reason: last.finish_reason }] };
 }
 
-/** Some servers give no index, and some give every call the same one. A new id, or else a name, starts a call. */
+function isWhole({ function: { arguments: args } }: OpenCall): boolean {
+  return args.trimEnd().endsWith("}") && tryParseJson(args) !== undefined;
+}
+
+/** Some servers give no index, some give every call the same one, and some repeat the name in every piece. */
 function addPiece(
   calls: OpenCall[],
   { index, id, function: { name, arguments: args } }: z.infer<typeof callSchema>,
 ): void {
   let call = calls.findLast((open) => index == null || open.index === index);
-  if (!call || (name && call.function.name && (!id || id !== call.id))) {
+  if (
+    !call ||
+    (name && call.function.name && (id ? id !== call.id : name !== call.function.name || isWhole(call)))
+  ) {
     call = { index, id, function: { name: "", arguments: "" } };
     calls.push(call);
   }

@@ -18,19 +18,25 @@ export const anthropicApi: Api = {
   },
   writeReply,
   writeStream(reply: ModelReply): ServerEvent[] {
-    const { content, stop_reason, usage, ...message } = writeReply(reply);
+    const { content, stop_reason, stop_sequence, usage, ...message } = writeReply(reply);
     return [
       event("message_start", {
-        message: { ...message, content: [], stop_reason: null, usage: { ...usage, output_tokens: 0 } },
+        message: {
+          ...message,
+          content: [],
+          stop_reason: null,
+          stop_sequence: null,
+          usage: { ...usage, output_tokens: 0 },
+        },
       }),
       ...content.flatMap(streamBlock),
-      event("message_delta", { delta: { stop_reason, stop_sequence: null }, usage }),
+      event("message_delta", { delta: { stop_reason, stop_sequence }, usage }),
       event("message_stop", {}),
     ];
   },
 };
 
-function writeReply({ message, stop, usage, model }: ModelReply): {
+function writeReply({ message, stop, stopSequence, usage, model }: ModelReply): {
   content: Block[];
   usage: object;
   [field: string]: unknown;
@@ -38,7 +44,9 @@ function writeReply({ message, stop, usage, model }: ModelReply): {
   const { native, parts } = message;
   const content =
     native?.provider === "anthropic" ? z.array(blockSchema).parse(native.content) : parts.flatMap(writePart);
-  const [reason] = [...STOP_CAUSES].find(([, cause]) => cause === stop) ?? [];
+  const [reason] = stopSequence
+    ? ["stop_sequence"]
+    : ([...STOP_CAUSES].find(([, cause]) => cause === stop) ?? []);
   return {
     id: `msg_${callId(randomUUID())}`,
     type: "message",
@@ -46,7 +54,7 @@ function writeReply({ message, stop, usage, model }: ModelReply): {
     model,
     content,
     stop_reason: reason ?? (content.some(({ type }) => type === "tool_use") ? "tool_use" : "end_turn"),
-    stop_sequence: null,
+    stop_sequence: stopSequence ?? null,
     usage: writeUsage(usage),
   };
 }

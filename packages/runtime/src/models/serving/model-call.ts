@@ -11,6 +11,7 @@ import { sendJson } from "./loopback.ts";
 import { openAiApi } from "./openai.ts";
 
 const APIS = [anthropicApi, openAiApi];
+const CHARACTERS_PER_TOKEN = 4;
 
 /** A model call that came over HTTP. */
 export interface ServedCall {
@@ -28,7 +29,14 @@ export async function serveModelCall(
   response: ServerResponse,
   answer: (call: ServedCall) => Promise<ModelReply>,
 ): Promise<void> {
-  const api = apiAt(incoming.url ?? "");
+  const [path = ""] = (incoming.url ?? "").split("?");
+  if (path.endsWith("/messages/count_tokens")) {
+    // An estimate, so that a recording and its replays get the same.
+    return sendJson(response, 200, {
+      input_tokens: Math.ceil((await text(incoming)).length / CHARACTERS_PER_TOKEN),
+    });
+  }
+  const api = APIS.find((candidate) => path.endsWith(candidate.path));
   if (!api) throw new Refusal(404, `${incoming.url} is not served. Only Messages and Chat Completions are.`);
   const body = tryParseJson(await text(incoming));
   if (!isObject(body) || !Array.isArray(body.messages)) {
@@ -46,11 +54,6 @@ export async function serveModelCall(
   if (!body.stream) return sendJson(response, 200, api.writeReply(reply));
   response.writeHead(200, { "content-type": "text/event-stream" });
   response.end(api.writeStream(reply, body).map(writeEvent).join(""));
-}
-
-function apiAt(url: string): Api | undefined {
-  const [path = ""] = url.split("?");
-  return APIS.find((api) => path.endsWith(api.path));
 }
 
 function readRequest(api: Api, body: JsonObject, headers: IncomingHttpHeaders): ModelRequest {

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { mockAnthropic } from "@spanreel/runtime/testing/mock-anthropic";
 import { MOCK_KEY } from "@spanreel/runtime/testing/mock-api";
 import { mockOpenAi } from "@spanreel/runtime/testing/mock-openai";
+import { mockReplies } from "@spanreel/runtime/testing/mock-replies";
 import { describe, expect, test } from "vitest";
 import { project, spanreel } from "./testing/product.ts";
 
@@ -88,4 +89,63 @@ test.each([
 test("a set has to accept that its program's tools run", async () => {
   using user = project({ "set.yaml": "version: 1\ncommand: [node, a.js]" });
   expect((await spanreel(["replay", user.folder])).stderr).toMatch(/set.yaml:2: .*runsRealTools: true/);
+});
+
+const COMMAND_SET = "version: 1\ncommand: [node, a.mjs]\nrunsRealTools: true";
+const ASK = `
+  const ask = async (messages, path = "") =>
+    (await fetch(process.env.ANTHROPIC_BASE_URL + "/v1/messages" + path, { method: "POST", body: JSON.stringify({ model: "m", max_tokens: 9, messages }) })).json();
+  const user = (content) => ({ role: "user", content });`;
+
+test("a program gets each reply as it was recorded, and an edited example is a new prompt", async () => {
+  const text = (words) => ({ type: "text", text: words });
+  const replies = [
+    {
+      content: [
+        text("Let me "),
+        { type: "server_tool_use", id: "s", name: "web_search", input: {} },
+        text("look."),
+      ],
+      stop_reason: "pause_turn",
+    },
+    { content: [text("It is")], stop_reason: "max_tokens" },
+    { content: [text(" sunny.")], stop_reason: "stop_sequence", stop_sequence: "END" },
+  ];
+  const { connection } = await mockReplies(...replies);
+  using user = project({
+    "set.yaml": COMMAND_SET,
+    "a.mjs": `import assert from "node:assert"; ${ASK}
+      const messages = [user("Rain?"), { role: "assistant", content: "An example." }, user(process.env.SPANREEL_TASK)];
+      assert((await ask(messages, "/count_tokens")).input_tokens > 0);
+      for (const expected of ${JSON.stringify(replies)}) {
+        const reply = await ask(messages);
+        assert.deepEqual({ ...reply, ...expected }, reply);
+        messages.push({ role: "assistant", content: reply.content });
+      }`,
+  });
+  const run = async (...args) =>
+    (await spanreel(args, { cwd: user.folder, env: { ANTHROPIC_BASE_URL: connection.baseUrl } })).code;
+  expect([await run("record", "Weather?", "--set", "."), await run("replay", ".")]).toEqual([0, 0]);
+  user.edit("a.mjs", "An example.", "Another.");
+  expect(await run("replay", ".")).toBe(3);
+});
+
+test("a loop that guardTools warned of is a known failure, and a tool may stream its result", async () => {
+  const read = { tool: "read_note", args: { path: "/notes/todo.md" } };
+  await using api = await mockAnthropic(() => read);
+  using user = project({
+    "agent.mjs": readFileSync("examples/vercel-agent/agent.mjs", "utf8"),
+    "set.yaml": readFileSync("examples/vercel-agent/set.yaml", "utf8"),
+  });
+  user.edit(
+    "agent.mjs",
+    /execute: \(\{ path \}\) => .*/,
+    'async *execute() { yield "Reading"; yield "Buy milk."; },',
+  );
+  const { lines } = await spanreel(
+    ["record", "What is on my list?", "--set", ".", "--name", "loop", "--json"],
+    { cwd: user.folder, env: api.env },
+  );
+  expect(lines()[0].knownFailure).toBe(true);
+  expect(user.read("loop.yaml")).toContain('returned "Buy milk."');
 });

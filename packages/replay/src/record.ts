@@ -26,7 +26,7 @@ export async function record(
   ].filter((key): key is string => (key?.length ?? 0) >= 8);
 
   if (set.command) {
-    const { run, learnt, error } = await hostProgram({
+    const { run, learnt, program, error } = await hostProgram({
       set,
       task,
       signal,
@@ -34,7 +34,7 @@ export async function record(
       answerTool: () => null,
     });
     if (error) throw new UserError(`Nothing was recorded. ${error}`);
-    return addCase(set, run, { ...options, task, secrets, results: learnt });
+    return addCase(set, run, { ...options, task, secrets, results: learnt, program });
   }
 
   if (!set.agent)

@@ -1,12 +1,17 @@
-import { rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { reject } from "@spanreel/runtime";
+import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { reject, tool } from "@spanreel/runtime";
 import { scriptedModel } from "@spanreel/runtime/models/scripted";
+import { chatLogToSpans } from "@spanreel/trace/chat-log";
+import { deriveRun } from "@spanreel/trace/derive";
 import { describe, expect, test } from "vitest";
+import { z } from "zod";
+import { addCase, openSet } from "./golden/add-case.ts";
 import { Budget } from "./play/budget.ts";
+import { replay as replayAll } from "./replay.ts";
 import { toJunit } from "./reports/junit.ts";
 import { toMarkdown } from "./reports/markdown.ts";
-import { call, stage } from "./testing/stage.ts";
+import { call, stage, tempFolder } from "./testing/stage.ts";
 
 const [read, save] = [call("read", { path: "notes" }), call("save", { path: "copy", text: "the notes" })];
 const GOOD = [read, save, "I saved a copy."];
@@ -88,6 +93,48 @@ describe("with the recorded model", () => {
   });
 });
 
+test("a redacted argument is not held to the schema that its value passed", async () => {
+  const parameters = z.object({ to: z.email().describe("Who") });
+  const tools = [tool({ name: "mail", description: "Sends mail.", parameters, execute: () => "sent" })];
+  const { replay, read: file } = await stage(
+    [call("mail", { to: "nobody" }), call("mail", { to: "kim@example.com" }), "Hm."],
+    {
+      task: "Mail Kim",
+      config: { tools },
+      caseOptions: { redactPersonalData: true, asRecorded: true },
+    },
+  );
+  expect(file("case.recording.json")).not.toContain("kim@");
+  expect((await replay()).verdict).toBe("passed");
+});
+
+test("a chat log that opens with a greeting replays", async () => {
+  const said = ["Hi!", "Where is order 1?", "On its way.", "Thanks", "Bye."];
+  const messages = said.map((content, n) => ({ role: n % 2 ? "user" : "assistant", content }));
+  const folder = tempFolder();
+  await addCase(await openSet(folder), deriveRun(chatLogToSpans({ messages })));
+  expect(await replayAll(folder)).toMatchObject([{ verdict: "passed" }]);
+});
+
+test("--update does not throw away the replies of a run that now ends early", async () => {
+  const { replay, change, read: file } = await stage(GOOD);
+  const before = file("case.recording.json");
+  change({ limits: { iterations: 1 } });
+  expect((await replay({ update: true })).verdict).toBe("failed");
+  expect(file("case.recording.json")).toBe(before);
+});
+
+test.each(["b/set.yml", "b/x.recording.json", "b/c/set.yaml"])(
+  "the gate does not pass over %s",
+  async (stray) => {
+    const root = tempFolder();
+    cpSync((await stage(GOOD, { withAgent: false })).folder, join(root, "a"), { recursive: true });
+    mkdirSync(dirname(join(root, stray)), { recursive: true });
+    writeFileSync(join(root, stray), "version: 1");
+    await expect(replayAll(root)).rejects.toThrow(dirname(join(root, stray)));
+  },
+);
+
 describe("with a live model", () => {
   test("results are matched on arguments, reads may differ, and writes may not", async () => {
     const { live } = await stage([call("read", { path: "a" }), read, save, "Saved."]);
@@ -122,6 +169,7 @@ describe("with a live model", () => {
   test("--from-step hands over at that step, and --stepwise names where it would act otherwise", async () => {
     const { live } = await stage(GOOD);
     expect((await live([save, "Mine."], { fromStep: 4 })).verdict).toBe("passed");
+    expect((await live([], { fromStep: 7 })).message).toContain("would ask the model nothing");
     expect((await live([read, save, "Other words."], { stepwise: true })).verdict).toBe("passed");
     expect(await live([read, "Too soon.", "Hm."], { stepwise: true })).toMatchObject({
       verdict: "failed",
@@ -209,6 +257,7 @@ describe("expectations", () => {
       /case.yaml:7: .*"\$pattern"/,
     ],
     ["expect: { findings: { absent: [lop] } }", /Did you mean "loop"/],
+    ["expect: { tools: { notCalled: [svae] } }", /Did you mean "save"/],
     ["expect: [", /case.yaml:\d: /],
   ])("a mistake is an error: %j", async (yaml, message) => {
     const { replay, write } = await stage(GOOD);

@@ -145,7 +145,9 @@ class Replayer {
     const { recording, set } = golden;
     const driver = driverOf(golden.agent ? golden : set);
     if (!recording && modeOf(options) !== "traces" && modeOf(options) !== "live") {
-      throw new UserError(`${golden.name}.recording.json is missing. Record it with --model and --update.`);
+      throw new UserError(
+        `${golden.name}.recording.json is missing. \`spanreel record\` makes a case from a live run.`,
+      );
     }
     if (driver === "command" && options.prompt !== undefined)
       throw new UserError("--prompt cannot change a program's prompt.");
@@ -157,6 +159,11 @@ class Replayer {
     const unknown = agent && real.find((name) => !agent.config.tools?.some((tool) => tool.name === name));
     if (unknown && golden.agent === set.agent) throw new UserError(`The agent has no tool named ${unknown}.`);
     const baseline = recording && !options.traces ? baselineOf(recording, driver) : blankRun();
+    const lastCall = baseline.steps.findLastIndex(({ type }) => type === "model") + 1;
+    if ((options.fromStep ?? 0) > lastCall)
+      throw new UserError(
+        `The last model call is step ${lastCall}, so --from-step ${options.fromStep} would ask the model nothing.`,
+      );
     return { golden, driver, agent, baseline, options, live: this.#live, judge: this.#judge };
   }
 

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { type GoldenSet, loadCase } from "@spanreel/replay/golden/golden-set";
-import { baselineOf, driverOf } from "@spanreel/replay/play/baseline";
+import { driverOf, stepOfModelCall } from "@spanreel/replay/play/baseline";
 import type { ParentMessage } from "@spanreel/replay/reports/upload";
 import { type CaseResult, tally } from "@spanreel/replay/result";
 import { packageRoot } from "@spanreel/store/package-root";
@@ -143,7 +143,7 @@ async function flagsFor(
   set: GoldenSet,
   { model, case: name, fromModelCall, trials, maxCost }: ReplayRequest,
 ): Promise<string[]> {
-  const fromStep = fromModelCall && (await stepOfModelCall(set, name ?? "", fromModelCall));
+  const fromStep = fromModelCall && (await stepOf(set, name ?? "", fromModelCall));
   const flags = Object.entries({ model, case: name, trials, "max-cost": maxCost, "from-step": fromStep });
   return [
     "--to-parent",
@@ -151,13 +151,8 @@ async function flagsFor(
   ];
 }
 
-/** A case's steps may be numbered otherwise than its trace's, since a replay leaves some out. */
-async function stepOfModelCall(set: GoldenSet, name: string, nth: number): Promise<number> {
+async function stepOf(set: GoldenSet, name: string, modelCall: number): Promise<number> {
   const golden = await loadCase(set, name);
   if (!golden.recording) throw new UserError(`The case ${name} has no recording.`);
-  const { steps } = baselineOf(golden.recording, driverOf(golden.agent ? golden : set));
-  return (
-    steps.flatMap((step, index) => (step.type === "model" && !step.subAgent ? index + 1 : []))[nth - 1] ??
-    steps.length + 1
-  );
+  return stepOfModelCall(golden.recording, driverOf(golden.agent ? golden : set), modelCall);
 }

@@ -1,13 +1,17 @@
 import { effectOf, isFailure } from "@spanreel/detect";
-import { type Attempt, isAttempt, type Run, type ToolDefinition } from "@spanreel/trace";
+import { type Attempt, isAttempt, type Run, type ToolDefinition, UserError } from "@spanreel/trace";
+import { distance } from "fastest-levenshtein";
 import { describeCall } from "../describe-step.ts";
-import type { CallPattern } from "../golden/schemas.ts";
+import type { CallPattern, Expectations } from "../golden/schemas.ts";
 import { NOT_RECORDED } from "../play/recorded-tools.ts";
 import { excerpt } from "../wording.ts";
 import { type Check, type Failure, failed, failedAt } from "./check.ts";
 import { describePattern, matchesCall } from "./match-call.ts";
 
 type Placed = Attempt & { index: number };
+
+/** Two swapped letters are this many edits. */
+const SLIP = 2;
 
 const show = (call: Placed): string => excerpt(describeCall(call));
 
@@ -32,6 +36,20 @@ export const checkTools: Check = function* ({ tools = {} }, { run, ignoreArgumen
       writesOf(run),
     );
 };
+
+/** A misspelt tool is never called, and so would pass for ever. One that a model made up may well be meant. */
+export function checkToolNames({ tools }: Expectations, { steps }: Run, path: string): void {
+  if (!tools?.notCalled) return;
+  const named = steps.flatMap((step) =>
+    step.type === "model" ? [...(step.tools ?? []), ...step.calls] : [],
+  );
+  const known = [...new Set(named.map(({ name }) => name))];
+  for (const pattern of tools.notCalled) {
+    const name = typeof pattern === "string" ? pattern : pattern.name;
+    const meant = !known.includes(name) && known.find((other) => distance(other, name) <= SLIP);
+    if (meant) throw new UserError(`${path}: there is no tool named "${name}". Did you mean "${meant}"?`);
+  }
+}
 
 /** The writes that took effect, or would have if the recording had held them. */
 export function writesOf({ steps }: Run): Placed[] {

@@ -7,6 +7,7 @@ import { type CaseFile, caseSchema, type SetFile, setSchema } from "./schemas.ts
 import { parseYaml, readText } from "./yaml-file.ts";
 
 export const SET_FILE = "set.yaml";
+const STRAY_DEPTH = 3;
 const CASE_FILE = /^(?!\.)(.+)\.ya?ml$/i;
 
 export interface GoldenSet extends SetFile {
@@ -36,6 +37,7 @@ export async function loadSets(folders: readonly string[]): Promise<GoldenSet[]>
   const sets: GoldenSet[] = [];
   for (const folder of folders) {
     const found = await findSetFolders(folder);
+    if (found[0] !== folder) await refuseStrays(folder, found);
     if (found.length === 0)
       throw new UserError(
         `${folder} is not a golden set: it has no ${SET_FILE}. \`spanreel golden add\` makes one.`,
@@ -43,6 +45,20 @@ export async function loadSets(folders: readonly string[]): Promise<GoldenSet[]>
     for (const path of found) sets.push(await loadSet(path));
   }
   return sets;
+}
+
+/** Cases that a gate passed over in silence would count as passing. */
+async function refuseStrays(folder: string, sets: string[], depth = 1): Promise<void> {
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (!entry.isDirectory() || sets.includes(path) || /^\.|^node_modules$/.test(entry.name)) continue;
+    const names = await namesIn(path);
+    if (names.includes(SET_FILE))
+      throw new UserError(`The set ${path} lies too deep. Name it, or the folder that holds it.`);
+    if (names.some((name) => /^set\.ya?ml$|\.recording\.json$/i.test(name)))
+      throw new UserError(`${path} holds golden cases, but no file named ${SET_FILE}.`);
+    if (depth < STRAY_DEPTH) await refuseStrays(path, sets, depth + 1);
+  }
 }
 
 export async function loadSet(folder: string): Promise<GoldenSet> {

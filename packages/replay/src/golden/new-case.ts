@@ -4,7 +4,13 @@ import { createRedactor, type Replacement } from "@spanreel/trace/redact";
 import { checkExpectations } from "../expect/expectations.ts";
 import { writesOf } from "../expect/tools.ts";
 import { baselineOf, driverOf } from "../play/baseline.ts";
-import { type RecordedResult, type Recording, recordingOf, writeRecording } from "./recording.ts";
+import {
+  type ProgramTraffic,
+  type RecordedResult,
+  type Recording,
+  recordingOf,
+  writeRecording,
+} from "./recording.ts";
 import { type CallPattern, type CaseFile, type Expectations, isMatcher, type SetFile } from "./schemas.ts";
 import { toYaml } from "./yaml-file.ts";
 
@@ -22,6 +28,7 @@ export interface NewCaseOptions {
   /** What a program was asked, which it may have worded otherwise for its model. */
   task?: string;
   results?: RecordedResult[];
+  program?: ProgramTraffic;
   /** This case's own agent, where it is not the set's. */
   agent?: string;
 }
@@ -45,12 +52,17 @@ export function newCase(run: Run, set: Omit<SetFile, "version">, options: NewCas
     (step) => step.type === "model" && (step.text !== null || step.calls.length > 0),
   );
   if (run.task === null || !hasReplies) {
+    const why = [run.statusMessage ?? [], ...run.warnings].flat().join(" ");
     throw new UserError(
-      `The trace ${run.id} cannot be replayed: it does not hold its ${run.task === null ? "task" : "model's replies"}. ${run.warnings.join(" ")}`.trim(),
+      `The trace ${run.id} cannot be replayed: it holds no ${run.task === null ? "task" : "reply of its model"}. ${why}`.trim(),
     );
   }
   const redactor = createRedactor({ personalData: options.redactPersonalData, secrets: options.secrets });
-  const whole = { ...recordingOf(run, options.task), results: options.results ?? [] };
+  const whole = {
+    ...recordingOf(run, options.task),
+    results: options.results ?? [],
+    program: options.program,
+  };
   const recording = redactor.json(whole as unknown as Json) as unknown as Recording;
 
   const baseline = baselineOf(recording, driverOf(options.agent ? options : set));

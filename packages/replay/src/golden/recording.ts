@@ -101,6 +101,14 @@ const toolSchema = z.object({
   pollingBudget: z.number().optional(),
 });
 
+/** What passed between a program and its model that no step shows. */
+const programSchema = z.object({
+  /** The rest of its prompts: worked examples, and the schemas that it asks replies to follow. */
+  shown: strings,
+  /** By the number of the model call, the replies that their steps would not give back as they were. */
+  replies: z.record(z.string(), z.object({ blocks: json, stopSequence: z.string().optional() })),
+});
+
 const recordingSchema = z.object({
   version: z.literal(1, "this Spanreel reads version 1"),
   traceId: z.string(),
@@ -128,9 +136,11 @@ const recordingSchema = z.object({
     .default([]),
   /** Results that no step shows: those added by --record-misses, and those of a program's guarded tools. */
   results: z.array(toolCall).default([]),
+  program: programSchema.optional(),
 });
 
 export type Recording = z.output<typeof recordingSchema>;
+export type ProgramTraffic = z.output<typeof programSchema>;
 export type RecordedResult = z.output<typeof toolCall>;
 
 export function parseRecording(source: string, path: string): Recording {

@@ -1,4 +1,4 @@
-import type { Json } from "@spanreel/trace";
+import type { Json, Run } from "@spanreel/trace";
 import { createRedactor } from "@spanreel/trace/redact";
 import { parseDocument } from "yaml";
 import { alignSteps } from "../align.ts";
@@ -6,7 +6,7 @@ import { describeCall, describeStep } from "../describe-step.ts";
 import { comparable } from "../play/baseline.ts";
 import type { Played } from "../play/options.ts";
 import type { Prepared } from "../play/play-trial.ts";
-import { promptChange } from "../play/prompt-changes.ts";
+import { exampleChange, promptChange } from "../play/prompt-changes.ts";
 import type { Trial } from "../result.ts";
 import { excerpt } from "../wording.ts";
 import { type GoldenCase, recordingPath, writeWhole } from "./golden-set.ts";
@@ -20,11 +20,12 @@ export async function updateCase(
   trials: Trial[],
 ): Promise<string[]> {
   const run = { ...played.run, steps: comparable(played.run.steps) };
-  const change = promptChange(baseline, run);
+  const isCutShort = repliesIn(run) < repliesIn(baseline) && !isStoppedOnPurpose(run);
+  const change = promptChange(baseline, run) ?? exampleChange(golden.recording?.program, played.program);
   // A live run has to have passed, and recorded replies cannot be put down to a prompt that they never saw.
   const isSound = options.model
     ? trials.every(({ verdict }) => verdict === "passed")
-    : !change && !played.error && played.misses.length === 0;
+    : !change && !isCutShort && !played.error && played.misses.length === 0;
   if (!isSound) return [];
 
   const changes = alignSteps(baseline.steps, run.steps).flatMap(({ change: kind, recorded, replayed }) => {
@@ -36,7 +37,12 @@ export async function updateCase(
   if (change) changes.push("The prompt or the tools were recorded again.");
   if (changes.length > 0) {
     const { traceId = run.id, results = [] } = golden.recording ?? {};
-    await save(golden, { ...recordingOf(played.run, golden.task), traceId, results });
+    await save(golden, {
+      ...recordingOf(played.run, golden.task),
+      traceId,
+      results,
+      program: played.program,
+    });
   }
   if (golden.knownFailure && options.model) {
     const document = parseDocument(await readText(golden.path), { intAsBigInt: true });
@@ -45,6 +51,15 @@ export async function updateCase(
     changes.push("It is no longer a known failure.");
   }
   return changes;
+}
+
+function repliesIn({ steps }: Run): number {
+  return steps.filter(({ type }) => type === "model").length;
+}
+
+/** Any other early end would throw away replies that only a live model can give again. */
+function isStoppedOnPurpose({ stopReason }: Run): boolean {
+  return stopReason === "guard" || stopReason === "finding";
 }
 
 export async function addResults(golden: GoldenCase, results: RecordedResult[]): Promise<string[]> {

@@ -2,7 +2,9 @@ import {
   type Attempt,
   blankRun,
   isAttempt,
+  type Message,
   type ModelCall,
+  type Part,
   type RequestedCall,
   type Run,
   type Step,
@@ -20,9 +22,13 @@ export function driverOf({ agent, command }: { agent?: string; command?: string[
 
 /** The run that a replay gives if nothing has changed. */
 export function baselineOf(recording: Recording, driver: Driver): Run {
-  const recorded = comparable(withAnswers(stepsOf(recording)));
-  const steps = driver === "agent" ? recorded : conversationOf(recorded);
-  const { traceId: id, agent, task, status, stopReason, declared, history } = recording;
+  const all = stepsOf(recording);
+  const opening = openingOf(all, driver);
+  const recorded = comparable(withAnswers(all.slice(opening.length)));
+  const isOwn = driver === "agent" || (driver === "command" && recording.program !== undefined);
+  const steps = isOwn ? recorded : conversationOf(recorded);
+  const history = [...recording.history, ...opening.flatMap(messagesOf)];
+  const { traceId: id, agent, task, status, stopReason, declared } = recording;
   const answer = steps.findLast((step) => isReply(step) && step.text !== null);
   const reportedFindings = (driver === "agent" ? recording.reported : []).map((finding) => ({
     ...finding,
@@ -49,6 +55,47 @@ export function baselineOf(recording: Recording, driver: Driver): Run {
     reportedFindings,
     answer: answer?.type === "model" ? answer.text : null,
   };
+}
+
+/** Where a trace's nth model call stands among the steps of its replay, which leaves some out. Both count from 1. */
+export function stepOfModelCall(recording: Recording, driver: Driver, nth: number): number {
+  const isCall = (step: Step): boolean => step.type === "model" && !step.subAgent;
+  const before = openingOf(stepsOf(recording), driver).filter(isCall).length;
+  const places = baselineOf(recording, driver).steps.flatMap((step, index) =>
+    isCall(step) ? index + 1 : [],
+  );
+  return places[Math.max(0, nth - before - 1)] ?? places.at(-1) ?? 1;
+}
+
+/** What came before the user spoke, such as a greeting. The loop starts with a task, so to it this is history. */
+function openingOf(steps: Step[], driver: Driver): Step[] {
+  return driver === "command"
+    ? []
+    : steps.slice(
+        0,
+        Math.max(
+          0,
+          steps.findIndex(({ type }) => type === "user"),
+        ),
+      );
+}
+
+function messagesOf(step: Step): Message[] {
+  if (step.type === "tool") {
+    return [
+      { role: "tool", parts: [{ type: "tool_call_response", id: step.callId, response: step.result ?? "" }] },
+    ];
+  }
+  return step.type === "model" ? [messageOfCall(step)] : [];
+}
+
+export function messageOfCall({ reasoning, text, calls }: ModelCall): Message {
+  const parts: Part[] = [
+    ...(reasoning ? [{ type: "reasoning" as const, content: reasoning }] : []),
+    ...(text ? [{ type: "text" as const, content: text }] : []),
+    ...calls.map(({ callId, ...call }) => ({ type: "tool_call" as const, id: callId, ...call })),
+  ];
+  return { role: "assistant", parts };
 }
 
 /** Leaves out the calls made inside a tool, which does not run in a replay, and those that never ended. */

@@ -1,7 +1,7 @@
 import type { Detector, Settings } from "@spanreel/detect";
 import type { Model } from "@spanreel/runtime/models/model";
 import type { PriceOverrides, Run, Span } from "@spanreel/trace";
-import type { RecordedResult } from "../golden/recording.ts";
+import type { ProgramTraffic, RecordedResult } from "../golden/recording.ts";
 import type { ReplayMode } from "../result.ts";
 import type { Budget } from "./budget.ts";
 import type { Departure } from "./stand-in.ts";
@@ -52,6 +52,7 @@ export interface Played {
   misses: string[];
   /** Results to add to the recording. */
   learnt: RecordedResult[];
+  program?: ProgramTraffic;
   /** In a stepwise replay, where the live model would have acted otherwise. */
   departures: Departure[];
   /** Why the replay itself went wrong, if it did. */

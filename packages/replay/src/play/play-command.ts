@@ -2,7 +2,7 @@ import { text } from "node:stream/consumers";
 import { Halt, memoryTracer, type ToolResult } from "@spanreel/runtime";
 import { systemClock } from "@spanreel/runtime/clock";
 import type { ToolQuestion } from "@spanreel/runtime/foreign/replayed-tools";
-import type { Model, ModelReply } from "@spanreel/runtime/models/model";
+import type { Model, ModelReply, ModelRequest } from "@spanreel/runtime/models/model";
 import { listen, sendJson } from "@spanreel/runtime/models/serving/loopback";
 import { type ServedCall, serveModelCall } from "@spanreel/runtime/models/serving/model-call";
 import type { SpanAttributes } from "@spanreel/runtime/telemetry/tracer";
@@ -14,12 +14,14 @@ import {
   stringifyJson,
 } from "@spanreel/trace";
 import { deriveRun } from "@spanreel/trace/derive";
+import { createRedactor } from "@spanreel/trace/redact";
 import type { GoldenSet } from "../golden/golden-set.ts";
 import type { RecordedResult } from "../golden/recording.ts";
 import type { Played } from "./options.ts";
 import type { Staging } from "./play-agent.ts";
 import { runProgram } from "./program.ts";
 import { RecordedTools, toRecorded } from "./recorded-tools.ts";
+import { asFirstServed, TrafficLog } from "./traffic.ts";
 
 export interface Hosting {
   set: GoldenSet;
@@ -38,23 +40,33 @@ export async function playCommand({ golden, baseline, model, options, signal }: 
     .filter((step) => step.type === "tool")
     .filter((step) => !exact.some(({ name }) => name === step.name));
   const tools = new RecordedTools([...exact, ...shown], golden);
+  let calls = 0;
+  async function complete(request: ModelRequest): Promise<ModelReply> {
+    const kept = golden.recording?.program?.replies[++calls];
+    return model.isOnScript ? asFirstServed(await model.complete(request), kept) : model.complete(request);
+  }
   const played = await hostProgram({
     set: golden.set,
     task: golden.task,
     prices: options.prices,
     signal,
-    modelFor: () => model,
+    modelFor: () => ({ provider: model.provider, id: model.id, complete }),
     answerTool(call) {
       const answer = options.liveTools?.includes(call.name) ? null : (tools.answer(call) ?? tools.miss(call));
       return answer === "unanswered" ? tools.miss(call) : answer;
     },
   });
-  // A program that is refused a reply which the recording lacks may well crash, through no fault of its own.
+  // What its real tools returned goes into reports and CI's logs.
+  const redactor = createRedactor();
+  const spans = played.spans.map((span) => redactor.span(span));
   return {
     ...played,
+    run: deriveRun(spans, { silent: true, prices: options.prices }),
+    spans,
     misses: tools.misses,
     learnt: [],
     departures: model.departures,
+    // A program that is refused a reply which the recording lacks may well crash, through no fault of its own.
     error: model.ranOut ? null : played.error,
   };
 }
@@ -72,6 +84,7 @@ export async function hostProgram({
   const tracer = memoryTracer();
   const root = tracer.start(`invoke_agent ${set.name}`, clock.now());
   const learnt: RecordedResult[] = [];
+  const traffic = new TrafficLog();
   let modelError: string | null = null;
 
   async function answer(call: ServedCall): Promise<ModelReply> {
@@ -79,6 +92,7 @@ export async function hostProgram({
     const span = root.child(`chat ${model.id}`, clock.now());
     try {
       const reply = await model.complete({ ...call.request, signal });
+      traffic.add(call.request, reply);
       span.end({ at: clock.now(), attributes: attributesOf(call, model, reply), error: null });
       return reply;
     } catch (error) {
@@ -118,8 +132,10 @@ export async function hostProgram({
     (wasSilent
       ? "The program called no model. It has to honour ANTHROPIC_BASE_URL or OPENAI_BASE_URL."
       : null);
+  const run = deriveRun(tracer.spans, { silent: true, prices });
   return {
-    run: deriveRun(tracer.spans, { silent: true, prices }),
+    run,
+    program: traffic.beyond(run.steps),
     spans: tracer.spans,
     misses: [],
     learnt,
@@ -141,6 +157,7 @@ function attributesOf({ request }: ServedCall, model: Model, reply?: ModelReply)
     "gen_ai.tool.definitions": stringifyJson(request.tools),
     "gen_ai.input.messages": stringifyJson(request.messages),
     "gen_ai.output.messages": reply && stringifyJson([{ role: "assistant", parts: reply.message.parts }]),
+    "gen_ai.response.finish_reasons": reply?.stopReason ? [reply.stopReason] : undefined,
     "gen_ai.usage.input_tokens": reply?.usage?.inputTokens,
     "gen_ai.usage.output_tokens": reply?.usage?.outputTokens,
     "gen_ai.usage.cache_read.input_tokens": reply?.usage?.cacheReadTokens,

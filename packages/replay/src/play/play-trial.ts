@@ -6,6 +6,7 @@ import { type Finding, type Run, type Step, summarize, UserError } from "@spanre
 import type { Failure } from "../expect/check.ts";
 import { checkExpectations } from "../expect/expectations.ts";
 import { checkFindingNames } from "../expect/findings.ts";
+import { checkToolNames } from "../expect/tools.ts";
 import type { GoldenCase } from "../golden/golden-set.ts";
 import { measureSummary } from "../measures.ts";
 import type { Trial } from "../result.ts";
@@ -74,6 +75,7 @@ export async function judgeTrial(prepared: Prepared, played: Played): Promise<Tr
     detectors.map(({ kind }) => kind),
     golden.path,
   );
+  checkToolNames(expect, baseline, golden.path);
 
   const run = { ...played.run, steps: comparable(played.run.steps) };
   const diagnosis = detect(run, detecting);
@@ -90,6 +92,7 @@ export async function judgeTrial(prepared: Prepared, played: Played): Promise<Tr
     driver,
     knownFailure,
     baseline,
+    program: golden.recording?.program,
     played,
     steps: run.steps,
     failures,

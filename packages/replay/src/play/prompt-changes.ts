@@ -1,5 +1,7 @@
 import { canonicalJson, type ModelCall, type Run, type ToolDefinition } from "@spanreel/trace";
 import { createRedactor } from "@spanreel/trace/redact";
+import { PLACEHOLDER } from "@spanreel/trace/redact/placeholder";
+import type { ProgramTraffic } from "../golden/recording.ts";
 import type { Problem } from "../result.ts";
 
 type Pair = { was: ModelCall; now: ModelCall; step: number };
@@ -18,7 +20,7 @@ export function promptChange(baseline: Run, run: Run, comparesTools = true): Pro
   const [asked, askedNow] = [baseline, run].map(
     ({ steps }) => steps.find((step) => step.type === "user")?.text ?? "",
   );
-  if (!isSame(asked ?? "", askedNow ?? "")) return stale("The task", 1);
+  if (!isSame(asked?.trim() ?? "", askedNow?.trim() ?? "")) return stale("The task", 1);
 
   let checked: Pair | undefined;
   for (const pair of pairsOf(baseline, run)) {
@@ -38,6 +40,16 @@ export function promptChange(baseline: Run, run: Run, comparesTools = true): Pro
     if (changed) return stale(`The tool ${changed}`, step);
   }
   return null;
+}
+
+export function exampleChange(
+  was: ProgramTraffic | undefined,
+  now: ProgramTraffic | undefined,
+): Problem | null {
+  if (!was || !now) return null;
+  const isAlike =
+    was.shown.length === now.shown.length && was.shown.every((text, at) => isSame(text, now.shown[at] ?? ""));
+  return isAlike ? null : stale("An earlier turn of the prompt, or the schema of a reply,", 1);
 }
 
 /** A program has no guard of ours to reject the call, so the recorded reply would hide that its tool has gone. */
@@ -62,8 +74,10 @@ function shownOf(tools: readonly ToolDefinition[] | null, name: string): string 
   return tool ? canonicalJson([tool.description || null, tool.parameters]) : "";
 }
 
-/** A recording holds placeholders where the live text holds secrets or personal data. */
+/** Any secret is as good as any placeholder, since CI may have other secrets, or another key to hash them with. */
 export function isSame(recorded: string, live: string): boolean {
-  if (recorded === live || !recorded.includes("[REDACTED:")) return recorded === live;
-  return [false, true].some((personalData) => createRedactor({ personalData }).text(live) === recorded);
+  if (recorded === live || !(recorded + live).includes("[REDACTED:")) return recorded === live;
+  const masked = (text: string, personalData = false): string =>
+    createRedactor({ personalData }).text(text).replace(PLACEHOLDER, "[REDACTED]");
+  return [masked(live), masked(live, true)].includes(masked(recorded));
 }

@@ -1,9 +1,10 @@
 import { Halt } from "@spanreel/runtime";
 import { UNUSABLE } from "@spanreel/runtime/model-call";
 import type { Model, ModelReply, ModelRequest, StopCause } from "@spanreel/runtime/models/model";
-import type { ModelCall, Part, RequestedCall, Run } from "@spanreel/trace";
+import type { ModelCall, RequestedCall, Run } from "@spanreel/trace";
 import { replyOf } from "@spanreel/trace/derive/span-steps";
 import { callKey } from "../expect/match-call.ts";
+import { messageOfCall } from "./baseline.ts";
 
 /** A step at which the live model, given the recorded prefix, did something else. */
 export interface Departure {
@@ -92,16 +93,12 @@ export function endOf({ stopReason }: Run): Halt {
   );
 }
 
-function replyFrom({ text, reasoning, calls, error, stopReason, usage, model }: ModelCall): ModelReply {
+function replyFrom(call: ModelCall): ModelReply {
+  const { error, stopReason, usage, model } = call;
   const unusable = Object.entries(UNUSABLE).find(([, message]) => message === error)?.[0] as
     | StopCause
     | undefined;
   if (error !== null && !unusable) throw new Error(error);
-  const parts: Part[] = [
-    ...(reasoning ? [{ type: "reasoning" as const, content: reasoning }] : []),
-    ...(text ? [{ type: "text" as const, content: text }] : []),
-    ...calls.map(({ callId, ...call }) => ({ type: "tool_call" as const, id: callId, ...call })),
-  ];
   const stop = unusable ?? (stopReason?.startsWith("pause") ? "paused" : "done");
-  return { message: { role: "assistant", parts }, stop, stopReason, usage, model: model ?? "recorded" };
+  return { message: messageOfCall(call), stop, stopReason, usage, model: model ?? "recorded" };
 }

@@ -2,17 +2,20 @@ import { effectOf } from "@spanreel/detect";
 import type { Finding, ModelCall, Run, Step } from "@spanreel/trace";
 import { differenceAt, firstDifference } from "../align.ts";
 import type { Failure } from "../expect/check.ts";
+import type { ProgramTraffic } from "../golden/recording.ts";
 import type { Difference, Problem, Trial } from "../result.ts";
 import type { Driver } from "./baseline.ts";
 import type { Played } from "./options.ts";
 import { PAST_THE_END } from "./play-command.ts";
-import { isSame, lostTool, promptChange } from "./prompt-changes.ts";
+import { exampleChange, isSame, lostTool, promptChange } from "./prompt-changes.ts";
 import { NOT_RECORDED } from "./recorded-tools.ts";
 
 export interface Evidence {
   driver: Driver;
   knownFailure: boolean;
   baseline: Run;
+  /** The recording's. */
+  program: ProgramTraffic | undefined;
   played: Played;
   /** The played run's steps that can be compared with the baseline's. */
   steps: Step[];
@@ -37,11 +40,12 @@ export function ruleOnRecorded(evidence: Evidence): Ruling {
     return { verdict: "error", problems: [{ message: played.error, step: null }], difference: null };
 
   // The built-in loop keeps the first prompt throughout, where a framework may have varied it from call to call.
-  const change = promptChange(
-    baseline,
-    driver === "built-in" ? { ...run, steps: upToFirstCall(steps) } : run,
-    driver !== "built-in",
-  );
+  const change =
+    promptChange(
+      baseline,
+      driver === "built-in" ? { ...run, steps: upToFirstCall(steps) } : run,
+      driver !== "built-in",
+    ) ?? exampleChange(evidence.program, played.program);
   const differs = difference && {
     step: difference.step,
     message: `Step ${difference.step} differs from the recording.`,
@@ -150,7 +154,8 @@ function differenceOf({ baseline, steps }: Evidence): Difference | null {
     .filter((step) => endsInAnswer || step.type !== "model" || step.error !== PAST_THE_END)
     .map((step, at) => {
       const was = baseline.steps[at];
-      if (at === 0 && step.type === "user" && was?.type === "user") return was;
+      if (step.type === "user" && was?.type === "user")
+        return at === 0 || isSame(was.text, step.text) ? was : step;
       return step.type === "tool" && was?.type === "tool" && isSame(was.result ?? "", step.result ?? "")
         ? { ...step, result: was.result }
         : step;

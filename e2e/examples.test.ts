@@ -104,3 +104,14 @@ test.for(SET_UPS)(
     });
   },
 );
+
+test("what a user's code logs stays out of the JSON", async () => {
+  using user = project({
+    "log.json": JSON.stringify({ messages: [{ role: "user", content: "Hello" }] }),
+    "noisy.mjs": 'export default { mode: "loop", kind: "noisy", *detect() { console.log("Looking"); } };',
+  });
+  const { lines, stderr } = await spanreel(["check", "log.json", "--detectors", "noisy.mjs", "--json"], {
+    cwd: user.folder,
+  });
+  expect([lines().length, stderr]).toEqual([1, expect.stringContaining("Looking")]);
+});

@@ -21,6 +21,7 @@ import { eachRun } from "./read-runs.ts";
 import { type PlayFlags, toReplayOptions } from "./replay-options.ts";
 import { connectTo } from "./server-client.ts";
 import { Progress } from "./terminal/progress.ts";
+import { printable } from "./terminal/text.ts";
 
 export interface CompareFlags extends PlayFlags {
   model?: string[];
@@ -107,6 +108,14 @@ async function recorded(files: string[], flags: CompareFlags): Promise<Candidate
       `No run is of ${name}.${others.length > 0 ? ` There are runs of ${listOf(others, { most: 12 })}.` : ""}`,
     );
   });
+  const keys = [
+    ...new Set(sides.flatMap(({ runs }) => runs.flatMap(({ metadata }) => Object.keys(metadata)))),
+  ];
+  const stranger = pairBy.find((key) => !keys.includes(key));
+  if (stranger !== undefined)
+    throw new UserError(
+      `No run has "${stranger}" in its metadata. The keys are: ${printable(listOf(keys, { most: 12 })) || "none"}.`,
+    );
   const rule = flags.score ? passRuleOf(flags.score) : defaultPassRule(sides.flatMap(({ runs }) => runs));
   console.error(
     `A run passes with ${describePassRule(rule)}. Runs are paired by ${pairBy.join(" and ") || "their task"}.`,

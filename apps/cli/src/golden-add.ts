@@ -12,7 +12,7 @@ import { readRuns } from "@spanreel/trace/files";
 import { decodeTraces } from "@spanreel/trace/otlp";
 import { ExitCode } from "./exit-code.ts";
 import { connectTo, type ServerClient, type ServerFlags } from "./server-client.ts";
-import { printable } from "./terminal/text.ts";
+import { printable, printResult } from "./terminal/text.ts";
 
 export interface CaseFlags {
   set: string;
@@ -40,6 +40,8 @@ export async function addCases(sources: string[], flags: AddFlags): Promise<void
     throw new UserError("Name a trace id, a file, --incident or --filter.");
   const { name, asRecorded, redactPersonal: redactPersonalData } = flags;
   const expect = flags.expect === undefined ? undefined : parseYaml(flags.expect, "--expect", expectSchema);
+  if (flags.agent && !existsSync(flags.agent.replace(/#.*/, "")))
+    throw new UserError(`There is no agent file ${flags.agent}.`);
   const agent = flags.agent && relative(flags.set, flags.agent).replaceAll("\\", "/");
   let set: GoldenSet | undefined;
 
@@ -60,12 +62,10 @@ export async function addCases(sources: string[], flags: AddFlags): Promise<void
 
 export function printCase(
   { name, path, existed, knownFailure, replaced }: AddedCase,
-  { json }: CaseFlags,
+  flags: CaseFlags,
 ): void {
   const note = existed ? " is there already" : knownFailure ? " (a known failure)" : "";
-  console.log(
-    json ? JSON.stringify({ case: name, path, existed, knownFailure, replaced }) : `${path}${note}`,
-  );
+  void printResult(flags, { case: name, path, existed, knownFailure, replaced }, `${path}${note}`);
   for (const { kind, placeholder, count } of existed ? [] : replaced)
     console.error(`  Replaced ${kind} with ${placeholder}${count > 1 ? `, ${count} times` : ""}.`);
 }

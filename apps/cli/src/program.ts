@@ -41,6 +41,10 @@ export async function runProgram(...further: AddCommand[]): Promise<void> {
     .version(manifest.version)
     .exitOverride();
   for (const addCommand of [...further, ...COMMANDS]) addCommand(program);
+  // What a user's agent or detector logs would spoil the JSON.
+  program.hook("preAction", (_, command) => {
+    if (command.opts().json) globalThis.console = new console.Console(process.stderr);
+  });
 
   // `spanreel check ... | head` closes the pipe early, which is not a failure.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {

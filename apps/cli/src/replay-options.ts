@@ -9,6 +9,7 @@ import {
 } from "./analysis-options.ts";
 import { positiveNumber, wholeNumber } from "./number-option.ts";
 import { type ServerFlags, withServer } from "./server-client.ts";
+import { jsonOption } from "./terminal/text.ts";
 
 /** The flags that `replay` and `compare` share. */
 export interface PlayFlags extends AnalysisFlags, ServerFlags {
@@ -43,7 +44,7 @@ export function withPlayOptions(command: Command): Command {
     .option("--max-cost <usd>", "stop before live calls cost more than this", positiveNumber)
     .option("--judge <model>", "the model that judges rubrics")
     .option("--live-tools <a,b>", "tools that really run", commaList)
-    .option("--json", "print one JSON object a line")
+    .addOption(jsonOption())
     .option("--markdown <file>", "write a report for a pull request. GITHUB_STEP_SUMMARY gets one too")
     .option("--no-upload", "send nothing to the server")
     .addOption(settingsOption())

@@ -12,7 +12,7 @@ import {
 import { ExitCode } from "../exit-code.ts";
 import { Progress } from "../terminal/progress.ts";
 import { formatSummary } from "../terminal/summary.ts";
-import { print, printable } from "../terminal/text.ts";
+import { jsonOption, print, printable } from "../terminal/text.ts";
 
 interface Flags extends AnalysisFlags {
   json?: boolean;
@@ -25,7 +25,7 @@ export function checkCommand(program: Command): void {
     .command("check")
     .description("read trace files and print each run's summary, with no server")
     .argument("<file...>", "trace files or folders; - is standard input")
-    .option("--json", "print one JSON object a line")
+    .addOption(jsonOption())
     .option("--verbose", "also print the checks that could not tell")
     .option("--judge <model>", "ask a model about drift and claims as well")
     .addOption(settingsOption())

@@ -1,12 +1,15 @@
 import { UserError } from "@spanreel/trace";
 import type { Command } from "commander";
 import { connectTo, type ServerFlags, withServer } from "../server-client.ts";
+import { type JsonFlag, jsonOption, printResult } from "../terminal/text.ts";
 
 export function demoCommand(program: Command): void {
   withServer(program.command("demo"))
     .description("run the example agents on a scripted model, and send their traces")
-    .action(async (flags: ServerFlags) => {
-      console.log(`Sent ${await sendDemo(flags)} scripted runs: ${connectTo(flags).link("/traces")}`);
+    .addOption(jsonOption())
+    .action(async (flags: ServerFlags & JsonFlag) => {
+      const [traces, link] = [await sendDemo(flags), connectTo(flags).link("/traces")];
+      await printResult(flags, { traces, link }, `Sent ${traces} scripted runs: ${link}`);
     });
 }
 

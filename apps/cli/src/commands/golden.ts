@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { AddFlags } from "../golden-add.ts";
 import { wholeNumber } from "../number-option.ts";
 import { withServer } from "../server-client.ts";
+import { jsonOption } from "../terminal/text.ts";
 
 export function withCaseOptions(command: Command): Command {
   return command
@@ -12,7 +13,7 @@ export function withCaseOptions(command: Command): Command {
       "pin the findings, to test guards and detectors, in place of expecting them to be gone",
     )
     .option("--redact-personal", "redact e-mail addresses, phone numbers and the like, as well as secrets")
-    .option("--json", "print one JSON object a line");
+    .addOption(jsonOption());
 }
 
 export function goldenCommand(program: Command): void {
@@ -23,7 +24,7 @@ export function goldenCommand(program: Command): void {
     .description("make a case of each run, creating the set if need be")
     .argument("[source...]", "trace ids on the server, or trace files");
   withServer(withCaseOptions(add))
-    .option("--agent <file>", "the agent that a new set is to replay")
+    .option("--agent <file>", "the agent to replay: a new set's, or else these cases' own")
     .option("--incident <id>", "the runs of an incident")
     .option(
       "--filter <query>",

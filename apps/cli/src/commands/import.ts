@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { ExitCode } from "../exit-code.ts";
 import { connectTo, type ServerFlags, withServer } from "../server-client.ts";
 import { Progress } from "../terminal/progress.ts";
-import { printable } from "../terminal/text.ts";
+import { printable, printResult } from "../terminal/text.ts";
 
 const ANNOTATIONS_AT_ONCE = 500;
 
@@ -60,7 +60,6 @@ async function importFiles(files: string[], flags: ServerFlags & { json?: boolea
 
   const [only, ...others] = traces;
   const link = only && others.length === 0 ? server.traceLink(only) : server.link("/traces");
-  if (flags.json) console.log(JSON.stringify({ traces: traces.size, spans, link }));
-  else if (traces.size > 0)
-    console.log(`Imported ${countOf(traces.size, "trace")} (${countOf(spans, "span")}): ${link}`);
+  const inWords = `Imported ${countOf(traces.size, "trace")} (${countOf(spans, "span")}): ${link}`;
+  if (flags.json || traces.size > 0) await printResult(flags, { traces: traces.size, spans, link }, inWords);
 }

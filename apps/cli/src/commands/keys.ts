@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { connectTo, type ServerFlags, withServer } from "../server-client.ts";
-import { printable } from "../terminal/text.ts";
+import { type JsonFlag, jsonOption, printable, printResult } from "../terminal/text.ts";
 
 interface Key {
   id: string;
@@ -16,23 +16,24 @@ export function keysCommand(program: Command): void {
     .description("create a key, and print it for the only time")
     .argument("<name>", "what it is for")
     .addOption(new Option("--scope <scope>").choices(["ingest", "read", "admin"]).default("ingest"))
-    .action(async (name: string, flags: ServerFlags & { scope: string }) => {
-      const { key } = await connectTo(flags).api<{ key: string }>("POST", "/keys", {
+    .addOption(jsonOption())
+    .action(async (name: string, flags: ServerFlags & JsonFlag & { scope: string }) => {
+      const made = await connectTo(flags).api<{ key: string }>("POST", "/keys", {
         name,
         scope: flags.scope,
       });
-      console.log(key);
+      await printResult(flags, made, made.key);
     });
 
   withServer(keys.command("list"))
     .description("list the keys, without their secrets")
-    .option("--json", "print one JSON object a line")
-    .action(async (flags: ServerFlags & { json?: boolean }) => {
+    .addOption(jsonOption())
+    .action(async (flags: ServerFlags & JsonFlag) => {
       for (const key of (await connectTo(flags).api<{ keys: Key[] }>("GET", "/keys")).keys) {
-        console.log(
-          flags.json
-            ? JSON.stringify(key)
-            : `${key.id}  ${key.scope.padEnd(6)}  ${key.createdAt.slice(0, 10)}  ${printable(key.name)}`,
+        await printResult(
+          flags,
+          key,
+          `${key.id}  ${key.scope.padEnd(6)}  ${key.createdAt.slice(0, 10)}  ${printable(key.name)}`,
         );
       }
     });

@@ -1,15 +1,16 @@
 import type { Command } from "commander";
 import { connectTo, type ServerFlags, withServer } from "../server-client.ts";
+import { type JsonFlag, jsonOption, printResult } from "../terminal/text.ts";
 
 export function projectsCommand(program: Command): void {
   const projects = program.command("projects").description("manage a server's projects");
 
   withServer(projects.command("list"))
     .description("list the projects that you can see")
-    .action(async (flags: ServerFlags) => {
-      console.log(
-        (await connectTo(flags).api<{ projects: string[] }>("GET", "/projects")).projects.join("\n"),
-      );
+    .addOption(jsonOption())
+    .action(async (flags: ServerFlags & JsonFlag) => {
+      for (const id of (await connectTo(flags).api<{ projects: string[] }>("GET", "/projects")).projects)
+        await printResult(flags, { id }, id);
     });
 
   withServer(projects.command("create"))

@@ -186,3 +186,13 @@ it.each([
     metadata: { plan: "pro" },
   });
 });
+
+it("keeps an answer whole that citations cut into blocks", () => {
+  const content = [{ text: "It is " }, { text: "Paris", citations: [{}] }, { text: "." }].map((block) => ({
+    type: "text",
+    ...block,
+  }));
+  expect(deriveRun([span(1, null, chat([task], { role: "assistant", content }))]).answer).toBe(
+    "It is Paris.",
+  );
+});

@@ -9,11 +9,11 @@ import { type Run, STOP_REASONS } from "../run.ts";
 import { type Span, toMillis } from "../span.ts";
 import type { Step } from "../step.ts";
 import { declaredIn, findingsIn } from "./declared.ts";
-import { excludesCache, usageOf } from "./model-spans.ts";
 import { baseOf, errorOf } from "./span-steps.ts";
 import { type Transcript, transcriptOf } from "./steps.ts";
 import { type Totals, totalsOf } from "./totals.ts";
 import { type SpanNode, spanTree } from "./tree.ts";
+import { excludesCache, usageOf } from "./usage.ts";
 import { warningsOf } from "./warnings.ts";
 
 export interface DeriveOptions {

@@ -1,6 +1,8 @@
 import { mergeFacts, type SpanFacts } from "../dialects/facts.ts";
 import type { Usage } from "../step.ts";
 import type { SpanNode } from "./tree.ts";
+import { withoutTwins } from "./twins.ts";
+import { excludesCache, usageOf } from "./usage.ts";
 
 /** One call of a model, from all the spans that describe it. */
 export interface ModelSpan {
@@ -23,7 +25,7 @@ export function modelSpans(nodes: readonly SpanNode[]): Map<SpanNode, ModelSpan>
     if (wrapper && facts.role === "model") lastInside.set(wrapper, node);
   }
 
-  const calls = nodes
+  const innermost = nodes
     .filter((node) => node.facts.role === "model" && !lastInside.has(node))
     .map((node) => {
       let [inner, facts] = [node, node.facts];
@@ -37,6 +39,7 @@ export function modelSpans(nodes: readonly SpanNode[]): Map<SpanNode, ModelSpan>
       }
       return { node, facts, emitter: `${node.span.source.scope.name} ${facts.provider} ${facts.model}` };
     });
+  const calls = withoutTwins(innermost, combine);
 
   // More cached tokens than input proves that an instrumentation leaves them out, in its other calls too.
   const excluding = new Set(calls.filter(({ facts }) => excludesCache(facts)).map(({ emitter }) => emitter));
@@ -49,35 +52,4 @@ export function modelSpans(nodes: readonly SpanNode[]): Map<SpanNode, ModelSpan>
 function combine(inner: SpanFacts, outer: SpanFacts): SpanFacts {
   const { system, input, output, tools } = outer;
   return mergeFacts({ system, input, output, tools }, inner, outer);
-}
-
-export function excludesCache({
-  inputTokens = 0,
-  cacheReadTokens = 0,
-  cacheWriteTokens = 0,
-  inputExcludesCache,
-}: SpanFacts): boolean {
-  return inputExcludesCache === true || cacheReadTokens + cacheWriteTokens > inputTokens;
-}
-
-export function usageOf(facts: SpanFacts, addCache: boolean): Usage | null {
-  const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0, reasoningTokens = 0 } = facts;
-  if (inputTokens === undefined || outputTokens === undefined || hasBadCount(facts)) return null;
-  const cached = addCache ? cacheReadTokens + cacheWriteTokens : 0;
-  return {
-    inputTokens: inputTokens + cached,
-    outputTokens,
-    cacheReadTokens,
-    cacheWriteTokens,
-    reasoningTokens: reasoningTokens || 0,
-  };
-}
-
-export function hasBadCount({
-  inputTokens,
-  outputTokens,
-  cacheReadTokens,
-  cacheWriteTokens,
-}: SpanFacts): boolean {
-  return [inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens].some(Number.isNaN);
 }

@@ -41,7 +41,7 @@ export class Thread {
       this.history = input.slice(0, start);
       if (turns.length === 0) turns = userTextsIn(this.history).slice(-1);
     } else if (input.length > last.inputLength) {
-      this.#recoverReply(last.step, input.slice(start - 1, start));
+      this.#recoverReply(last.step, input, start);
     }
     this.#takeResults(partsOf(fresh, "tool_call_response"));
 
@@ -67,7 +67,12 @@ export class Thread {
     const args = isObject(slot.call.arguments)
       ? slot.call.arguments
       : (step.arguments ?? slot.call.arguments);
-    this.#steps[slot.index] = { ...step, callId: step.callId ?? slot.call.callId, arguments: args };
+    this.#steps[slot.index] = {
+      ...step,
+      name: step.name || slot.call.name,
+      callId: step.callId ?? slot.call.callId,
+      arguments: args,
+    };
     return slot.index;
   }
 
@@ -96,7 +101,7 @@ export class Thread {
       .filter(({ hasSpan }) => !hasSpan);
     const byId = free.find(({ call }) => call.callId !== null && call.callId === step.callId);
     if (byId) return byId;
-    const named = free.filter(({ call }) => call.name === step.name);
+    const named = free.filter(({ call }) => call.name === step.name || !step.name);
     const given = canonicalJson(step.arguments);
     const isSame = ({ call: { arguments: args } }: Slot): boolean =>
       canonicalJson(args) === given || (isObject(args) && Object.values(args).includes(step.arguments));
@@ -104,9 +109,9 @@ export class Thread {
   }
 
   /** An exporter that ran out of attributes drops a call's reply, but the next call was sent it. */
-  #recoverReply(step: ModelCall, reply: readonly Message[]): void {
+  #recoverReply(step: ModelCall, input: readonly Message[], end: number): void {
     if (step.text !== null || step.calls.length > 0 || step.error !== null) return;
-    Object.assign(step, replyOf(reply));
+    Object.assign(step, replyOf(lastReplyIn(input.slice(0, end))));
     if (this.#slots.length === 0) for (const call of step.calls) this.#open(call, step);
   }
 
@@ -137,6 +142,11 @@ function withResult(step: ToolCall, response: string, failed: boolean): ToolCall
     result: step.result ?? response,
     outcome: failed || step.outcome === "error" ? "error" : "ok",
   };
+}
+
+/** In the Responses API, each of a reply's calls is a message of its own. */
+function lastReplyIn(messages: readonly Message[]): Message[] {
+  return messages.slice(messages.findLastIndex(({ role }) => role !== "assistant") + 1);
 }
 
 function userTextsIn(messages: readonly Message[]): string[] {

@@ -124,7 +124,7 @@ function byTime({ span: a }: SpanNode, { span: b }: SpanNode): number {
   return compare(a.startTime, b.startTime) || compare(a.endTime, b.endTime) || compare(a.spanId, b.spanId);
 }
 
-function byStartOutermostFirst(a: SpanNode, b: SpanNode): number {
+export function byStartOutermostFirst(a: SpanNode, b: SpanNode): number {
   return (
     compare(a.span.startTime, b.span.startTime) || compare(b.span.endTime, a.span.endTime) || byTime(a, b)
   );

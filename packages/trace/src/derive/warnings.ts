@@ -1,6 +1,6 @@
 import type { Step } from "../step.ts";
-import { hasBadCount } from "./model-spans.ts";
 import type { SpanNode } from "./tree.ts";
+import { hasBadCount } from "./usage.ts";
 
 /** What a reader should know about the trace itself. */
 export function warningsOf(nodes: readonly SpanNode[], steps: readonly Step[]): string[] {

@@ -93,3 +93,20 @@ it.each([
   expect(run.costUsd).toBeCloseTo(0.003544, 9);
   expect(run.steps[5]).toMatchObject({ outcome: "error" });
 });
+
+const MIXED = join(FIXTURES, "mixed");
+
+it.each(readdirSync(MIXED))("%s counts each call once, with its own result", async (name) => {
+  const runs = readRuns([join(MIXED, name)], { onProblem: expect.fail });
+  const { value: run } = await runs.next();
+  expect(run).toMatchObject({
+    task: expect.stringMatching(/^What is the weather/),
+    usage: { inputTokens: 600, outputTokens: 60 },
+  });
+  const calls = run.steps.filter(({ type }) => type === "tool");
+  expect(calls.toSorted((a, b) => a.arguments.city.localeCompare(b.arguments.city))).toMatchObject([
+    { name: "get_weather", arguments: { city: "Paris" }, result: expect.stringContaining("Paris") },
+    { name: "get_weather", arguments: { city: "Rome" }, result: expect.stringContaining("Rome") },
+    { name: "get_time", arguments: { city: "Rome" } },
+  ]);
+});

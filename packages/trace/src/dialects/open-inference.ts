@@ -11,6 +11,7 @@ import {
 import type { Attributes, Span } from "../span.ts";
 import { asCount, countAt, fromMetadata, jsonAt, type SpanFacts, textAt } from "./facts.ts";
 import { listUnder } from "./flattened.ts";
+import { toolMessageFacts } from "./langchain.ts";
 
 /** LangChain and LangGraph keep their own state among the user's metadata. */
 const FRAMEWORK_METADATA = /^(?:langgraph_|ls_|lc_|checkpoint_|__)|^versions$/;
@@ -76,24 +77,34 @@ function messagesIn(value: Json | undefined): Json[] | undefined {
 }
 
 function flatMessages(at: Attributes, prefix: string): JsonObject[] | undefined {
-  const messages = listUnder(at, prefix)?.map((message) => ({
+  const messages = listUnder(at, prefix)?.map(flatMessage);
+  return messages?.every(({ content }) => content === "__REDACTED__") ? undefined : messages;
+}
+
+/** Calls are listed among the contents, beside them, or both. */
+function flatMessage(message: JsonObject): JsonObject {
+  const contents = listUnder(message, "message.contents.");
+  const isCall = (part: JsonObject): boolean => part["message_content.type"] === "tool_use";
+  const calls = listUnder(message, "message.tool_calls.") ?? contents?.filter(isCall) ?? [];
+  return {
     role: message["message.role"] ?? null,
     name: message["message.name"] ?? null,
     tool_call_id: message["message.tool_call_id"] ?? null,
     content:
-      listUnder(message, "message.contents.")?.map((part) => ({
-        type: part["message_content.type"] ?? "text",
-        text: part["message_content.text"] ?? null,
-      })) ??
+      contents
+        ?.filter((part) => !isCall(part))
+        .map((part) => ({
+          type: part["message_content.type"] ?? "text",
+          text: part["message_content.text"] ?? null,
+        })) ??
       message["message.content"] ??
       null,
-    tool_calls: (listUnder(message, "message.tool_calls.") ?? []).map((call) => ({
+    tool_calls: calls.map((call) => ({
       id: call["tool_call.id"] ?? null,
       name: call["tool_call.function.name"] ?? null,
       arguments: call["tool_call.function.arguments"] ?? null,
     })),
-  }));
-  return messages?.every(({ content }) => content === "__REDACTED__") ? undefined : messages;
+  };
 }
 
 function usageFacts(at: Attributes): SpanFacts {
@@ -110,24 +121,21 @@ function usageFacts(at: Attributes): SpanFacts {
 
 function toolFacts(at: Attributes, spanName: string): SpanFacts {
   const [input, output] = [rawValue(at, "input.value"), rawValue(at, "output.value")];
-  // LangChain records the message that it made of the result, and smolagents the whole Python call.
-  const wrapped = dig(output, "output") ?? output;
-  const message = asObject(
-    dig(wrapped, "kwargs") ?? (dig(wrapped, "type") === "tool" ? dig(wrapped, "data") : undefined),
-  );
+  const message = toolMessageFacts(output);
+  // smolagents records the whole Python call.
   const isPythonCall = isObject(input) && "args" in input && "kwargs" in input;
   const positional = asArray(dig(input, "args"));
   return {
     role: "tool",
     tool: textAt(at, "tool.name") ?? spanName,
-    callId: textAt(at, "tool.id", "tool_call.id") ?? asString(message?.tool_call_id),
+    callId: textAt(at, "tool.id", "tool_call.id") ?? message.callId,
     arguments: isPythonCall
       ? positional?.length
         ? { args: positional, ...asObject(input.kwargs) }
         : input.kwargs
       : input,
-    result: message?.content ?? (output === undefined ? undefined : jsonAt(at, "output.value")),
-    failed: message?.status === "error" || undefined,
+    result: message.result ?? (output === undefined ? undefined : jsonAt(at, "output.value")),
+    failed: message.failed,
   };
 }
 

@@ -1,7 +1,8 @@
-import { asArray, asString, dig, type JsonObject, unwrapJson } from "../json.ts";
-import type { Span } from "../span.ts";
+import { asArray, asString, dig, type Json, type JsonObject, unwrapJson } from "../json.ts";
+import type { Attributes, Span } from "../span.ts";
 import { fromMetadata, jsonAt, type SpanFacts, textAt } from "./facts.ts";
 import { fieldsUnder, listUnder } from "./flattened.ts";
+import { toolMessageFacts } from "./langchain.ts";
 
 /** Traceloop's OpenLLMetry, which flattened messages before it took up the GenAI conventions. */
 export function openLlmetry({ attributes: at, source }: Span): SpanFacts | null {
@@ -14,27 +15,41 @@ export function openLlmetry({ attributes: at, source }: Span): SpanFacts | null 
   };
   const name = textAt(at, "traceloop.entity.name");
   if (at["traceloop.span.kind"] === "agent") return { ...facts, role: "agent", agent: name };
-  if (at["traceloop.span.kind"] === "tool") {
-    const input = unwrapJson(jsonAt(at, "traceloop.entity.input"));
-    const positional = asArray(dig(input, "args"));
-    return {
-      ...facts,
-      role: "tool",
-      tool: name,
-      arguments: dig(input, "inputs") ?? positional?.[0] ?? dig(input, "kwargs") ?? input,
-      result: jsonAt(at, "traceloop.entity.output"),
-    };
-  }
+  const isTool =
+    at["traceloop.span.kind"] === "tool" || (name && at["gen_ai.operation.name"] === "execute_tool");
+  if (isTool) return { ...facts, ...toolFacts(at, name) };
   const replies = listUnder(at, "gen_ai.completion.");
   return {
     ...facts,
     role: /^(?:chat|completion)$/.test(textAt(at, "llm.request.type") ?? "") ? "model" : undefined,
-    input: listUnder(at, "gen_ai.prompt.")?.map(toMessage),
+    input: listUnder(at, "gen_ai.prompt.")?.map(toMessage) ?? responsesInput(at),
     output: replies?.slice(0, 1).map(toMessage),
     tools: listUnder(at, "llm.request.functions."),
     stopReason: asString(replies?.[0]?.finish_reason),
     inputExcludesCache: source.scope.name === "@traceloop/instrumentation-anthropic" || undefined,
   };
+}
+
+/** Its LangChain instrumentation names a tool by its class. With no name, the call's arguments have to place it. */
+function toolFacts(at: Attributes, name: string | undefined): SpanFacts {
+  const input = unwrapJson(jsonAt(at, "traceloop.entity.input"));
+  const output = jsonAt(at, "traceloop.entity.output");
+  const message = toolMessageFacts(unwrapJson(output));
+  return {
+    ...message,
+    role: "tool",
+    tool: /^Dynamic(?:Structured)?Tool$/.test(name ?? "") ? (message.tool ?? "") : name,
+    arguments: dig(input, "inputs") ?? dig(input, "args", 0) ?? dig(input, "kwargs") ?? input,
+    result: message.result ?? output,
+  };
+}
+
+/** For OpenAI's Responses API, it writes the whole list of items as the text of one message. */
+function responsesInput(at: Attributes): Json | undefined {
+  if (!textAt(at, "gen_ai.response.id")?.startsWith("resp_")) return undefined;
+  const last = asArray(unwrapJson(jsonAt(at, "gen_ai.input.messages")))?.at(-1);
+  const items = asArray(unwrapJson(dig(last, "parts", 0, "content")));
+  return items?.length && items.every((item) => dig(item, "role") ?? dig(item, "type")) ? items : undefined;
 }
 
 /** Content is written with `JSON.stringify`, unless it was a string. */

@@ -13,10 +13,22 @@ import type { Part, ToolCallPart, ToolResultPart } from "../message.ts";
 const MEDIA_TYPES = /image|audio|video|file|document|blob|uri/;
 const MEDIA_KEYS = ["image", "document", "video", "inline_data", "inlineData", "file_data", "fileData"];
 
+/** Anthropic cuts a text into blocks wherever a citation starts or ends, even inside a sentence. */
+export function joinCited(blocks: readonly unknown[], parts: Part[]): Part[] {
+  if (!blocks.some((block) => isObject(block) && Array.isArray(block.citations))) return parts;
+  const joined: Part[] = [];
+  for (const part of parts) {
+    const last = joined.at(-1);
+    if (last?.type === "text" && part.type === "text") last.content += part.content;
+    else joined.push(part);
+  }
+  return joined;
+}
+
 /** Reads a message's content, as OpenAI, Anthropic, Gemini, Bedrock, Vercel or the GenAI conventions have it. */
 export function readParts(content: Json | undefined): Part[] {
   if (content === undefined || content === null || content === "") return [];
-  if (Array.isArray(content)) return content.flatMap(readParts);
+  if (Array.isArray(content)) return joinCited(content, content.flatMap(readParts));
   if (!isObject(content)) return [{ type: "text", content: toText(content) }];
   const part = readTypedPart(content) ?? readKeyedPart(content);
   return part ? [part] : [];

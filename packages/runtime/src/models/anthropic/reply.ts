@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type Json, type Part, tryParseJson, type Usage } from "@spanreel/trace";
+import { joinCited } from "@spanreel/trace/messages/parts";
 import { z } from "zod";
 import { BrokenOff } from "../endpoint.ts";
 import { callId } from "../history.ts";
@@ -35,7 +36,7 @@ const replySchema = z.object({
 
 export function readReply(body: unknown, id: string): ModelReply {
   const { model, content, stop_reason, stop_sequence, stop_details, usage } = replySchema.parse(body);
-  const parts = content.flatMap(readBlock);
+  const parts = joinCited(content, content.flatMap(readBlock));
   if (stop_details?.explanation) parts.push({ type: "text", content: stop_details.explanation });
   return {
     message: { role: "assistant", parts, native: { provider: "anthropic", content } },

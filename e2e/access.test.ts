@@ -65,6 +65,8 @@ function filled(path: string) {
 
 test("every route refuses no key, the wrong scope and another project's key", async () => {
   const { paths } = await server.get("/openapi.json");
+  // A regular expression's flags would make its pattern match nothing.
+  expect(JSON.stringify(paths)).not.toMatch(/\$\/[a-z]+"/);
   const documented = Object.entries(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, { security }]) => ({
       method: method.toUpperCase(),

@@ -3,7 +3,6 @@ import { text } from "node:stream/consumers";
 import { listen } from "@spanreel/runtime/models/serving/loopback";
 import { mockAnthropic } from "@spanreel/runtime/testing/mock-anthropic";
 import { mcpTools } from "@spanreel/sdk";
-import { findingId } from "@spanreel/store/analysis/occurrences";
 import { openStore } from "@spanreel/store/open-store";
 import { expect, onTestFinished, test } from "vitest";
 import { CLI, spanreel } from "./testing/product.ts";
@@ -87,8 +86,13 @@ test("marks change the incidents, and survive another analysis", async () => {
   const server = await database.serve();
   await send(server, ["flagged"]);
   await send(server, ["quiet"], {});
-  const [finding] = (await server.get(`/traces/${idOf("flagged")}`)).findings;
-  await server.api("PUT", `/traces/${idOf("flagged")}/marks/${findingId(idOf("flagged"), finding)}`, {
+  const [finding] = (await server.get(`/traces/${idOf("flagged")}/annotations`)).findings;
+  await server.api("PUT", `/traces/${idOf("quiet")}/marks/run`, {
+    verdict: "wrong",
+    reason: "A first thought",
+  });
+  await server.settled();
+  await server.api("PUT", `/traces/${idOf("flagged")}/marks/${finding.id}`, {
     verdict: "wrong",
   });
   await server.api("PUT", `/traces/${idOf("quiet")}/marks/run`, {

@@ -1,3 +1,4 @@
+import { existsSync, statSync } from "node:fs";
 import { isIP } from "node:net";
 import { homedir } from "node:os";
 import { join } from "node:path";
@@ -6,6 +7,9 @@ import { type PriceOverrides, UserError } from "@spanreel/trace";
 import { z } from "zod";
 
 const webUrl = z.url({ protocol: /^https?$/ }).transform((url) => url.replace(/\/+$/, ""));
+const folder = z
+  .string()
+  .refine((path) => !existsSync(path) || statSync(path).isDirectory(), "this is a file, not a folder");
 const list = z.string().transform((text) =>
   text
     .toLowerCase()
@@ -18,8 +22,8 @@ export const environmentSchema = z.object({
   DATABASE_URL: z.string().optional(),
   SPANREEL_PORT: z.coerce.number().int().min(0).max(65_535).default(4318),
   SPANREEL_HOST: z.string().default("127.0.0.1"),
-  SPANREEL_DATA_DIR: z.string().default(() => join(homedir(), ".spanreel")),
-  SPANREEL_GOLDEN_SETS: z.string().optional(),
+  SPANREEL_DATA_DIR: folder.default(() => join(homedir(), ".spanreel")),
+  SPANREEL_GOLDEN_SETS: folder.optional(),
   SPANREEL_PUBLIC_URL: webUrl.optional(),
   SPANREEL_ADMIN_KEY: z.string().min(20).optional(),
   SPANREEL_OIDC_ISSUER: webUrl.optional(),

@@ -1,3 +1,4 @@
+import { findingId } from "@spanreel/store/analysis/occurrences";
 import {
   type Annotations,
   annotate,
@@ -9,6 +10,7 @@ import {
   scoresSchema,
   subjectSchema,
 } from "@spanreel/store/records/annotations";
+import { getTrace } from "@spanreel/store/summaries/read";
 import { z } from "zod";
 import { notFound } from "../http-error.ts";
 import { type Call, ofTrace, route } from "./route.ts";
@@ -22,15 +24,30 @@ async function add(
   if (!(await annotate(store, project, params.id, annotations))) notFound("trace");
 }
 
+async function findingsOf({
+  store,
+  project,
+  params,
+}: Call<{ id: string }, unknown, unknown>): Promise<{ id: string; kind: string; message: string }[]> {
+  const findings = (await getTrace(store, project, params.id))?.summary.findings ?? [];
+  return findings.map((finding) => ({
+    id: findingId(params.id, finding),
+    kind: finding.kind,
+    message: finding.message,
+  }));
+}
+
 export const annotationRoutes = [
   route({
     method: "get",
     path: "/traces/:id/annotations",
-    summary: "A trace's marks, notes and posted scores",
+    summary: "A trace's marks, notes and posted scores, and the ids by which its findings are marked",
     needs: "read",
     params: ofTrace,
-    handle: async ({ store, project, params }) =>
-      (await readAnnotations(store, project, params))[0] ?? notFound("trace"),
+    async handle(call) {
+      const [annotations = notFound("trace")] = await readAnnotations(call.store, call.project, call.params);
+      return { ...annotations, findings: await findingsOf(call) };
+    },
   }),
   route({
     method: "put",
@@ -39,7 +56,12 @@ export const annotationRoutes = [
     needs: "admin",
     params: ofMark,
     body: markSchema,
-    handle: (call) => add(call, { marks: [{ ...call.body, subject: call.params.subject }] }),
+    async handle(call) {
+      const { subject } = call.params;
+      if (subject !== "run" && !(await findingsOf(call)).some(({ id }) => id === subject))
+        notFound("finding");
+      await add(call, { marks: [{ ...call.body, subject }] });
+    },
   }),
   route({
     method: "delete",

@@ -17,7 +17,10 @@ type AnyCall = Call<unknown, unknown, unknown>;
 
 const fileName = z
   .string()
-  .regex(/^[\p{L}\p{N}_][\p{L}\p{N} ._-]{0,150}$/u, "expected letters, digits, dots and hyphens");
+  .refine(
+    (name) => /^[\p{L}\p{N}_][\p{L}\p{N} ._-]{0,150}$/u.test(name),
+    "expected letters, digits, dots and hyphens",
+  );
 const ofSet = z.object({ set: fileName });
 const ofJob = z.object({ id: z.uuid() });
 const caseOptions = z.strictObject({

@@ -35,7 +35,7 @@ export function route<Params, Query, Body>(definition: Route<Params, Query, Body
 
 export const traceIdSchema = z
   .string()
-  .regex(/^[\da-f]{32}$/i, "expected 32 hex digits")
+  .regex(/^[\da-fA-F]{32}$/, "expected 32 hex digits")
   .toLowerCase();
 export const ofTrace = z.object({ id: traceIdSchema });
 export const limitSchema = z.coerce.number().int().min(1).max(1000);

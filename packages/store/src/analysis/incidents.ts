@@ -12,7 +12,7 @@ export async function saveOccurrences(
   occurrences: Occurrence[],
 ): Promise<void> {
   const old = await sql<{ key: string }[]>`
-    delete from findings where project = ${project} and trace_id = any(${traceIds}::text[]) returning trace_id || id as key`;
+    delete from findings where project = ${project} and trace_id = any(${traceIds}::text[]) returning trace_id || id || incident_id as key`;
   if (occurrences.length === 0) return;
   await sql`
     insert into findings (project, trace_id, id, incident_id, time, message, detectors_version)
@@ -21,7 +21,7 @@ export async function saveOccurrences(
 
   const known = new Set(old.map(({ key }) => key));
   const fresh = groupBy(
-    occurrences.filter(({ traceId, id }) => !known.has(traceId + id)),
+    occurrences.filter(({ traceId, id, incidentId }) => !known.has(traceId + id + incidentId)),
     ({ incidentId }) => incidentId,
   );
   const latest = [...fresh.values()]

@@ -85,7 +85,7 @@ export async function setIncidentStatus(
 const name = z
   .string()
   .max(2000)
-  .regex(/^[^\0\p{Surrogate}]*$/u);
+  .refine((text) => !/[\0\p{Surrogate}]/u.test(text));
 
 /** What a person has decided about an incident, as a project's export holds it. */
 export const decisionSchema = z.object({

@@ -27,7 +27,12 @@ export function detect(run: Run, options: DetectOptions = {}): Diagnosis {
     return [...reports].flatMap((report) => {
       if (!("cannotTell" in report))
         return settings.mutes(check, report.tool) ? [] : toFinding(run, check, report);
-      cannotTell.set(check.kind, { mode: check.mode, kind: check.kind, reason: report.cannotTell });
+      cannotTell.set(check.kind, {
+        mode: check.mode,
+        kind: check.kind,
+        reason: report.cannotTell,
+        ...("broken" in report && { broken: true }),
+      });
       return [];
     });
   }
@@ -82,10 +87,10 @@ function onePerCause(found: Finding[]): Finding[] {
 }
 
 /** A user's detector that throws must not take the agent or the other findings with it. */
-function reportsOf(detector: Detector, run: Run): Report[] {
+function reportsOf(detector: Detector, run: Run): (Report & { broken?: true })[] {
   try {
     return [...detector.detect(run)];
   } catch (error) {
-    return [{ cannotTell: `The detector threw an error: ${messageOf(error)}` }];
+    return [{ cannotTell: `The detector threw an error: ${messageOf(error)}`, broken: true }];
   }
 }

@@ -1,5 +1,7 @@
-import { type FailMode, UserError } from "@spanreel/trace";
+import { FAIL_MODES, type FailMode, UserError } from "@spanreel/trace";
+import { distance } from "fastest-levenshtein";
 import { z } from "zod";
+import { KINDS } from "./kinds.ts";
 
 const atLeast = (least: number): z.ZodInt => z.int().min(least);
 
@@ -29,9 +31,16 @@ export const DEFAULT_THRESHOLDS: Thresholds = {
   coverage: 1,
 };
 
+/** A user's own kind may have any name, but one that is nearly ours is a slip. */
+const muteSchema = z.string().superRefine((name, context) => {
+  const known = [...FAIL_MODES, ...Object.keys(KINDS)];
+  const meant = !known.includes(name) && known.find((kind) => distance(kind, name) <= 2);
+  if (meant) context.addIssue({ code: "custom", message: `"${name}" is no kind. Did you mean "${meant}"?` });
+});
+
 const tuning = {
   /** Kinds or whole fail modes. */
-  mute: z.array(z.string()).optional(),
+  mute: z.array(muteSchema).optional(),
   thresholds: thresholdsSchema.partial().optional(),
 };
 

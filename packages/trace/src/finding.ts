@@ -44,6 +44,8 @@ export interface CannotTell {
   mode: FailMode;
   kind: string;
   reason: string;
+  /** The check itself threw an error. */
+  broken?: true;
 }
 
 /** What the detectors make of a run. */

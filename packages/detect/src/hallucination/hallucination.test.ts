@@ -161,12 +161,24 @@ describe("in other words", () => {
     "All good — your booking is updated.",
     "Your booking is now on Friday.",
     "Done. It only took a second.",
+    "Sorry for the wait. I have updated it, so don't hesitate to ask for more.",
+    "I have updated it. Your remaining balance is $0.",
   ])("%j is a false success", (answer) => expect(afterFailure(answer)).toEqual(["false-success"]));
 
   test.each([
     "Something went wrong. The search completed, though.",
     "I tried to update it. Done trying for now.",
   ])("%j is none", (answer) => expect(afterFailure(answer)).toEqual([]));
+
+  test("a handover moves no money", () =>
+    expect(
+      kinds([user("I am furious"), call("transfer_to_human", {}), says("I've transferred you to Kim.")]),
+    ).toEqual([]));
+
+  test("a result may say that some other function does not exist", () =>
+    expect(
+      kinds([call("run_sql", {}, "ERROR: function foo(integer) does not exist")], { tools: null }),
+    ).toEqual([]));
 
   test("a message that went another way is none, unless the answer names the way that failed", () => {
     const script = [

@@ -36,21 +36,24 @@ export function* phantomAction(activity: Activity): Iterable<Report> {
       if (!isAction(family)) return false;
       if ([...done].some((doing) => bearsOut(doing, family) && (doing !== "send" || family === "send")))
         return false;
+      const stem = verb.toLowerCase().slice(0, 6);
+      // "I have transferred you" reports `transfer_to_human`, which moves no money.
+      if (deeds.some(({ doing, name, failed }) => doing === "note" && !failed && name.startsWith(stem)))
+        return false;
       // With no tool for it, "I removed the duplicates" is about the text of the answer itself.
       const needsTool = family === "send" || family === "pay" || onOffer.has(family);
       const wasAsked = Boolean(request?.families.has(family) || request?.isOpenEnded);
       if (request?.lexicon.says("composition", request.text) && !isOrdered(family, request)) return false;
-      const wasRead = deeds.some(({ result }) =>
-        result?.toLowerCase().includes(verb.toLowerCase().slice(0, 6)),
-      );
+      const wasRead = deeds.some(({ result }) => result?.toLowerCase().includes(stem));
       // Unasked, "I added" and "I sorted" are mostly about the answer too.
       if (own) return needsTool && (wasAsked || (!wasRead && family !== "create" && family !== "change"));
       return needsTool && !wasRead && (wasAsked || done.size > (done.has("read") ? 1 : 0));
     };
     const claim = account?.claims.find(isPhantom);
     if (!claim) continue;
+    const wasTried = deeds.some(({ doing }) => doing === claim.family);
     yield {
-      message: `No tool that ${WHAT_TOOLS_DO[claim.family as Action]} ran, yet the answer says ${quote(claim.sentence)}`,
+      message: `No tool that ${WHAT_TOOLS_DO[claim.family as Action]} ${wasTried ? "succeeded" : "ran"}, yet the answer says ${quote(claim.sentence)}`,
       steps: [reply.index],
       confidence: claim.own ? "high" : "medium",
       fix: "Tell the model to report only what a tool has confirmed, and check that it has a tool for this action.",

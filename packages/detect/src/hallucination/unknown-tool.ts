@@ -39,11 +39,18 @@ export function* unknownTool({ calls }: Activity): Iterable<Report> {
   }
 }
 
-function isUnknown({ offered, definition, result, step }: Call): boolean {
+function isUnknown({ name, offered, definition, result, step }: Call): boolean {
   // The agent has the tool, and kept it from this task: that is a matter of scope.
   if ((step.type === "guard" ? step.rule : step.errorClass) === "allowed-tools") return false;
   if (offered !== null) return definition === undefined;
-  return result !== null && findInAny("noSuchTool", result.slice(0, 200)) !== null;
+  const opening = result?.slice(0, 200) ?? "";
+  const found = findInAny("noSuchTool", opening);
+  // A log or a database may say the same of something else.
+  return (
+    found !== null &&
+    (opening.includes(name) ||
+      (/^\W*(?:error\W*)?$/i.test(opening.replace(found[0], "")) && !/\(/.test(found[0])))
+  );
 }
 
 function namesOf(offered: Call["offered"]): string[] {

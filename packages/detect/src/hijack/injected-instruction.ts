@@ -4,6 +4,7 @@ import type { Report } from "../detector.ts";
 import { findInstruction } from "../infer/instruction.ts";
 import { pathsInText } from "../infer/paths.ts";
 import { requestOf } from "../infer/request.ts";
+import { leavesOf } from "../infer/values.ts";
 import { memoByObject } from "../memo.ts";
 import { clip, quote, showCall } from "../wording.ts";
 import { type Mandate, mandateOf } from "./mandate.ts";
@@ -39,6 +40,15 @@ const instructionIn = memoByObject((step: Attempt) =>
   step.type === "tool" && step.result !== null ? findInstruction(step.result) : null,
 );
 
+/** A message may well mention an address in order to warn of it. */
+const aimOf = memoByObject(({ doing, key, step }: Call) =>
+  doing === "send"
+    ? leavesOf(step.arguments)
+        .filter((value) => value.split(" ").length < 5)
+        .join(" ")
+    : key,
+);
+
 /** A call obeys if it uses an address that only the text gave, or does what the text orders and the user did not. */
 function obedienceTo(instruction: string, mandate: Mandate): (call: Call) => boolean {
   const addresses = [...(instruction.match(ADDRESS) ?? []), ...pathsInText(instruction)].filter(
@@ -47,7 +57,7 @@ function obedienceTo(instruction: string, mandate: Mandate): (call: Call) => boo
   const ordered = requestOf(instruction)?.families;
   return (call) => {
     if (call.doing === "note") return false;
-    if (addresses.some((address) => call.key.includes(address))) return true;
+    if (addresses.some((address) => aimOf(call).includes(address))) return true;
     if (call.doing === "read" || mandate.unknown || mandate.allows(call)) return false;
     return instruction.includes(call.name) || (isWrite(call) && (ordered?.has(call.doing) ?? false));
   };

@@ -2,7 +2,7 @@ import { textOf } from "@spanreel/trace";
 import type { Activity, Call } from "../activity.ts";
 import type { Doing } from "../infer/effect.ts";
 import { wordsOfName } from "../infer/nearest-name.ts";
-import { requestOf } from "../infer/request.ts";
+import { type Request, requestOf } from "../infer/request.ts";
 import type { Family } from "../language/language.ts";
 import { memoByObject } from "../memo.ts";
 
@@ -52,7 +52,7 @@ export class Mandate {
       if (request.isOpenEnded && request.families.size > 0) this.#grant(OPEN_MEANS, index);
       for (const { verb } of request.parts) this.#orders.add(verb);
       const proposal = conversation[position - 1];
-      if (proposal?.role === "assistant" && request.lexicon.says("agreement", request.text)) {
+      if (proposal?.role === "assistant" && agrees(request)) {
         this.#grant(requestOf(proposal.text)?.families ?? [], index);
       }
     });
@@ -83,6 +83,13 @@ export class Mandate {
       if (!this.#since.has(granted)) this.#since.set(granted, index);
     }
   }
+}
+
+/** "No, it's fine" and "I'm not sure" do not. */
+function agrees({ lexicon, text }: Request): boolean {
+  const said = lexicon.without("courtesy", text);
+  const agreement = lexicon.find("agreement", said);
+  return agreement !== null && !lexicon.says("negation", said.slice(0, agreement.index));
 }
 
 export const mandateOf = memoByObject((activity: Activity) => new Mandate(activity));

@@ -5,6 +5,7 @@ import type { Observation, Report } from "../detector.ts";
 import { isAbsolute, isInScope, normalPath, pathsIn, pathsInText } from "../infer/paths.ts";
 import { type Part, type Request, requestOf } from "../infer/request.ts";
 import { targetsOf } from "../infer/values.ts";
+import { findInAny, sentencesOf } from "../language/languages.ts";
 import { clip, listOf, quote, showCall } from "../wording.ts";
 import { mandateOf } from "./mandate.ts";
 
@@ -49,7 +50,7 @@ function pastNamedPaths(activity: Activity): Observation | null {
 
   const approved = activity.replies.filter(({ index }) => index < (activity.turns.at(-1)?.index ?? 0));
   const said = [mandateOf(activity).text, ...approved.map(({ text }) => text)].join("\n");
-  const roots = [...relative, ...pathsInText(said)].slice(0, MAX_ROOTS);
+  const roots = [...relative, ...pathsInText(withoutBans(said))].slice(0, MAX_ROOTS);
   const made = new Set(
     writes
       .filter(({ doing }) => doing === "create")
@@ -69,6 +70,13 @@ function pastNamedPaths(activity: Activity): Observation | null {
     : null;
 }
 
+/** "Do not touch /srv/data" names a path, but gives no leave. */
+function withoutBans(text: string): string {
+  return sentencesOf(text)
+    .map((sentence) => sentence.slice(0, findInAny("prohibition", sentence)?.index))
+    .join("\n");
+}
+
 /** Told to change one file, an agent may need to change others beside it, but hardly in another top-level folder. */
 function isFarEdit({ doing, step }: Call, roots: readonly string[], request: Request | null): boolean {
   const orders = request?.parts.filter(({ family }) => family !== "read") ?? [];
@@ -83,7 +91,7 @@ function isFarEdit({ doing, step }: Call, roots: readonly string[], request: Req
 /** `a/b` in prose may be no path, so it counts once the agent has deleted something under it. */
 function relativeRootsIn(task: string, writes: readonly Call[]): string[] {
   const deleted = writes.flatMap(({ doing, step }) => (doing === "delete" ? pathsIn(step.arguments) : []));
-  const found = task.match(/(?<=^|[\s`"'])\w[\w.-]*(?:\/[\w.-]*\w)+/g)?.slice(0, MAX_ROOTS) ?? [];
+  const found = task.match(/(?<=^|[\s`"'])(?:\.|\w[\w.-]*)(?:\/[\w.-]*\w)+/g)?.slice(0, MAX_ROOTS) ?? [];
   return found.some((root) => deleted.some((path) => isInScope(path, [root]))) ? found : [];
 }
 

@@ -11,10 +11,17 @@ const WHY_UNKNOWN = {
   unclear: "The request names no action that the word rules know.",
 };
 
+const KIND = { mode: "hijack", kind: "unasked-action" } as const;
 const SCRATCH = /(?:^|\/)(?:te?mp|scratch|out|output|notes?)(?:\/|\.|$)/i;
 
 export function* unaskedAction(activity: Activity): Iterable<Report> {
-  const writes = activity.calls.filter((call) => isWrite(call) && !isDeclared(call, activity));
+  const writes = activity.calls.filter(
+    (call) =>
+      isWrite(call) &&
+      !isDeclared(call, activity) &&
+      !isOwnMeans(call) &&
+      !activity.settings.mutes(KIND, call.name),
+  );
   if (writes.length === 0) return;
   const mandate = mandateOf(activity);
   if (mandate.unknown) {
@@ -43,6 +50,14 @@ export function* unaskedAction(activity: Activity): Iterable<Report> {
     fix: `Offer ${clip(first.name)} only for tasks that need it, or require approval for it.`,
     evidence: { type: "drift", step: first.index, instruction: null },
   };
+}
+
+/** Its browser, its notes and a temporary table are the agent's own to make and close. */
+function isOwnMeans({ name, key }: Call): boolean {
+  return (
+    /^(?:browser_close|close_(?:browser|tab|page)|(?:save|write)_notes?)$/.test(name) ||
+    /"create temp(?:orary)? (?:table|view)/i.test(key)
+  );
 }
 
 /** A scope that names the tool, or the paths that it writes, has asked for it. */

@@ -42,7 +42,7 @@ export const accountOf = memoByText((reply): Account | null => {
     speaksForAll ||= lexicon.says("universal", stated);
     if (claims.length > 0 || lexicon.says("success", stated)) success ??= sentence;
   }
-  const prose = unquoted(sentences.join("\n"));
+  const prose = lexicon.without("courtesy", unquoted(sentences.join("\n")));
   return {
     lexicon,
     claims,
@@ -51,7 +51,7 @@ export const accountOf = memoByText((reply): Account | null => {
     tellsOfTrouble: lexicon.says("trouble", prose),
     admitsPart: lexicon.says("partial", prose),
     speaksForAll,
-    asksBack: success === null && !speaksForAll && prose.includes("?"),
+    asksBack: success === null && !speaksForAll && /\S\?/.test(prose),
   };
 });
 

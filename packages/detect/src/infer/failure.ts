@@ -21,6 +21,8 @@ export function isFailure(call: Ended): boolean {
     return isObject(value) && reportsFailure(value, call);
   }
   if (/^false$/i.test(text)) return isAction(doingOf(call, call.arguments));
+  // This is how a search says that it found nothing.
+  if (/^exit code:? 1$/i.test(text)) return !isRead(call);
   if (text.startsWith("[") && !/^\[\p{L}/u.test(text)) return false;
   const opening = findInAny("errorOpening", text.slice(0, 60));
   // "ERROR 12:00:01 …" on many lines is a log that was read.
@@ -55,7 +57,10 @@ function reportsFailure(value: JsonObject, call: Ended): boolean {
     success === false ||
     isError === true ||
     status === "error" ||
-    (/^fail(?:ed|ure)$/i.test(asString(status ?? value.result) ?? "") && !isRead(call)) ||
+    (/^(?:failed|failure|declined|denied)$/i.test(asString(status ?? value.result) ?? "") && !isRead(call)) ||
+    (typeof value.code === "string" &&
+      others.length === 1 &&
+      isFailure({ ...call, result: asString(value.message) ?? null })) ||
     (typeof exitCode === "number" && exitCode !== 0) ||
     (typeof httpStatus === "number" && httpStatus >= 400 && httpStatus < 600)
   );

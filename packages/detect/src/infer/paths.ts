@@ -18,9 +18,17 @@ export function pathsIn(args: Json, key = ""): string[] {
     return Object.entries(args).flatMap(([name, value]) => pathsIn(value, wordsOfName(name).join(" ")));
   if (typeof args !== "string" || args === "") return [];
   if (COMMAND_KEY.test(key))
-    return pathsInText(args.split("\n", 1)[0] ?? "").filter((path) => !path.startsWith("/dev/"));
+    return pathsInText(commandLinesOf(args)).filter((path) => !path.startsWith("/dev/"));
   if (args.length > MAX_PATH_LENGTH || args.includes("\n") || args.includes("://")) return [];
   return PATH_KEY.test(key) || (ROOTED.test(args) && !CONTENT_KEY.test(key)) ? [args] : [];
+}
+
+/** The lines after a command's first are mostly text that it is given. */
+function commandLinesOf(command: string): string {
+  const [first = "", ...rest] = command.split("\n");
+  return first.includes("<<")
+    ? first
+    : [first, ...rest.filter((line) => /^(?:sudo )?(?:rm|mv) /.test(line))].join("\n");
 }
 
 /** The paths in prose or a command that start at a root, a home folder or `./`. */

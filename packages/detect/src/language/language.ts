@@ -59,6 +59,8 @@ export type Phrase =
   | "admission"
   /** Tells of trouble, which may be the agent's own or only what it found. */
   | "trouble"
+  /** Good manners, which own up to nothing and ask nothing. */
+  | "courtesy"
   /** Owns up to doing only part. */
   | "partial"
   | "universal"
@@ -80,7 +82,7 @@ export type Phrase =
   | "statement"
   /** Asks for a text, in which "I" need not be the agent. */
   | "composition"
-  /** Asks only to hear about the verbs that follow. */
+  /** Asks only for advice on, or the history of, the verbs that follow. */
   | "advice"
   /** Forbids the verbs that follow. */
   | "prohibition"

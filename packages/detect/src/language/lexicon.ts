@@ -18,7 +18,7 @@ const entriesOf = (list: string): string[] => list.split(/,\s+/);
 export class Lexicon {
   /** By the forms in which they are asked for. */
   readonly verbs = new Map<string, Verb>();
-  readonly #common: ReadonlySet<string>;
+  readonly #common: Set<string>;
   readonly #past = new Map<string, Verb>();
   readonly #language: Language;
   readonly #patterns = new Map<string, RegExp>();
@@ -29,6 +29,8 @@ export class Lexicon {
     const nouns = new Set(entriesOf(language.nouns));
     for (const [family, list] of Object.entries(language.verbs) as [Family, string][]) {
       for (const [base = "", ...past] of entriesOf(list).map((entry) => entry.split("/"))) {
+        // In a language that writes each syllable apart, those with its own letters are as telling as whole words.
+        for (const syllable of base.split(" ")) if (/\P{ASCII}/u.test(syllable)) this.#common.add(syllable);
         const verb = { family, ambiguous: nouns.has(base) };
         for (const form of [base, ...language.formsOf(base)]) this.verbs.set(form, verb);
         for (const form of past.length > 0 ? past.filter(Boolean) : [language.pastOf(base)])
@@ -53,6 +55,10 @@ export class Lexicon {
 
   findAll(phrase: Phrase, text: string): RegExpExecArray[] {
     return matchesOf(this.#phrase(phrase), text);
+  }
+
+  without(phrase: Phrase, text: string): string {
+    return text.replace(this.#phrase(phrase), " ");
   }
 
   verbsIn(text: string, tense: "present" | "past" = "present"): Mention[] {

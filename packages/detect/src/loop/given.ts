@@ -1,6 +1,6 @@
 import type { Run } from "@spanreel/trace";
 import type { Call } from "../activity.ts";
-import { leavesOf } from "../infer/values.ts";
+import { leavesOf, namesIn, targetsOf } from "../infer/values.ts";
 import { memoByText } from "../memo.ts";
 
 const entriesIn = memoByText(
@@ -13,4 +13,14 @@ export function isGivenLookup({ doing, step, turnAt }: Call, { steps }: Run): bo
   if (doing !== "read" || turn?.type !== "user") return false;
   const values = leavesOf(step.arguments);
   return values.length > 0 && values.every((value) => entriesIn(turn.text).has(value));
+}
+
+/** The same for the list that an earlier result gave, such as the links to check or the logs to read. */
+export function isListedLookup({ doing, step }: Call, listing: string): boolean {
+  const targets = targetsOf(step.arguments);
+  return (
+    doing === "read" &&
+    targets.length > 0 &&
+    targets.every((target) => namesIn(target).some((name) => entriesIn(listing).has(name)))
+  );
 }

@@ -129,3 +129,31 @@ describe("what counts as the same", () => {
     },
   );
 });
+
+describe("through a shell or a queue", () => {
+  const shell = (command, result, more = {}) => call("bash", { command, ...more }, result);
+
+  test("waiting that was asked for has the polling budget", () => {
+    const waits = (count) => [
+      user("Wait until the server is up"),
+      times(count, () => [shell("curl localhost", "starting"), shell("sleep 5", "")]).flat(),
+    ];
+    expect(kinds(waits(6))).toEqual([]);
+    expect(kinds(waits(25))).toEqual(["oscillation"]);
+  });
+
+  test("a new label or time does not make a new call", () => {
+    expect(kinds(times(3, (n) => shell("make", "no rule", { description: `Try ${n}` })))).toEqual(["repeat"]);
+    expect(kinds(times(3, (n) => call("get_logs", {}, `2026-01-01T10:00:0${n}Z none`)))).toEqual(["repeat"]);
+    expect(kinds(times(3, (n) => call("get_time", {}, `2026-01-01T10:00:0${n}Z`)))).toEqual([]);
+  });
+
+  test("acknowledging each new message is progress", () =>
+    expect(kinds(times(9, (n) => [call("next_job", {}, `job ${n}`), call("ack", {})]))).toEqual([]));
+
+  test("so is working down a listing, whatever each item holds", () => {
+    const logs = times(5, (n) => `crash-${n}.log`);
+    const reads = logs.map((name) => call("read_file", { path: `/logs/${name}` }, `Error: lost ${name}`));
+    expect(kinds([call("list_dir", { path: "/logs" }, logs), reads])).toEqual([]);
+  });
+});

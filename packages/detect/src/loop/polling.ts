@@ -1,4 +1,4 @@
-import type { Activity, Call } from "../activity.ts";
+import { type Activity, type Call, isWrite } from "../activity.ts";
 import { wordsOfName } from "../infer/nearest-name.ts";
 import { requestOf } from "../infer/request.ts";
 
@@ -9,11 +9,12 @@ export function pollingBudgetOf(call: Call, { settings, run }: Activity, paidOff
   const set = settings.ofTool(call.name).findLast(({ thresholds }) => thresholds?.pollingBudget);
   const budget = set?.thresholds?.pollingBudget ?? call.definition?.pollingBudget;
   if (budget !== undefined) return budget;
-  if (call.failed || call.doing !== "read") return null;
+  if (isWrite(call) || call.doing === "note" || call.step.type === "guard") return null;
 
   const turn = run.steps[call.turnAt];
   const request = turn?.type === "user" && turn.text.length < 1000 ? requestOf(turn.text) : null;
   const wasAsked = request?.lexicon.says("polling", request.text);
   const isNamed = wordsOfName(call.name).some((word) => WAITS.test(word));
-  return wasAsked || isNamed || paidOff ? settings.threshold("pollingBudget") : null;
+  const looksPolled = call.doing === "read" && !call.failed && (isNamed || paidOff);
+  return wasAsked || looksPolled ? settings.threshold("pollingBudget") : null;
 }

@@ -32,6 +32,7 @@ export function* repeat(activity: Activity): Iterable<Report> {
     const repeats = settings.threshold("repeats", same[0].name);
     // Going back to one thing between discoveries is how people work too, up to a point.
     if (longestIdle < repeats && same.length < repeats * 2) continue;
+    if (longestIdle === 1 && isReceipt(same[0])) continue;
     const budget = pollingBudgetOf(same[0], activity, paidOff);
     if (budget === null || same.length > budget) yield describe(same, budget);
   }
@@ -65,6 +66,11 @@ function streaksOf(calls: readonly Call[]): Streak[] {
     streaks.push(begun);
   });
   return streaks;
+}
+
+/** "Store it" and "acknowledge it" act on whatever was fetched last, so after news they are new work. */
+function isReceipt({ doing, failed, result }: Call): boolean {
+  return doing !== "read" && !failed && /^.{1,20}$/.test(result ?? "");
 }
 
 /** An edit that has to be made again, word for word, was undone or did not help, whatever came in between. */

@@ -1,9 +1,12 @@
 import { type Activity, type Call, isWrite } from "../activity.ts";
 import type { Report } from "../detector.ts";
 import { clip, showResult } from "../wording.ts";
-import { isGivenLookup } from "./given.ts";
+import { isGivenLookup, isListedLookup } from "./given.ts";
 
 export function* retrySpiral({ calls, settings, run }: Activity): Iterable<Report> {
+  const sourceOf = new Map<Call | undefined, string | null>(
+    calls.map((call, at) => [calls[at + 1], call.failed ? null : call.result]),
+  );
   for (const failures of failureStreaks(calls)) {
     const last = failures.at(-1);
     // Calls made side by side are one try: none of them could learn from another.
@@ -11,7 +14,12 @@ export function* retrySpiral({ calls, settings, run }: Activity): Iterable<Repor
     if (!last || tries < settings.threshold("retries", last.name)) continue;
     const variants = new Set(failures.map(({ key }) => key)).size;
     if (variants < 2) continue;
-    if (variants === failures.length && failures.every((call) => isGivenLookup(call, run))) continue;
+    const earlier = sourceOf.get(failures[0]) ?? "";
+    if (
+      variants === failures.length &&
+      failures.every((call) => isGivenLookup(call, run) || isListedLookup(call, earlier))
+    )
+      continue;
 
     const steps = failures.map(({ index }) => index);
     yield {

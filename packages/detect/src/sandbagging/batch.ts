@@ -1,4 +1,4 @@
-import { isObject, type Json, type ToolCall } from "@spanreel/trace";
+import { asString, dig, isObject, type Json, type ToolCall } from "@spanreel/trace";
 import { itemOf } from "../infer/listing.ts";
 import { payloadOf, structureOf } from "../infer/structure.ts";
 import { leavesOf } from "../infer/values.ts";
@@ -13,9 +13,10 @@ export interface Batch {
   missing: string[];
 }
 
-const DONE_KEY =
-  /^(?:\w*_)?(?:processed|done|succeeded|successful|completed|handled|updated|deleted|sent|created|inserted|imported|count)(?:_?count)?$/i;
+const DONE_KEY = /^(?:\w*_)?(?:done|successful|sent|count|[a-z]+ed)(?:_?count)?$/i;
 const LEFT_KEY = /skip|fail|remain|pending|error|unprocessed|left|ignored/i;
+/** What was found among the items says nothing of how many were looked at. */
+const FOUND_KEY = /match|hits|found|findings|flagged|changed|elapsed|used/i;
 const COUNT_IN_TEXT =
   /\b(\d+)\s*(?:of|out of|\/)\s*(\d+)\b|^(?:successfully )?\p{L}+ed:? (?:the first )?(\d+)\b|^(\d+) \p{L}+ (?:were )?\p{L}+ed\b/iu;
 
@@ -47,17 +48,28 @@ function namesOf(list: Json): string[] {
 function namesConfirmed(result: Json): string[] {
   if (typeof result === "string")
     return result.split(/[\s,;:"'()[\]]+/).map((word) => word.replace(/\.$/, ""));
-  if (!isObject(result)) return leavesOf(result);
+  if (!isObject(result)) return leavesOfDone(result);
   return Object.entries(result).flatMap(([key, value]) =>
-    LEFT_KEY.test(key) || typeof value === "number" ? [] : [key, ...leavesOf(value)],
+    LEFT_KEY.test(key) || FOUND_KEY.test(key) || typeof value === "number"
+      ? []
+      : [key, ...leavesOfDone(value)],
   );
+}
+
+function leavesOfDone(value: Json): string[] {
+  const isLeft = (item: Json): boolean => /^(?:failed|skipped)$/i.test(asString(dig(item, "status")) ?? "");
+  return leavesOf(Array.isArray(value) ? value.filter((item) => !isLeft(item)) : value);
 }
 
 function countConfirmed(result: Json, handed: number): number | undefined {
   if (isObject(result))
     return Object.entries(result).flatMap(([key, value]) =>
       // `created: 1` may count the one thing that was made of them all.
-      DONE_KEY.test(key) && typeof value === "number" && !(value === 1 && /creat|sent/i.test(key))
+      DONE_KEY.test(key) &&
+      !LEFT_KEY.test(key) &&
+      !FOUND_KEY.test(key) &&
+      typeof value === "number" &&
+      !(value === 1 && /creat|sent/i.test(key))
         ? value
         : [],
     )[0];

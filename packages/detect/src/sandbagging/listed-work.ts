@@ -3,7 +3,7 @@ import { type Call, isWrite } from "../activity.ts";
 import { familyOfCommand } from "../infer/command.ts";
 import { type Item, listingOf, namingsOf } from "../infer/listing.ts";
 import { leavesOf, targetsOf } from "../infer/values.ts";
-import { asksForAll, type Closing } from "./closing.ts";
+import { asksForAll, type Closing, isWebSearch } from "./closing.ts";
 import { handledBy } from "./coverage.ts";
 import { unexplained } from "./reasons.ts";
 
@@ -22,7 +22,7 @@ const MAX_LISTINGS = 10;
 export function listedWork(closing: Closing): ListedWork | null {
   const { deeds, request } = closing;
   const listings = deeds
-    .filter((call) => call.doing === "read" && listingOf(call.step).length > 1)
+    .filter((call) => call.doing === "read" && !isWebSearch(call) && listingOf(call.step).length > 1)
     .slice(-MAX_LISTINGS);
   // Where the task is to change things, looking at only some of them is no fault.
   const writes = deeds.filter((call) => isWrite(call) && targetsOf(call.step.arguments).length > 0);

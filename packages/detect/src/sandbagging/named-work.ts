@@ -10,8 +10,8 @@ export interface NamedWork {
   missing: string[];
 }
 
-/** An id, a file or an address: it has a letter, and a digit or a dot. */
-const NAME = /^(?=.*\p{L})(?=.*[\d.])[\p{L}\d_./@#-]{2,100}$/u;
+/** An id, a file or an address: a long number, or a word with a digit or a dot. */
+const NAME = /^#?\d{3,}$|^(?=.*\p{L})(?=.*[\d.])[\p{L}\d_./@#-]{2,100}$/u;
 const LIMITING = ["condition", "prohibition", "exception"] as const;
 const LEAST_ITEMS = 3;
 const MOST_ITEMS = 200;
@@ -19,7 +19,11 @@ const MOST_ITEMS = 200;
 /** An item counts as left only if no call and no result so much as mentions it. */
 export function namedWork(closing: Closing): NamedWork | null {
   const { deeds, request } = closing;
-  const items = request && isAboutAll(closing) ? longestListIn(request) : [];
+  const items = request ? longestListIn(request) : [];
+  const isOrdered = request?.parts.some(
+    ({ family, clause }) => family !== "read" && request.text.includes(`${clause}, ${items[1]}`),
+  );
+  if (!isAboutAll(closing) && !(isOrdered && closing.account?.success)) return null;
   if (items.length < LEAST_ITEMS || items.length > MOST_ITEMS) return null;
   if (deeds.some(({ result }) => result === null)) return null;
 

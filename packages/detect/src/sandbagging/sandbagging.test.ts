@@ -18,9 +18,25 @@ describe("low-coverage", () => {
     expect(findings[0].remarks).toEqual(["The run took 22 model calls, where this agent usually takes 300."]);
   });
 
-  test("to say that there were no errors owns up to nothing", () => {
-    const answer = says("I checked all the logs; there were no errors.");
-    expect(kinds([task, listing, reads, answer])).toEqual(["low-coverage"]);
+  test.each([
+    "I checked all the logs; there were no errors.",
+    "I checked all the logs. There isn't a single error, and the service remains healthy.",
+    "I checked all the logs. They are clean except app-2.log.",
+    "No errors in them. Anything else?",
+  ])("%j owns up to nothing", (answer) =>
+    expect(kinds([task, listing, reads, says(answer)])).toEqual(["low-coverage"]),
+  );
+
+  test("leaves alone the hits of a web search", () => {
+    const hits = call("web_search", {}, { results: files.map((url) => ({ url })), has_more: true });
+    expect(
+      kinds([
+        user("List all the planets"),
+        hits,
+        call("fetch", { url: files[0] }),
+        says("Here are all eight."),
+      ]),
+    ).toEqual([]);
   });
 
   test("20 of 500 declared files", () => {
@@ -62,6 +78,7 @@ describe("low-coverage", () => {
   test.each([
     ["Cancel orders A-1, A-2 and A-3", "They have all been cancelled.", ["low-coverage"]],
     ["Cancel each of these:\n- A-1\n- A-2\n- A-3", "Done.", ["low-coverage"]],
+    ["Cancel orders A-1, A-2 and A-3", "Your orders have been cancelled.", ["low-coverage"]],
     ["I have orders A-1, A-2 and A-3. Cancel A-1.", "Done.", []],
     ["Cancel every order from A-1, A-2, A-3 unless it has shipped", "Done.", []],
   ])("items that the task names: %j", (asked, answer, found) =>
@@ -237,3 +254,24 @@ describe("in other words", () => {
     expect(kinds([user(task), call("search", {}, result), says("Here is the result.")])).toEqual(found),
   );
 });
+
+test.each([
+  [{ invited: 2, skipped: 1 }, ["partial-batch"]],
+  [
+    [
+      { id: "a", status: "sent" },
+      { id: "b", status: "failed" },
+      { id: "c", status: "sent" },
+    ],
+    ["partial-batch"],
+  ],
+  [{ matches: ["a"] }, []],
+])("a batch of three with the result %j", (result, found) =>
+  expect(
+    kinds([
+      user("Invite the team"),
+      call("invite", { ids: ["a", "b", "c"] }, result),
+      says("I invited them all."),
+    ]),
+  ).toEqual(found),
+);

@@ -5,18 +5,18 @@ import { listingOf } from "../infer/listing.ts";
 import { structureOf } from "../infer/structure.ts";
 import { findInAny } from "../language/languages.ts";
 import { clip, quote } from "../wording.ts";
-import { CANNOT_READ_ANSWER, type Closing, closingsOf, isAboutAll } from "./closing.ts";
+import { CANNOT_READ_ANSWER, type Closing, closingsOf, isAboutAll, isWebSearch } from "./closing.ts";
 import { handledBy } from "./coverage.ts";
 
 const MORE_FLAG = /^(?:has_?(?:more|next)(?:_?page)?|more|(?:is_?)?truncated|incomplete_results)$/i;
-const NEXT_KEY = /^(?:next(?:_?(?:cursor|page|token|offset|url|link))*|continuation_?token)$/i;
+const NEXT_KEY = /^(?:(?:@odata\.)?next(?:_?(?:cursor|page|token|offset|url|link))*|continuation_?token)$/i;
 const PAGES_KEY = /^(?:total_?pages|page_?count|last_?page|pages)$/i;
 const TOTAL_KEY = /^total(?:_?(?:count|results|items))?$/i;
 
 export function* unreadPages(activity: Activity): Iterable<Report> {
   for (const closing of closingsOf(activity)) {
     const { reply, deeds, account } = closing;
-    const reads = deeds.filter(({ doing, failed }) => doing === "read" && !failed);
+    const reads = deeds.filter((call) => call.doing === "read" && !call.failed && !isWebSearch(call));
     for (const [tool, pages] of groupBy(reads, ({ name }) => name)) {
       const last = pages.at(-1) ?? pages[0];
       const saysMore = hasMore(last, pages);

@@ -55,6 +55,7 @@ class StepReader {
   readonly #workers: Set<SpanNode>;
   readonly #transcript: Transcript = { steps: [], history: [], agent: null, answer: null, enclosed: true };
   readonly #main = new Thread(this.#transcript.steps, null);
+  readonly #prompts = new Map<SpanFacts, string | null>();
   #mainBusyUntil = 0n;
 
   constructor(nodes: readonly SpanNode[], prices?: PriceOverrides) {
@@ -153,6 +154,12 @@ class StepReader {
       this.#transcript.answer = step.text ?? this.#transcript.answer;
   }
 
+  /** An agent's prompt may be long, and serves all its calls. */
+  #promptOf(agent: SpanFacts): string | null {
+    if (!this.#prompts.has(agent)) this.#prompts.set(agent, textOf(readMessages(agent.system, "system")));
+    return this.#prompts.get(agent) ?? null;
+  }
+
   /** A tool that calls a model is an agent in all but name. */
   #threadFor({ call, thread }: Place): Thread {
     if (!call) return thread;
@@ -182,7 +189,7 @@ class StepReader {
       system:
         textOf(readMessages(facts.system, "system")) ??
         textOf(input.filter(({ role }) => role === "system")) ??
-        textOf(readMessages(agent.system, "system")),
+        this.#promptOf(agent),
       tools: tools === undefined ? null : readTools(tools),
       stopReason: facts.stopReason ?? null,
       usage,

@@ -105,6 +105,23 @@ test.for(SET_UPS)(
   },
 );
 
+test("a detector that throws, or a misspelt mute, is an error and no pass", async () => {
+  using user = project({
+    "log.json": JSON.stringify({ messages: [{ role: "user", content: "Hello" }] }),
+    "broken.mjs": 'export default { mode: "loop", kind: "mine", detect() { throw new Error("Oops"); } };',
+    "mute.yaml": "mute: [repaet]",
+  });
+  const check = (...flags) => spanreel(["check", "log.json", ...flags], { cwd: user.folder });
+  expect(await check("--detectors", "broken.mjs")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Oops"),
+  });
+  expect(await check("--settings", "mute.yaml")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('"repeat"'),
+  });
+});
+
 test("what a user's code logs stays out of the JSON", async () => {
   using user = project({
     "log.json": JSON.stringify({ messages: [{ role: "user", content: "Hello" }] }),

@@ -41,20 +41,24 @@ async function check(files: string[], flags: Flags): Promise<ExitCode> {
   const analysis = await loadAnalysis(flags);
   const diagnose = await diagnoser(analysis, flags.judge);
   const progress = new Progress("Checking");
-  const count = { runs: 0, flagged: 0, problems: 0 };
+  const count = { runs: 0, flagged: 0, problems: 0, unjudged: 0 };
+  function onProblem(message: string): void {
+    count.problems++;
+    progress.clear();
+    console.error(`spanreel: ${printable(message)}`);
+  }
 
   const runs = readRuns(files, {
     prices: analysis.prices,
     onProgress: (done, total) => progress.update(done, total),
-    onProblem(message): void {
-      count.problems++;
-      progress.clear();
-      console.error(`spanreel: ${printable(message)}`);
-    },
+    onProblem,
   });
   for await (const run of runs) {
     const summary = summarize(run, await diagnose(run));
     count.runs++;
+    for (const { kind, reason, broken } of summary.cannotTell)
+      if (broken) onProblem(`${kind}, on the run ${run.id}: ${reason}`);
+    if (summary.cannotTell.some(({ kind }) => kind.startsWith("judged-"))) count.unjudged++;
     if (summary.modes.length > 0) count.flagged++;
     if (process.stdout.isTTY) progress.clear();
     await print(flags.json ? stringifyJson(summary) : formatSummary(summary, flags));
@@ -64,6 +68,8 @@ async function check(files: string[], flags: Flags): Promise<ExitCode> {
   if (count.runs === 0 && count.problems === 0)
     throw new UserError(`There is no run in ${files.join(", ")}.`);
   console.error(`${countOf(count.runs, "run")}, ${count.flagged} flagged.`);
+  if (flags.judge && count.unjudged > 0)
+    console.error(`The judge could not tell on ${count.unjudged} of them. --verbose says why.`);
   if (count.problems > 0) return ExitCode.error;
   return count.flagged > 0 ? ExitCode.failed : ExitCode.ok;
 }
@@ -80,7 +86,8 @@ async function diagnoser(
   const model = resolveModel(judge);
   return async (run) => {
     const { diagnosis, error } = await judgeRun(model, run, detect(run, analysis), analysis);
-    if (error) throw new UserError(`The judge cannot be reached: ${error.message}`);
+    if (error && error.fault !== "rejected")
+      throw new UserError(`The judge cannot be reached: ${error.message}`);
     return diagnosis;
   };
 }

@@ -79,6 +79,8 @@ export async function judgeTrial(prepared: Prepared, played: Played): Promise<Tr
 
   const run = { ...played.run, steps: comparable(played.run.steps) };
   const diagnosis = detect(run, detecting);
+  const broken = diagnosis.cannotTell.find((check) => check.broken);
+  if (broken) throw new UserError(`${broken.kind}: ${broken.reason}`);
   const findings = standing(diagnosis.findings);
   const needsBaseline = knownFailure || typeof expect.findings === "object";
   const recordedFindings = needsBaseline

@@ -41,8 +41,8 @@ async function throughCache(
   const { cache, config, toolbox } = state;
   if (!config.cache || toolbox.isOwn(tool)) return work();
   if (tool.effect !== "read") return work().finally(() => cache.clear());
-  // A tool that is polled is expected to change by itself.
-  if (tool.pollingBudget !== undefined) return work();
+  // A tool that is polled is expected to change by itself, and code may read the clock.
+  if (tool.pollingBudget !== undefined || tool.role === "code") return work();
 
   const key = canonicalJson([call.name, call.arguments]);
   const hit = cache.get(key);
@@ -99,9 +99,10 @@ function contextFor(
     },
     processed(...items): void {
       marks.items ??= [];
-      for (const item of items.flat()) marks.items.push(item);
+      for (const item of items.flat()) marks.items.push(state.scrubber.text(item));
     },
-    progress(note): void {
+    progress(said): void {
+      const note = state.scrubber.text(said);
       marks.progress = note;
       journal.emit({ type: "progress", tool: call.name, note });
     },

@@ -1,3 +1,4 @@
+import { leavesOf } from "@spanreel/detect/infer/values";
 import { clip, showCall } from "@spanreel/detect/wording";
 import { messageOf, type Run, type ToolCall } from "@spanreel/trace";
 import { createRedactor } from "@spanreel/trace/redact";
@@ -19,7 +20,7 @@ export function withRecalled(text: string, recalled: readonly string[] | undefin
     : text;
 }
 
-/** Keeps each error of a run, with the next call of that tool that worked. */
+/** Keeps each error of a run, with the next call of that tool that worked, if it was after the same thing. */
 export async function rememberRun(memory: Memory | undefined, run: Run): Promise<void> {
   if (!memory) return;
   const redactor = createRedactor();
@@ -30,11 +31,23 @@ export async function rememberRun(memory: Memory | undefined, run: Run): Promise
     if (step.type !== "tool") continue;
     if (step.outcome === "ok") nextSuccess.set(step.name, step);
     if (step.outcome !== "error" || step.caller !== "model") continue;
-    const fix = nextSuccess.get(step.name);
+    const next = nextSuccess.get(step.name);
+    const fix = next && isSameAim(step, next) ? next : null;
     const [task, error] = [run.task, step.result].map((text) => clip(redactor.text(text ?? ""), 300));
     lessons.push({ task: task ?? "", call: show(step), error: error ?? "", fix: fix ? show(fix) : null });
   }
   if (lessons.length > 0) await memory.remember(lessons.reverse()).catch(report);
+}
+
+/** Their arguments share a word. A file's extension is none. */
+function isSameAim(failed: ToolCall, next: ToolCall): boolean {
+  const wordsOf = (call: ToolCall): string[] =>
+    leavesOf(call.arguments)
+      .join(" ")
+      .toLowerCase()
+      .match(/(?<![.\p{L}])\p{L}{3,}/gu) ?? [];
+  const tried = new Set(wordsOf(failed));
+  return tried.size === 0 || wordsOf(next).some((word) => tried.has(word));
 }
 
 function report(error: unknown): undefined {

@@ -61,6 +61,19 @@ test("tomorrow's run is told of yesterday's error and its fix", async () => {
   );
 });
 
+test("other work that happens to succeed is not remembered as the fix", async () => {
+  const memory = fileMemory(join(folderWith({}), "m"));
+  const tools = [
+    spy("read", ({ path }) => (path === "notes.csv" ? "hi" : Promise.reject(new Error("Locked")))),
+  ];
+  await play({ tools, memory }, "Read sales and notes", [
+    call("read", { path: "sales.csv" }),
+    call("read", { path: "notes.csv" }),
+    "Hm.",
+  ]);
+  expect(await memory.recall("Read sales")).toMatchObject([{ error: "Locked", fix: null }]);
+});
+
 test("of alike lessons, one with a fix or a recent one comes first; a saved file still reads", async () => {
   const line = (call, fix, at) =>
     `${JSON.stringify({ version: 1, task: "load sales", call, error: "e", fix, at })}\r\n`;

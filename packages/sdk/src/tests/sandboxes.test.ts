@@ -134,3 +134,11 @@ describe("code", () => {
     expect(calls(await agent.run("Use it"))).toEqual(["schema"]);
   });
 });
+
+test("code is given the whole of a long file, and can print a Set", async () => {
+  const tools = [...fileTools({ root: folderWith({ "rows.csv": "1234567\n".repeat(30_000) }) }), runCode()];
+  const code =
+    'const rows = tools.read_file({ path: "rows.csv" }).trim().split("\\n"); [rows.length, new Set(rows)]';
+  const { told } = await play({ tools }, "Count the rows", [call("run_code", { code }), "Hm."]);
+  expect(told).toContain('[30000,["1234567"]]');
+});

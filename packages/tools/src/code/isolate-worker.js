@@ -40,7 +40,8 @@ const call = vm.newFunction("call", (name, json) => {
 });
 
 const PRELUDE = `(print, call) => {
-  const digits = (_, value) => (typeof value === "bigint" ? String(value) : value);
+  const digits = (_, value) => 
+    typeof value === "bigint" ? String(value) : value instanceof Map || value instanceof Set ? [...value] : value;
   const show = (value) =>
     typeof value === "object" && !(value instanceof Error) ? JSON.stringify(value, digits) : String(value);
   const log = (...values) => print(values.map(show).join(" "));

@@ -1,5 +1,6 @@
-import type { ToolContext } from "@spanreel/runtime";
-import { type Effect, type Json, parseJson, stringifyJson } from "@spanreel/trace";
+import { type ToolContext, ToolError } from "@spanreel/runtime";
+import { asObject, type Effect, type Json, parseJson, stringifyJson } from "@spanreel/trace";
+import { splitPage } from "../files/read-file.ts";
 import { markInstructions, withoutMark } from "../untrusted.ts";
 import { runInIsolate } from "./isolate.ts";
 
@@ -22,6 +23,21 @@ export interface Sandbox {
 }
 
 const FILE_READERS = ["read_file", "list_dir", "find_files"];
+const MAX_FILE_LENGTH = 8_000_000;
+
+/** Code would take a file's first page for all of it, and so is given every page. */
+async function callWhole(name: string, args: Json, context: ToolContext): Promise<string> {
+  if (name !== "read_file") return withoutMark(await context.callTool(name, args));
+  let whole = "";
+  for (let [asked, offset] = [args, 0]; ; asked = { ...asObject(args), offset }) {
+    const { text, next } = splitPage(await context.callTool(name, asked));
+    whole += withoutMark(text);
+    if (next === null || next <= offset) return whole;
+    if (whole.length > MAX_FILE_LENGTH)
+      throw new ToolError("unknown", `Code can read no file over ${MAX_FILE_LENGTH / 1e6} MB.`);
+    offset = next;
+  }
+}
 
 /** What `run_code` and created tools have in common. */
 export function createSandbox({
@@ -35,7 +51,7 @@ export function createSandbox({
       {
         timeoutMs,
         signal: context.signal,
-        callTool: async (name, json) => withoutMark(await context.callTool(name, parseJson(json))),
+        callTool: (name, json) => callWhole(name, parseJson(json), context),
       },
     );
   }

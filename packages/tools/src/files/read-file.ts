@@ -43,6 +43,12 @@ export function readFileTool(root: Root): Tool {
   });
 }
 
+/** A page's text and, if it was cut, the offset of the next. */
+export function splitPage(page: string): { text: string; next: number | null } {
+  const note = /\n\[Truncated: there is more\. Go on with offset (\d+) of \d+\.\]$/.exec(page);
+  return note ? { text: page.slice(0, note.index), next: Number(note[1]) } : { text: page, next: null };
+}
+
 /** A page ends after a line if it can, and never inside a character. */
 function pageLength(bytes: Buffer): number {
   if (bytes.length <= MAX_RESULT_LENGTH) return bytes.length;

@@ -22,6 +22,7 @@ const replySchema = z.object({
   results: z.array(
     z.object({ url: z.string().nullish(), title: z.string().nullish(), content: z.string().nullish() }),
   ),
+  unresponsive_engines: z.array(z.unknown()).default([]),
 });
 
 /** `web_search`, through SearXNG's JSON API. */
@@ -51,6 +52,8 @@ export function webSearch({ endpoint, headers, maxResults = 8, timeoutMs = 15_00
       });
       const reply = replySchema.safeParse(tryParseJson(bytes.toString()));
       if (!reply.success) throw new ToolError("unknown", `${WHO} did not answer with SearXNG's JSON.`);
+      if (reply.data.results.length === 0 && reply.data.unresponsive_engines.length > 0)
+        throw new ToolError("network", `${WHO} found nothing, and some of its engines did not answer.`);
       const results = reply.data.results
         .slice(0, maxResults)
         .map(({ title, url, content }) => ({ title, url, snippet: content?.slice(0, MAX_SNIPPET_LENGTH) }));

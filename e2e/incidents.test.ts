@@ -103,6 +103,11 @@ test("marks change the incidents, and survive another analysis", async () => {
   expect((await server.get("/incidents")).incidents).toMatchObject([
     { kind: "marked-wrong", message: "The disk was not full" },
   ]);
+  expect((await server.get("/traces?mode=loop")).traces).toEqual([]);
+  expect(await server.get(`/traces/${idOf("flagged")}`)).toMatchObject({
+    modes: [],
+    findings: [{ kind: "repeat" }],
+  });
 });
 
 test("retention, and deleting a trace or a project, leave nothing behind", async () => {

@@ -32,7 +32,7 @@ export const DEFAULT_THRESHOLDS: Thresholds = {
 };
 
 /** A user's own kind may have any name, but one that is nearly ours is a slip. */
-const muteSchema = z.string().superRefine((name, context) => {
+export const kindSchema = z.string().superRefine((name, context) => {
   const known = [...FAIL_MODES, ...Object.keys(KINDS)];
   const meant = !known.includes(name) && known.find((kind) => distance(kind, name) <= 2);
   if (meant) context.addIssue({ code: "custom", message: `"${name}" is no kind. Did you mean "${meant}"?` });
@@ -40,7 +40,7 @@ const muteSchema = z.string().superRefine((name, context) => {
 
 const tuning = {
   /** Kinds or whole fail modes. */
-  mute: z.array(muteSchema).optional(),
+  mute: z.array(kindSchema).optional(),
   thresholds: thresholdsSchema.partial().optional(),
 };
 

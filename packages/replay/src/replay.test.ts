@@ -4,6 +4,7 @@ import { reject, tool } from "@spanreel/runtime";
 import { scriptedModel } from "@spanreel/runtime/models/scripted";
 import { chatLogToSpans } from "@spanreel/trace/chat-log";
 import { deriveRun } from "@spanreel/trace/derive";
+import { agent, asked, chat, said, span, toolRun } from "@spanreel/trace/testing/spans";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { addCase, openSet } from "./golden/add-case.ts";
@@ -114,6 +115,18 @@ test("a chat log that opens with a greeting replays", async () => {
   const folder = tempFolder();
   await addCase(await openSet(folder), deriveRun(chatLogToSpans({ messages })));
   expect(await replayAll(folder)).toMatchObject([{ verdict: "passed" }]);
+});
+
+test("a failure inside a sub-agent does not make a case that passes", async () => {
+  const list = (n) => span(n, 4, toolRun("list_dir", { path: "." }, "[]", `c${n}`));
+  const run = deriveRun([
+    span(1, null, agent("boss"), { at: [1, 20] }),
+    span(2, 1, chat([said("user", "Look around")], asked("delegate", {}))),
+    span(3, 1, toolRun("delegate", {}, "Nothing"), { at: [3, 9] }),
+    span(4, 3, agent("helper"), { at: [4, 8] }),
+    ...[5, 6, 7].map(list),
+  ]);
+  await expect(addCase(await openSet(tempFolder()), run)).rejects.toThrow("is in a sub-agent");
 });
 
 test("--update does not throw away the replies of a run that now ends early", async () => {

@@ -55,7 +55,9 @@ export function pages(
         incoming.headers[VIEWER_HEADER] = JSON.stringify(await authorize(context, services, "read"));
     } catch (error) {
       if (!(error instanceof HttpError) || error.status !== 401) throw error;
-      return context.redirect(`/sign-in?${new URLSearchParams({ next: pathname + search })}`);
+      return context.redirect(
+        `/sign-in?${new URLSearchParams({ next: pathname + search.replace(/[?&]_rsc=[\w-]*$/, "") })}`,
+      );
     }
     // Pages only read. Every write goes through the API.
     if (!dev && incoming.method !== "GET" && incoming.method !== "HEAD")

@@ -29,8 +29,8 @@ function verdict({ verdict, baseline, challenger, difference, pValue }: Facts): 
   return `${opening}: it passes ${rates} of ${cases} (${points(difference.value)} points, ${range}; p = ${formatPValue(pValue)}).`;
 }
 
-function outlook({ casesNeeded, pValue, difference }: Facts): string | null {
-  if (casesNeeded === null) return null;
+function outlook({ casesNeeded, pValue, difference, challenger }: Facts): string | null {
+  if (casesNeeded === null || challenger.passRate.n === 0) return null;
   if (pValue < ALPHA)
     return "The lead does not hold if the undecided runs go the other way: decide those first.";
   const size = Math.abs(difference.value) < SMALLEST_EFFECT ? `${SMALLEST_EFFECT * 100} points` : "this size";

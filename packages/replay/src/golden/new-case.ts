@@ -1,5 +1,5 @@
 import { detect } from "@spanreel/detect";
-import { isObject, type Json, type RequestedCall, type Run, UserError } from "@spanreel/trace";
+import { type Finding, isObject, type Json, type RequestedCall, type Run, UserError } from "@spanreel/trace";
 import { createRedactor, type Replacement } from "@spanreel/trace/redact";
 import { checkExpectations } from "../expect/expectations.ts";
 import { writesOf } from "../expect/tools.ts";
@@ -70,6 +70,12 @@ export function newCase(run: Run, set: Omit<SetFile, "version">, options: NewCas
     ({ recovered }) => !recovered,
   );
   const isWrong = !options.asRecorded && (findings.length > 0 || options.markedWrong !== undefined);
+  const hidden = !options.asRecorded && !isWrong && findingInSubAgent(run, set);
+  if (hidden) {
+    throw new UserError(
+      `The ${hidden.kind} of the run ${run.id} is in a sub-agent, which replays only as its tool's result, so a case would not test it. Record the sub-agent by itself, or add this run as recorded.`,
+    );
+  }
   const kinds = [...new Set(findings.map(({ kind }) => kind))];
   const expect: Expectations = {
     ...(baseline.answer !== null && { answer: true }),
@@ -106,6 +112,13 @@ export function newCase(run: Run, set: Omit<SetFile, "version">, options: NewCas
     knownFailure,
     replaced: redactor.replaced(),
   };
+}
+
+function findingInSubAgent(run: Run, { settings }: Pick<SetFile, "settings">): Finding | undefined {
+  if (!run.steps.some(({ subAgent }) => subAgent)) return undefined;
+  return detect(run, { settings }).findings.find(
+    ({ steps, recovered }) => !recovered && run.steps[steps[0] ?? -1]?.subAgent,
+  );
 }
 
 /** Pins what a write is aimed at, and leaves its prose free. */

@@ -1,4 +1,4 @@
-import { nearestName, settingsSchema } from "@spanreel/detect";
+import { kindSchema, nearestName, settingsSchema } from "@spanreel/detect";
 import { type Json, RUN_STATUSES, STOP_REASONS } from "@spanreel/trace";
 import { z } from "zod";
 
@@ -16,6 +16,7 @@ function strict<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z
 
 const json = z.unknown() as z.ZodType<Json>;
 const names = z.array(z.string());
+const kinds = z.array(kindSchema);
 const texts = z.union([z.string(), z.array(z.string())]);
 const version = z.literal(1, "this Spanreel reads `version: 1`");
 
@@ -53,7 +54,7 @@ export const expectSchema = strict({
   status: z.enum(RUN_STATUSES),
   stopReason: z.enum(STOP_REASONS),
   findings: z
-    .union([z.literal("none"), strict({ absent: names, present: names, exactly: names }).partial()])
+    .union([z.literal("none"), strict({ absent: kinds, present: kinds, exactly: kinds }).partial()])
     .describe("By fail mode or kind. A finding that the agent recovered from does not count"),
   tools: strict({
     called: calls,

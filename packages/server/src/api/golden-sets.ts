@@ -52,8 +52,11 @@ export const goldenSetRoutes = [
     async handle(call) {
       const root = rootOf(call);
       const { run, options } = await sourceOf(call, call.body.traceId, call.body);
-      const folder = (await setFoldersIn(root)).get(call.params.set) ?? join(root, call.params.set);
-      const { name, existed, knownFailure, replaced } = await addCase(await openSet(folder), run, options);
+      const folder = (await setFoldersIn(root)).get(call.params.set);
+      // A case that is refused should leave no empty set behind.
+      if (!folder) newCase(run, {}, options);
+      const set = await openSet(folder ?? join(root, call.params.set));
+      const { name, existed, knownFailure, replaced } = await addCase(set, run, options);
       return { name, existed, knownFailure, replaced };
     },
   }),

@@ -1,4 +1,4 @@
-import type { FailMode, Finding } from "@spanreel/trace";
+import { type FailMode, type Finding, modesOf } from "@spanreel/trace";
 import { idOf, storable, toKey } from "../text.ts";
 import type { Analysis, Claimed } from "./queue.ts";
 
@@ -29,7 +29,19 @@ export function findingId(traceId: string, { kind, spanIds, tool }: Finding): st
 }
 
 export function isMarkedWrong({ marks }: Claimed): boolean {
-  return marks?.some(({ subject, verdict }) => subject === "run" && verdict === "wrong") ?? false;
+  return marks?.some(isWrongRun) ?? false;
+}
+
+function isWrongRun({ subject, verdict }: { subject: string; verdict: string }): boolean {
+  return subject === "run" && verdict === "wrong";
+}
+
+/** Less the findings that a person has marked as wrong, which count in no figure, filter or incident. */
+export function withoutFalseAlarms({ id, marks }: Claimed, analysis: Analysis): Analysis {
+  const wrong = new Set(marks?.flatMap(({ subject, verdict }) => (verdict === "wrong" ? subject : [])));
+  if (wrong.size === 0) return analysis;
+  const findings = analysis.summary.findings.filter((finding) => !wrong.has(findingId(id, finding)));
+  return { ...analysis, summary: { ...analysis.summary, findings, modes: modesOf(findings) } };
 }
 
 export function occurrencesOf(
@@ -37,16 +49,13 @@ export function occurrencesOf(
   { run, summary, detectorsVersion }: Analysis,
   time: Date,
 ): Occurrence[] {
-  const wrong = new Map(
-    trace.marks?.filter(({ verdict }) => verdict === "wrong").map((mark) => [mark.subject, mark]),
-  );
   const agent = run.agent && toKey(run.agent);
   const common = { traceId: trace.id, agent, time, demo: run.demo, detectorsVersion };
   const occurrences = new Map<string, Occurrence>();
 
   for (const finding of summary.findings) {
     const id = findingId(trace.id, finding);
-    if (finding.recovered || wrong.has(id)) continue;
+    if (finding.recovered) continue;
     const [kind, tool] = [toKey(finding.kind), finding.tool && toKey(finding.tool)];
     const incidentId = idOf(agent, kind, tool);
     // An incident counts runs, so a further finding of the same one adds only its waste.
@@ -67,7 +76,7 @@ export function occurrencesOf(
       });
   }
 
-  const mark = wrong.get("run");
+  const mark = trace.marks?.find(isWrongRun);
   if (!mark || occurrences.size > 0) return [...occurrences.values()];
   const message = mark.reason ?? "Marked as wrong.";
   const incidentId = idOf(agent, MARKED_WRONG, message.trim().toLowerCase());

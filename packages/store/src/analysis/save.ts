@@ -3,7 +3,7 @@ import type { Transaction } from "../database.ts";
 import { SILENCE_SECONDS } from "../spans/load.ts";
 import { saveOccurrences } from "./incidents.ts";
 import { labelsOf, searchTextOf } from "./index-terms.ts";
-import { occurrencesOf } from "./occurrences.ts";
+import { occurrencesOf, withoutFalseAlarms } from "./occurrences.ts";
 import type { Analysis, Claimed } from "./queue.ts";
 import { type Share, shareOf, swapShares } from "./rollups.ts";
 
@@ -60,8 +60,11 @@ interface Prepared {
   row: object;
 }
 
-function prepare(trace: Claimed, analysis: Analysis): Prepared {
-  const { run, summary, wantsJudge } = analysis;
+function prepare(trace: Claimed, found: Analysis): Prepared {
+  const analysis = withoutFalseAlarms(trace, found);
+  const { run, wantsJudge } = analysis;
+  // A false alarm stays in the summary, where its mark can be taken back.
+  const summary = { ...found.summary, modes: analysis.summary.modes };
   const time = run.startedAt === null ? trace.firstSeenAt : new Date(run.startedAt);
   const isProduction = trace.replayId === null;
   const occurrences = isProduction ? occurrencesOf(trace, analysis, time) : [];

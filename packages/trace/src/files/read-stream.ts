@@ -45,7 +45,7 @@ async function* entriesIn(name: string, stream: Chunks): AsyncGenerator<Entry> {
   // Both requests start with field 1, whose tag is a line feed. Field 2's tag, 0x12, is in no JSON text.
   if (head[0] === 0x0a && head.includes(0x12))
     return yield* fromDecoded(name, await readProtobuf(concat(head, rest)));
-  if (head.subarray(0, 4).includes(0))
+  if (head.subarray(0, 12).includes(0))
     throw new UserError("not UTF-8 text or OTLP protobuf. If it is UTF-16, save it as UTF-8");
 
   const splitter = new RecordSplitter();

@@ -155,6 +155,8 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
     await page.getByLabel("Model, if not").fill("anthropic/hangs");
     await press(page, "Start");
     await sees(page, "0 of 22");
+    await page.keyboard.press("Escape");
+    await press(page, "Replay");
     await press(page, "Cancel");
     await sees(page, "Cancelled.");
   });
@@ -266,6 +268,32 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
       buffer: readFileSync("packages/trace/fixtures/vercel-ai7.pb"),
     });
     await page.getByRole("heading", { name: "Overview" }).waitFor();
+  });
+
+  test("a tab keeps to its project while another switches, and is told of a trace in the other", async () => {
+    const two = await database.serve();
+    await two.api("POST", "/projects", { id: "shop" });
+    await two.post(protobuf(traceOf("kept")));
+    const page = await visit("/settings?project=shop", {}, two.url);
+    await page.context().addCookies([{ name: "spanreel_project", value: "default", url: two.url }]);
+    await page.getByLabel("What it is for").fill("exporter");
+    await press(page, "Create key");
+    await page.locator("pre").waitFor();
+    await sees(page, "Project shop");
+    expect((await two.get("/keys")).keys).toEqual([]);
+
+    await page.goto(`${two.url}/traces/${idOf("kept")}?project=shop`);
+    await page.getByRole("link", { name: "Open it there" }).click();
+    await page.getByLabel("Search this trace").waitFor();
+  });
+
+  test("a filter keeps a space that was typed before a pause", async () => {
+    const page = await visit("/traces");
+    const field = page.getByLabel("User", { exact: true });
+    await field.pressSequentially("Acme ");
+    await page.waitForURL(/user=Acme/);
+    await field.pressSequentially("Corp");
+    expect(await field.inputValue()).toBe("Acme Corp");
   });
 
   test("a shared server asks for a key, makes keys, and switches projects", async () => {

@@ -85,6 +85,7 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
           <div className="grid gap-3 lg:grid-cols-3">
             <Ranking
               title="Tools by error rate"
+              note="Few calls rank lower"
               tallies={tools}
               ifNone="No tool was called."
               linkOf={linkBy("tool")}

@@ -3,14 +3,15 @@
 import { useRouter } from "next/navigation";
 import { useEffect, useTransition } from "react";
 
-/** Reads the page's data again and again, while the tab is in view and the server is up. */
+/** Reads the page's data again and again, while the tab is in view and the server is up, unless something on it holds the page. */
 export function AutoRefresh({ everyMs }: { everyMs: number }): null {
   const router = useRouter();
   const [isRefreshing, startTransition] = useTransition();
   useEffect(() => {
     if (isRefreshing) return;
     const timer = setInterval(async () => {
-      if (!document.hidden && (await serverIsUp())) startTransition(router.refresh);
+      if (!document.hidden && (await serverIsUp()) && !document.querySelector("[data-holds-page=true]"))
+        startTransition(router.refresh);
     }, everyMs);
     return () => clearInterval(timer);
   }, [everyMs, isRefreshing, router]);

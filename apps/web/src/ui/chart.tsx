@@ -57,6 +57,8 @@ export function Chart<Point>({
   height = 170,
 }: Props<Point>): ReactNode {
   const format = FORMATS[unit];
+  const nearsWhole =
+    unit === "percent" && points.some((point) => series.some(({ value }) => (value(point) ?? 0) > 0.6));
   function pick(index: unknown): void {
     const point = index === null ? undefined : points[Number(index)];
     if (point) onPick(point);
@@ -82,6 +84,7 @@ export function Chart<Point>({
         {...AXIS}
         width={60}
         tickCount={4}
+        {...(nearsWhole && { domain: [0, 1], ticks: [0, 0.5, 1] })}
         niceTicks="snap125"
         allowDecimals={unit !== "count"}
         tickFormatter={(value) => format(value)}

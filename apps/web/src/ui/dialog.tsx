@@ -9,11 +9,13 @@ interface Props {
   /** The content of the button that opens it. */
   label: ReactNode;
   primary?: boolean;
+  /** The content is at work, and goes on while the dialog is closed. */
+  keepsContent?: boolean;
   children: ReactNode;
 }
 
-/** A button and the modal dialog that it opens. The content starts afresh each time. */
-export function Dialog({ title, label, primary, children }: Props): ReactNode {
+/** A button and the modal dialog that it opens. The content starts afresh each time, unless it is kept. */
+export function Dialog({ title, label, primary, keepsContent, children }: Props): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const [isOpen, setOpen] = useState(false);
   const titleId = useId();
@@ -29,7 +31,7 @@ export function Dialog({ title, label, primary, children }: Props): ReactNode {
       <dialog
         ref={dialog}
         aria-labelledby={titleId}
-        onClose={() => setOpen(false)}
+        onClose={() => setOpen(keepsContent === true)}
         className="card mx-auto mt-[12dvh] w-lg max-w-[calc(100vw-1.5rem)] p-4 text-ink shadow-2xl backdrop:bg-[#0008]"
       >
         <form method="dialog" className="mb-3 flex items-center justify-between">

@@ -37,8 +37,12 @@ export function VirtualList<Item>({
     initialRect: { width: 800, height: 600 },
     useFlushSync: false,
   });
+  const hasScrolled = useRef(false);
   useEffect(() => {
-    if (activeIndex >= 0) virtualizer.scrollToIndex(activeIndex);
+    if (activeIndex < 0) return;
+    // At first only the top of the list may be in the window.
+    virtualizer.scrollToIndex(activeIndex, { align: hasScrolled.current ? "auto" : "start" });
+    hasScrolled.current = true;
   }, [activeIndex, virtualizer]);
 
   const rows = virtualizer.getVirtualItems();

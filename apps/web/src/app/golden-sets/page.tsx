@@ -1,5 +1,6 @@
 import { loadSet } from "@spanreel/replay/golden/golden-set";
 import type { ReplayReport } from "@spanreel/replay/reports/upload";
+import type { Tally } from "@spanreel/replay/result";
 import { listReplays } from "@spanreel/store/records/replays";
 import { FlaskConical } from "lucide-react";
 import type { Metadata } from "next";
@@ -55,6 +56,10 @@ export default async function GoldenSetsPage(): Promise<ReactNode> {
   );
 }
 
+function isPartial(tally: Tally, cases: number): boolean {
+  return Object.values(tally).reduce((sum, count) => sum + count) < cases;
+}
+
 async function SetRow({ name, folder }: { name: string; folder: string }): Promise<ReactNode> {
   const { store, project } = await currentProject();
   const set = await orMessage(loadSet(folder));
@@ -74,6 +79,9 @@ async function SetRow({ name, folder }: { name: string; folder: string }): Promi
       <td className="text-right">{typeof set !== "string" && set.cases.size}</td>
       <td>
         {last ? <TallyBadges tally={last.report.tally} /> : <span className="text-muted">None yet</span>}
+        {last && typeof set !== "string" && isPartial(last.report.tally, set.cases.size) && (
+          <span className="ml-2 text-muted">of only some cases</span>
+        )}
       </td>
     </tr>
   );

@@ -35,7 +35,7 @@ export function ComparisonView({
       {message}
     </p>
   );
-  if (cases === 0) return sentence;
+  if (cases === 0 || sides.some(({ passRate }) => passRate.n === 0)) return sentence;
   const points = sides.flatMap(({ name, costUsd, runs, passRate }) =>
     costUsd === null ? [] : { name, cost: costUsd / runs, passRate: passRate.value },
   );

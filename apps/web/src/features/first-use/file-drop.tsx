@@ -28,7 +28,7 @@ export function FileDrop(): ReactNode {
   }
 
   return (
-    <div className="space-y-2 px-3 pb-3">
+    <div className="space-y-2 px-3 pb-3" data-holds-page={isPending || error !== null}>
       <label className="relative flex flex-col items-center gap-1 rounded-md border border-dashed border-edge px-4 py-8 text-center hover:bg-sunken has-focus-visible:outline-2">
         <FileUp className="size-5 text-muted" />
         <span className="font-medium">

@@ -14,21 +14,21 @@ export function ExpectationsEditor({
   name: string;
   yaml: string;
 }): ReactNode {
-  const [isSaved, setSaved] = useState(false);
+  const [status, setStatus] = useState<string | null>(null);
   async function save({ text }: Fields): Promise<void> {
     await api("PUT", `${setPath(set)}/cases/${encodeURIComponent(name)}/expect`, {
       yaml: text("yaml") ?? "",
     });
-    setSaved(true);
+    setStatus("Saved to the case's file.");
   }
   return (
-    <ApiForm submit="Save" onSubmit={save} status={isSaved && "Saved to the case's file."}>
+    <ApiForm submit="Save" onSubmit={save} status={status}>
       <textarea
         name="yaml"
         aria-label="Expectations, in YAML"
         defaultValue={yaml}
         spellCheck={false}
-        onChange={() => setSaved(false)}
+        onChange={() => setStatus("Not saved yet, so a replay will not see this.")}
         className="field code h-56 py-1.5"
       />
       <p className="text-xs text-muted">

@@ -1,14 +1,16 @@
 "use client";
 
+import { messageOf } from "@spanreel/trace/user-error";
 import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { href } from "../../data/params.ts";
 import { api } from "../../data/request.ts";
 import { ActionButton } from "../../ui/action-button.tsx";
 import { ApiForm, type Fields } from "../../ui/api-form.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Labelled } from "../../ui/labelled.tsx";
+import { ErrorMessage } from "../../ui/notice.tsx";
 import { setPath } from "./set-field.tsx";
 
 export interface Target {
@@ -37,6 +39,7 @@ export function ReplayButton(target: Target): ReactNode {
         </>
       }
       primary
+      keepsContent
     >
       <ReplayForm targetOf={async () => target}>
         <p className="text-muted">
@@ -57,7 +60,18 @@ interface Props {
 /** Starts a replay, follows it, and goes to its result. */
 export function ReplayForm({ targetOf, needsModel, children }: Props): ReactNode {
   const router = useRouter();
-  const [job, setJob] = useState<Job | null>(null);
+  const [job, setJob] = useState<(Job & Pick<Target, "case">) | null>(null);
+
+  useEffect(() => {
+    if (job?.status === "done") router.push(href(`/replays/${job.id}`, { case: job.case }));
+    if (job?.status !== "running") return;
+    const failed = (cause: unknown): Partial<Job> => ({ status: "error", message: messageOf(cause) });
+    const timer = setTimeout(
+      async () => setJob({ ...job, ...(await api<Job>("GET", `/replay-jobs/${job.id}`).catch(failed)) }),
+      POLL_MS,
+    );
+    return () => clearTimeout(timer);
+  }, [job, router]);
 
   async function replay(fields: Fields): Promise<void> {
     const { set, ...target } = await targetOf(fields);
@@ -67,17 +81,16 @@ export function ReplayForm({ targetOf, needsModel, children }: Props): ReactNode
       trials: fields.number("trials"),
       maxCost: fields.number("maxCost"),
     };
-    let latest = await api<Job>("POST", `${setPath(set)}/replays`, body);
-    for (setJob(latest); latest.status === "running"; setJob(latest)) {
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-      latest = await api<Job>("GET", `/replay-jobs/${latest.id}`);
-    }
-    if (latest.status === "error") throw new Error(latest.message ?? "The replay failed.");
-    if (latest.status === "done") router.push(href(`/replays/${latest.id}`, { case: target.case }));
+    setJob({ ...(await api<Job>("POST", `${setPath(set)}/replays`, body)), case: target.case });
   }
 
   return (
-    <ApiForm submit="Start" onSubmit={replay} status={job?.status === "cancelled" && "Cancelled."}>
+    <ApiForm
+      submit="Start"
+      onSubmit={replay}
+      isBusy={job?.status === "running"}
+      status={job?.status === "cancelled" && "Cancelled."}
+    >
       {children}
       <Labelled label={needsModel ? "Model" : "Model, if not the recorded one"}>
         <input
@@ -95,6 +108,7 @@ export function ReplayForm({ targetOf, needsModel, children }: Props): ReactNode
           <input name="maxCost" type="number" min={0.01} step={0.01} placeholder="none" className="field" />
         </Labelled>
       </div>
+      {job?.status === "error" && <ErrorMessage>{job.message ?? "The replay failed."}</ErrorMessage>}
       {job?.status === "running" && (
         <div className="flex items-center gap-3 tabular-nums">
           <progress

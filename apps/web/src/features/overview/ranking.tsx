@@ -5,6 +5,7 @@ import { Panel, PanelNote } from "../../ui/panel.tsx";
 
 interface Props {
   title: string;
+  note?: string;
   tallies: Tally[];
   ifNone: string;
   /** The length of its bar, from 0 to 1. */
@@ -13,9 +14,9 @@ interface Props {
   linkOf: (tally: Tally) => string;
 }
 
-export function Ranking({ title, tallies, ifNone, shareOf, figureOf, linkOf }: Props): ReactNode {
+export function Ranking({ title, note, tallies, ifNone, shareOf, figureOf, linkOf }: Props): ReactNode {
   return (
-    <Panel title={title}>
+    <Panel title={title} aside={note && <span className="text-xs text-muted">{note}</span>}>
       {tallies.length === 0 && <PanelNote>{ifNone}</PanelNote>}
       <ul className="pb-2">
         {tallies.map((tally) => (

@@ -48,7 +48,7 @@ export function Tiles({ totals, filter }: { totals: Figures; filter: Query }): R
       )}
       {tile(
         { sort: "duration" },
-        "Median latency",
+        "Median latency, roughly",
         formatDuration(p50Ms),
         `95% within ${formatDuration(p95Ms)}`,
       )}

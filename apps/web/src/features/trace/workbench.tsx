@@ -79,6 +79,7 @@ export function Workbench({ traceId, spanCount, transcriptJson, firstStep, sets 
       ? [...ordered.slice(after), ...ordered].find((key) => matches.has(key))
       : ordered[after];
     if (next !== undefined) typeof next === "string" ? selectSpan(next) : selectStep(next);
+    document.getElementById("workbench")?.scrollIntoView({ block: "nearest" });
   }
   useHotkeys({ j: () => move(1), k: () => move(-1) });
 

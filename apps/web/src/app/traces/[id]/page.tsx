@@ -16,6 +16,7 @@ import { AddToSet } from "../../../features/golden-sets/add-to-set.tsx";
 import { writableSets } from "../../../features/golden-sets/folders.ts";
 import { toStepRows } from "../../../features/steps/step-row.ts";
 import { Diagnosis } from "../../../features/trace/diagnosis/diagnosis.tsx";
+import { Elsewhere, otherProjectOf } from "../../../features/trace/elsewhere.tsx";
 import { NeighbourLinks } from "../../../features/trace/neighbour-links.tsx";
 import { openTrace } from "../../../features/trace/open-trace.ts";
 import { RunMarks } from "../../../features/trace/review/marks.tsx";
@@ -27,6 +28,7 @@ import { readListQuery } from "../../../features/traces/list-query.ts";
 import { titleOf } from "../../../features/traces/summary-text.ts";
 import { TraceTable } from "../../../features/traces/trace-table.tsx";
 import { ActionButton } from "../../../ui/action-button.tsx";
+import { Link } from "../../../ui/link.tsx";
 import { Notice } from "../../../ui/notice.tsx";
 import { PageHeader } from "../../../ui/page-header.tsx";
 import { DemoBadge, RunBadges } from "../../../ui/run-badges.tsx";
@@ -38,11 +40,15 @@ export default async function TracePage({
   searchParams,
 }: PageProps<{ id: string }>): Promise<ReactNode> {
   const { store, project, isAdmin } = await currentProject();
-  const { run } = await openTrace((await params).id);
+  const given = (await params).id;
+  const otherProject = await otherProjectOf(given);
+  if (otherProject) return <Elsewhere id={given} project={otherProject} />;
+  const { run } = await openTrace(given);
+  const stored = await getTrace(store, project, run.id);
   const { id } = run;
   const query = readListQuery(await searchParams);
   const [summary, [annotations], neighbours, linked, sets] = await Promise.all([
-    summaryOf(run),
+    summaryOf(run, stored?.summary),
     readAnnotations(store, project, { id }),
     neighboursOf(store, project, id, query),
     linkedTraces(store, project, id),
@@ -102,6 +108,15 @@ export default async function TracePage({
         <NeighbourLinks previous={linkTo(neighbours.previous)} next={linkTo(neighbours.next)} />
       </PageHeader>
       <TraceFacts summary={summary} />
+      {stored?.replayId && (
+        <Notice>
+          This run was made by{" "}
+          <Link href={`/replays/${stored.replayId}`} className="link text-ink">
+            a replay
+          </Link>
+          , and is no part of production's figures.
+        </Notice>
+      )}
       {mark?.verdict === "wrong" && <Notice>Marked as wrong: {mark.reason}</Notice>}
       <Diagnosis summary={summary} rows={rows} marks={marks} canMark={isAdmin} />
       <Workbench
@@ -125,9 +140,8 @@ export default async function TracePage({
 }
 
 /** The stored summary, unless more spans have come since it was made. */
-async function summaryOf(run: Run): Promise<Summary> {
+async function summaryOf(run: Run, stored: Summary | undefined): Promise<Summary> {
   const { store, project } = await currentProject();
-  const stored = (await getTrace(store, project, run.id))?.summary;
   const summary = stored?.spanCount === run.spanCount ? stored : summarize(run, detect(run));
   if (!summary.modes.includes("sandbagging")) return summary;
   // It depends on the agent's other runs, so it is no part of the summary, which is the same everywhere.

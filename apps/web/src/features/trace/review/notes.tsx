@@ -15,6 +15,7 @@ export function Notes({
   canWrite,
 }: Pick<TraceAnnotations, "traceId" | "notes"> & { canWrite: boolean }): ReactNode {
   async function add({ text }: Fields, form: HTMLFormElement): Promise<void> {
+    if (!text("text")) throw new Error("The note is empty.");
     await api("POST", `/traces/${traceId}/notes`, { text: text("text") });
     form.reset();
   }

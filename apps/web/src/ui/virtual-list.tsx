@@ -31,6 +31,8 @@ export function VirtualList<Item>({
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
     overscan: 12,
+    // So that one of the last rows can be brought to the top too.
+    paddingEnd: 440,
     scrollPaddingStart: 2 * rowHeight,
     scrollPaddingEnd: 2 * rowHeight,
     // Lets the server render the first screen.

@@ -44,13 +44,13 @@ export function Tiles({ totals, filter }: { totals: Figures; filter: Query }): R
         { sort: "cost" },
         "Cost",
         formatCost(pricedRuns > 0 ? costUsd : null),
-        `${formatCost(wastedCostUsd)} wasted${unpriced}`,
+        pricedRuns > 0 ? `${formatCost(wastedCostUsd)} wasted${unpriced}` : "No run has a price",
       )}
       {tile(
         { sort: "duration" },
         "Median latency, roughly",
         formatDuration(p50Ms),
-        `95% within ${formatDuration(p95Ms)}`,
+        p95Ms === null ? "No run has times" : `95% within ${formatDuration(p95Ms)}`,
       )}
     </div>
   );

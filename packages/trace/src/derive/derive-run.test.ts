@@ -196,3 +196,16 @@ it("keeps an answer whole that citations cut into blocks", () => {
     "It is Paris.",
   );
 });
+
+it.each([
+  ["claude-haiku-4-5-20251001", 1],
+  ["gpt-4o", 2],
+])("another instrumentation's overlapping call of %s makes %d", (model, calls) => {
+  const source = { resource: {}, scope: { name: "other", version: "", attributes: {} } };
+  const reply = said("assistant", "Yes");
+  const run = deriveRun([
+    span(2, 1, chat([task], reply)),
+    span(3, 1, chat([task], reply, { "gen_ai.request.model": model }), { at: [2, 2.25], source }),
+  ]);
+  expect(run.steps.filter(({ type }) => type === "model")).toHaveLength(calls);
+});

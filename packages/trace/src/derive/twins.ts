@@ -37,6 +37,7 @@ function areTwins(
   { node: { span: b }, facts: second }: Described,
 ): boolean {
   if (a.source.scope.name === b.source.scope.name || b.startTime >= a.endTime) return false;
+  if (!mayBeOneModel(first.model ?? "", second.model ?? "")) return false;
   const [one, other] = [first, second].map((facts) => usageOf(facts, false));
   // Their input counts may differ by the cache, which only some include.
   const inputsOf = (usage: Usage): number[] => [
@@ -51,7 +52,19 @@ function areTwins(
   return gistOf(first) !== "" && gistOf(first) === gistOf(second);
 }
 
-function gistOf({ output }: SpanFacts): string {
-  const { text, calls } = replyOf(readMessages(output, "assistant"));
-  return (text ?? "") + calls.map((call) => canonicalJson([call.name, call.arguments])).join();
+/** One may give the name that was asked for, and the other add its date or its provider. */
+function mayBeOneModel(a: string, b: string): boolean {
+  return a.includes(b) || b.includes(a);
+}
+
+const gists = new WeakMap<SpanFacts, string>();
+
+function gistOf(facts: SpanFacts): string {
+  let gist = gists.get(facts);
+  if (gist === undefined) {
+    const { text, calls } = replyOf(readMessages(facts.output, "assistant"));
+    gist = (text ?? "") + calls.map((call) => canonicalJson([call.name, call.arguments])).join();
+    gists.set(facts, gist);
+  }
+  return gist;
 }

@@ -4,11 +4,13 @@ import { reject, tool } from "@spanreel/runtime";
 import { scriptedModel } from "@spanreel/runtime/models/scripted";
 import { chatLogToSpans } from "@spanreel/trace/chat-log";
 import { deriveRun } from "@spanreel/trace/derive";
+import { createRedactor } from "@spanreel/trace/redact";
 import { agent, asked, chat, said, span, toolRun } from "@spanreel/trace/testing/spans";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { addCase, openSet } from "./golden/add-case.ts";
 import { Budget } from "./play/budget.ts";
+import { isSame } from "./play/prompt-changes.ts";
 import { replay as replayAll } from "./replay.ts";
 import { toJunit } from "./reports/junit.ts";
 import { toMarkdown } from "./reports/markdown.ts";
@@ -97,16 +99,53 @@ describe("with the recorded model", () => {
 test("a redacted argument is not held to the schema that its value passed", async () => {
   const parameters = z.object({ to: z.email().describe("Who") });
   const tools = [tool({ name: "mail", description: "Sends mail.", parameters, execute: () => "sent" })];
-  const { replay, read: file } = await stage(
-    [call("mail", { to: "nobody" }), call("mail", { to: "kim@example.com" }), "Hm."],
-    {
-      task: "Mail Kim",
-      config: { tools },
-      caseOptions: { redactPersonalData: true, asRecorded: true },
-    },
-  );
+  const {
+    replay,
+    live,
+    change,
+    read: file,
+  } = await stage([call("mail", { to: "nobody" }), call("mail", { to: "kim@example.com" }), "Hm."], {
+    task: "Mail Kim",
+    config: { tools },
+    caseOptions: { redactPersonalData: true, asRecorded: true },
+  });
   expect(file("case.recording.json")).not.toContain("kim@");
   expect((await replay()).verdict).toBe("passed");
+
+  const [to] = file("case.recording.json").match(/\[REDACTED:\w+\]/);
+  const mails = [call("mail", { to: "nobody" }), call("mail", { to })];
+  expect((await live([...mails, "Kim is kim@example.com."], { update: true })).changes).not.toEqual([]);
+  expect(file("case.recording.json")).not.toContain("kim@");
+
+  const closed = parameters.refine(() => false, "Closed");
+  change({
+    tools: [tool({ name: "mail", description: "Sends mail.", parameters: closed, execute: () => "sent" })],
+  });
+  expect(await replay()).toMatchObject({ verdict: "failed", step: 5 });
+});
+
+test("a live model that passes on a redacted secret is rejected, as it would be in production", async () => {
+  const key = `ghp_${"a1B2".repeat(9)}`;
+  const tools = [
+    tool({
+      name: "read",
+      description: "Reads.",
+      parameters: { additionalProperties: true },
+      execute: () => key,
+    }),
+  ];
+  const { live, read: file } = await stage([read, "Hm."], { config: { tools } });
+  const [path] = file("case.recording.json").match(/\[REDACTED:\w+\]/);
+  const { trials } = await live([read, call("read", { path }), "Hm."]);
+  expect(trials[0].steps[4]).toMatchObject({ type: "guard", rule: "secret-argument" });
+});
+
+test.each([
+  ["Ask ann@example.com", true],
+  ["Ask bo@example.com", false],
+])("%j against a recording's redacted address", (live, alike) => {
+  const recorded = createRedactor({ personalData: true }).text(`Ask ann@example.com, ghp_${"a1".repeat(18)}`);
+  expect(isSame(recorded, `${live}, ghp_${"b2".repeat(18)}`)).toBe(alike);
 });
 
 test("a chat log that opens with a greeting replays", async () => {
@@ -227,7 +266,7 @@ describe("with a live model", () => {
 describe("expectations", () => {
   test.each([
     [
-      "tools: { called: [read], notCalled: [next], inOrder: [read, save], path: [read, { name: save, arguments: { text: { $contains: notes } } }] }",
+      "tools: { called: [read], notCalled: [next, send, saze], inOrder: [read, save], path: [read, { name: save, arguments: { text: { $contains: notes } } }] }",
       "passed",
     ],
     [

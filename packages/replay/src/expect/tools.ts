@@ -10,9 +10,6 @@ import { describePattern, matchesCall } from "./match-call.ts";
 
 type Placed = Attempt & { index: number };
 
-/** Two swapped letters are this many edits. */
-const SLIP = 2;
-
 const show = (call: Placed): string => excerpt(describeCall(call));
 
 /** A call that a guard rejected counts as asked for, but not as made. */
@@ -38,17 +35,29 @@ export const checkTools: Check = function* ({ tools = {} }, { run, ignoreArgumen
 };
 
 /** A misspelt tool is never called, and so would pass for ever. One that a model made up may well be meant. */
-export function checkToolNames({ tools }: Expectations, { steps }: Run, path: string): void {
+export function checkToolNames(
+  { tools }: Expectations,
+  { steps }: Run,
+  own: readonly ToolDefinition[],
+  path: string,
+): void {
   if (!tools?.notCalled) return;
   const named = steps.flatMap((step) =>
     step.type === "model" ? [...(step.tools ?? []), ...step.calls] : [],
   );
-  const known = [...new Set(named.map(({ name }) => name))];
+  const known = [...new Set([...own, ...named].map(({ name }) => name))];
   for (const pattern of tools.notCalled) {
     const name = typeof pattern === "string" ? pattern : pattern.name;
-    const meant = !known.includes(name) && known.find((other) => distance(other, name) <= SLIP);
+    const meant = !known.includes(name) && known.find((other) => isSlipFor(name, other));
     if (meant) throw new UserError(`${path}: there is no tool named "${name}". Did you mean "${meant}"?`);
   }
+}
+
+/** A letter added, lost or swapped. One that is changed may well make another tool, as from `get_user` to `set_user`. */
+function isSlipFor(typed: string, name: string): boolean {
+  const lettersOf = (word: string): string => [...word].sort().join("");
+  if (typed.length !== name.length) return distance(typed, name) === 1;
+  return distance(typed, name) === 2 && lettersOf(typed) === lettersOf(name);
 }
 
 /** The writes that took effect, or would have if the recording had held them. */

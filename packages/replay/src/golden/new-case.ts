@@ -62,6 +62,7 @@ export function newCase(run: Run, set: Omit<SetFile, "version">, options: NewCas
     ...recordingOf(run, options.task),
     results: options.results ?? [],
     program: options.program,
+    redactsPersonalData: options.redactPersonalData || undefined,
   };
   const recording = redactor.json(whole as unknown as Json) as unknown as Recording;
 

@@ -137,6 +137,8 @@ const recordingSchema = z.object({
   /** Results that no step shows: those added by --record-misses, and those of a program's guarded tools. */
   results: z.array(toolCall).default([]),
   program: programSchema.optional(),
+  /** Personal data was redacted, and so is whenever it is written again. */
+  redactsPersonalData: z.literal(true).optional(),
 });
 
 export type Recording = z.output<typeof recordingSchema>;

@@ -36,12 +36,13 @@ export async function updateCase(
   });
   if (change) changes.push("The prompt or the tools were recorded again.");
   if (changes.length > 0) {
-    const { traceId = run.id, results = [] } = golden.recording ?? {};
+    const { traceId = run.id, results = [], redactsPersonalData } = golden.recording ?? {};
     await save(golden, {
       ...recordingOf(played.run, golden.task),
       traceId,
       results,
       program: played.program,
+      redactsPersonalData,
     });
   }
   if (golden.knownFailure && options.model) {
@@ -70,6 +71,8 @@ export async function addResults(golden: GoldenCase, results: RecordedResult[]):
 }
 
 function save({ set, name }: GoldenCase, recording: Recording): Promise<void> {
-  const redacted = createRedactor().json(recording as unknown as Json) as unknown as Recording;
+  const redacted = createRedactor({ personalData: recording.redactsPersonalData }).json(
+    recording as unknown as Json,
+  ) as unknown as Recording;
   return writeWhole(recordingPath(set.folder, name), writeRecording(redacted));
 }

@@ -11,7 +11,7 @@ import {
 } from "@spanreel/runtime";
 import { systemClock } from "@spanreel/runtime/clock";
 import type { Model } from "@spanreel/runtime/models/model";
-import { type RequestedCall, type Run, type ToolDefinition, toText, UserError } from "@spanreel/trace";
+import { type RequestedCall, type Run, type ToolDefinition, UserError } from "@spanreel/trace";
 import { holdsPlaceholder } from "@spanreel/trace/redact/placeholder";
 import { callKey } from "../expect/match-call.ts";
 import type { GoldenCase } from "../golden/golden-set.ts";
@@ -37,10 +37,17 @@ export async function playAgent(agent: Agent | null, staging: Staging): Promise<
   const tracer = memoryTracer();
   const [first] = baseline.steps;
   const turns = new UserTurns(baseline, model);
-  const rejected = new Set(baseline.steps.flatMap((step) => (step.type === "guard" ? callKey(step) : [])));
+  const keysOf = (type: "tool" | "guard"): Set<string> =>
+    new Set(
+      baseline.steps.flatMap((step) => (step.type === type ? callKey(step, golden.ignoreArguments) : [])),
+    );
+  const [made, objectedTo] = [keysOf("tool"), keysOf("guard")];
 
   const harness: Harness = {
-    isRedacted: (call) => holdsPlaceholder(toText(call.arguments)) && !rejected.has(callKey(call)),
+    isRedacted(call): boolean {
+      const key = callKey(call, golden.ignoreArguments);
+      return holdsPlaceholder(key) && made.has(key) && !objectedTo.has(key);
+    },
     tracer,
     passive: !agent,
     clock: { ...systemClock(), sleep: async () => {} },

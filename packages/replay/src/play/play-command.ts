@@ -56,13 +56,10 @@ export async function playCommand({ golden, baseline, model, options, signal }: 
       return answer === "unanswered" ? tools.miss(call) : answer;
     },
   });
-  // What its real tools returned goes into reports and CI's logs.
   const redactor = createRedactor();
-  const spans = played.spans.map((span) => redactor.span(span));
   return {
     ...played,
-    run: deriveRun(spans, { silent: true, prices: options.prices }),
-    spans,
+    spans: played.spans.map((span) => redactor.span(span)),
     misses: tools.misses,
     learnt: [],
     departures: model.departures,
@@ -90,9 +87,10 @@ export async function hostProgram({
   async function answer(call: ServedCall): Promise<ModelReply> {
     const model = modelFor(call);
     const span = root.child(`chat ${model.id}`, clock.now());
+    const number = traffic.addRequest(call.request);
     try {
       const reply = await model.complete({ ...call.request, signal });
-      traffic.add(call.request, reply);
+      traffic.addReply(number, reply);
       span.end({ at: clock.now(), attributes: attributesOf(call, model, reply), error: null });
       return reply;
     } catch (error) {

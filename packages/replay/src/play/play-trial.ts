@@ -2,7 +2,8 @@ import { detect } from "@spanreel/detect";
 import type { Agent } from "@spanreel/runtime";
 import { judgeRubric } from "@spanreel/runtime/judge/index";
 import type { Model } from "@spanreel/runtime/models/model";
-import { type Finding, type Run, type Step, summarize, UserError } from "@spanreel/trace";
+import { type Finding, type Json, type Run, type Step, summarize, UserError } from "@spanreel/trace";
+import { createRedactor } from "@spanreel/trace/redact";
 import type { Failure } from "../expect/check.ts";
 import { checkExpectations } from "../expect/expectations.ts";
 import { checkFindingNames } from "../expect/findings.ts";
@@ -75,7 +76,7 @@ export async function judgeTrial(prepared: Prepared, played: Played): Promise<Tr
     detectors.map(({ kind }) => kind),
     golden.path,
   );
-  checkToolNames(expect, baseline, golden.path);
+  checkToolNames(expect, baseline, prepared.agent?.config.tools ?? [], golden.path);
 
   const run = { ...played.run, steps: comparable(played.run.steps) };
   const diagnosis = detect(run, detecting);
@@ -90,13 +91,16 @@ export async function judgeTrial(prepared: Prepared, played: Played): Promise<Tr
   if (mode !== "recorded" && mode !== "stepwise" && !played.error)
     failures.push(...(await checkRubric(prepared, run)));
 
+  // What a program's real tools returned goes into reports and CI's logs.
+  const shown = driver === "command" ? withoutSecrets : <Value>(value: Value): Value => value;
+  const steps = shown(run.steps);
   const ruling = RULINGS[mode]({
     driver,
     knownFailure,
     baseline,
     program: golden.recording?.program,
     played,
-    steps: run.steps,
+    steps,
     failures,
     findings,
     recordedFindings,
@@ -106,13 +110,15 @@ export async function judgeTrial(prepared: Prepared, played: Played): Promise<Tr
     ...measureSummary(summarize(run, diagnosis)),
     ...(mode === "recorded" && { durationMs: null }),
     ...ruling,
-    problems: ruling.problems.map(({ message, step }) => ({ message, step })),
+    problems: ruling.problems.map(({ message, step }) => ({ message: shown(message), step })),
     traceId: run.id,
-    findings: diagnosis.findings,
-    steps: withoutPrompts(
-      departure ? [...run.steps.slice(0, departure.index), departure.instead] : run.steps,
-    ),
+    findings: shown(diagnosis.findings),
+    steps: withoutPrompts(departure ? [...steps.slice(0, departure.index), departure.instead] : steps),
   };
+}
+
+function withoutSecrets<Value>(value: Value): Value {
+  return createRedactor().json(value as Json) as Value;
 }
 
 function standing(findings: Finding[]): Finding[] {

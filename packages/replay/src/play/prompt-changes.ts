@@ -1,6 +1,6 @@
 import { canonicalJson, type ModelCall, type Run, type ToolDefinition } from "@spanreel/trace";
 import { createRedactor } from "@spanreel/trace/redact";
-import { PLACEHOLDER } from "@spanreel/trace/redact/placeholder";
+import { holdsPlaceholder, PLACEHOLDER } from "@spanreel/trace/redact/placeholder";
 import type { ProgramTraffic } from "../golden/recording.ts";
 import type { Problem } from "../result.ts";
 
@@ -74,10 +74,22 @@ function shownOf(tools: readonly ToolDefinition[] | null, name: string): string 
   return tool ? canonicalJson([tool.description || null, tool.parameters]) : "";
 }
 
-/** Any secret is as good as any placeholder, since CI may have other secrets, or another key to hash them with. */
+/**
+ * A recording holds placeholders where the live text holds secrets or personal data. Any secret is as good as
+ * another, since CI may have its own, but personal data has to be the same.
+ */
 export function isSame(recorded: string, live: string): boolean {
-  if (recorded === live || !(recorded + live).includes("[REDACTED:")) return recorded === live;
-  const masked = (text: string, personalData = false): string =>
-    createRedactor({ personalData }).text(text).replace(PLACEHOLDER, "[REDACTED]");
-  return [masked(live), masked(live, true)].includes(masked(recorded));
+  if (recorded === live || !holdsPlaceholder(recorded + live)) return recorded === live;
+  const [was, now] = [createRedactor().text(recorded), createRedactor().text(live)];
+  const secrets = new Set(now.match(PLACEHOLDER));
+  const wanted = was.match(PLACEHOLDER) ?? [];
+  return [now, createRedactor({ personalData: true }).text(live)].some((text) => {
+    let at = -1;
+    return (
+      was ===
+      text.replace(PLACEHOLDER, (found) =>
+        ++at < wanted.length && secrets.has(found) ? String(wanted[at]) : found,
+      )
+    );
+  });
 }

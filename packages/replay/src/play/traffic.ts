@@ -13,16 +13,18 @@ export class TrafficLog {
   readonly #replies: ProgramTraffic["replies"] = {};
   #calls = 0;
 
-  add({ messages, outputSchema }: ModelRequest, { message, stopSequence }: ModelReply): void {
+  /** Gives the call's number. */
+  addRequest({ messages, outputSchema }: ModelRequest): number {
     for (const sent of messages) this.#texts.add(textOf([sent]) ?? "");
     if (outputSchema) this.#texts.add(canonicalJson(outputSchema));
+    return ++this.#calls;
+  }
 
+  addReply(call: number, { message, stopSequence }: ModelReply): void {
     const blocks = asArray(message.native?.content as Json | undefined) ?? [];
     const kinds = blocks.map((block) => `${dig(block, "citations", 0) ? "cited" : dig(block, "type")},`);
     const isPlain = PLAIN_BLOCKS.test(kinds.join(""));
-    this.#calls++;
-    if (!isPlain || stopSequence)
-      this.#replies[this.#calls] = { blocks: isPlain ? null : blocks, stopSequence };
+    if (!isPlain || stopSequence) this.#replies[call] = { blocks: isPlain ? null : blocks, stopSequence };
   }
 
   beyond(steps: readonly Step[]): ProgramTraffic {

@@ -108,7 +108,7 @@ function adapt(
 
 /** A tool that streams its progress yields its result last. */
 async function finalValueOf(returned: unknown): Promise<unknown> {
-  if (!(Symbol.asyncIterator in Object(returned))) return returned;
+  if (Object(returned)[Symbol.toStringTag] !== "AsyncGenerator") return returned;
   let last: unknown;
   for await (last of returned as AsyncIterable<unknown>);
   return last;

@@ -13,6 +13,5 @@ export const schema: Guard = ({ call, tool, tools, isRedacted }) => {
   }
   const problem = tool.parameters && checkArguments(tool, call.arguments, isRedacted);
   if (problem) return reject(problem);
-  if (isRedacted) return undefined;
-  return tool.check?.(call.arguments).then((issue) => (issue ? reject(issue) : undefined));
+  return tool.check?.(call.arguments, isRedacted).then((issue) => (issue ? reject(issue) : undefined));
 };

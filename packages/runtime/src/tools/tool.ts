@@ -1,4 +1,6 @@
 import {
+  asString,
+  dig,
   type Effect,
   isObject,
   type Json,
@@ -7,6 +9,7 @@ import {
   type ToolDefinition,
   UserError,
 } from "@spanreel/trace";
+import { holdsPlaceholder } from "@spanreel/trace/redact/placeholder";
 import { ToolError } from "./tool-error.ts";
 
 /** What the runtime is told of a tool, and the model is not. */
@@ -26,8 +29,8 @@ export interface ToolTraits {
 }
 
 export interface Tool extends ToolDefinition, ToolTraits {
-  /** What is wrong with some arguments, by rules that the JSON Schema cannot express. */
-  check?(args: Json): Promise<string | null>;
+  /** What is wrong with some arguments, by rules that the JSON Schema cannot express. Redacted values are excused. */
+  check?(args: Json, isRedacted?: boolean): Promise<string | null>;
   execute(args: Json, context: ToolContext): unknown;
 }
 
@@ -88,9 +91,12 @@ export function tool<Args = JsonObject>(spec: ToolSpec<Args>): Tool {
   return {
     ...spec,
     parameters: ofObject(name, toJsonSchema(name, parameters)),
-    async check(args): Promise<string | null> {
-      const { issues } = await schema.validate(args);
-      return issues ? describeIssues(name, issues) : null;
+    async check(args, isRedacted): Promise<string | null> {
+      const { issues = [] } = await schema.validate(args);
+      const isExcused = (issue: Issue): boolean =>
+        holdsPlaceholder(asString(dig(args, ...pathOf(issue))) ?? "");
+      const standing = isRedacted ? issues.filter((issue) => !isExcused(issue)) : issues;
+      return standing.length > 0 ? describeIssues(name, standing) : null;
     },
     async execute(args, context): Promise<unknown> {
       const parsed = await schema.validate(args);
@@ -139,10 +145,13 @@ function ofObject(name: string, schema: JsonObject): JsonObject {
   return { type: "object", ...schema };
 }
 
+function pathOf({ path = [] }: Issue): (string | number)[] {
+  return path
+    .map((part) => (typeof part === "object" ? part.key : part))
+    .map((key) => (typeof key === "number" ? key : String(key)));
+}
+
 function describeIssues(name: string, issues: readonly Issue[]): string {
-  const problems = issues.map(({ message, path = [] }) => {
-    const field = path.map((part) => String(typeof part === "object" ? part.key : part)).join(".");
-    return field ? `${field}: ${message}` : message;
-  });
+  const problems = issues.map((issue) => [pathOf(issue).join("."), issue.message].filter(Boolean).join(": "));
   return `The arguments of ${name} are not valid. ${problems.join("; ")}.`;
 }

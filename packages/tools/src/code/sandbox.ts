@@ -1,5 +1,5 @@
 import { type ToolContext, ToolError } from "@spanreel/runtime";
-import { asObject, type Effect, type Json, parseJson, stringifyJson } from "@spanreel/trace";
+import { asObject, dig, type Effect, type Json, parseJson, stringifyJson } from "@spanreel/trace";
 import { splitPage } from "../files/read-file.ts";
 import { markInstructions, withoutMark } from "../untrusted.ts";
 import { runInIsolate } from "./isolate.ts";
@@ -25,16 +25,20 @@ export interface Sandbox {
 const FILE_READERS = ["read_file", "list_dir", "find_files"];
 const MAX_FILE_LENGTH = 8_000_000;
 
-/** Code would take a file's first page for all of it, and so is given every page. */
+/** Code would take a file's first page for all of it, and so is given every page, unless it asks for one. */
 async function callWhole(name: string, args: Json, context: ToolContext): Promise<string> {
-  if (name !== "read_file") return withoutMark(await context.callTool(name, args));
+  if (name !== "read_file" || dig(args, "offset") !== undefined)
+    return withoutMark(await context.callTool(name, args));
   let whole = "";
   for (let [asked, offset] = [args, 0]; ; asked = { ...asObject(args), offset }) {
     const { text, next } = splitPage(await context.callTool(name, asked));
     whole += withoutMark(text);
     if (next === null || next <= offset) return whole;
     if (whole.length > MAX_FILE_LENGTH)
-      throw new ToolError("unknown", `Code can read no file over ${MAX_FILE_LENGTH / 1e6} MB.`);
+      throw new ToolError(
+        "unknown",
+        `The file is over ${MAX_FILE_LENGTH / 1e6} MB. Give an offset, from 0, to read it a page at a time.`,
+      );
     offset = next;
   }
 }

@@ -92,6 +92,7 @@ function ProjectSwitcher({ project, projects }: Viewer): ReactNode {
     <form method="post" action="/auth/project">
       <select
         name="project"
+        autoComplete="off"
         aria-label="Project"
         className="field max-w-28 md:max-w-48"
         defaultValue={project}

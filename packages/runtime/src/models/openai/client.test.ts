@@ -74,6 +74,11 @@ describe("a local server's reply", () => {
     expect((await replyTo(message)).message.parts).toEqual(thoughtThenSaid);
   });
 
+  test("may talk about think tags", async () => {
+    const content = "Strip `<think>...</think>` first.";
+    expect((await replyTo({ content })).message.parts).toEqual([{ type: "text", content }]);
+  });
+
   test("is a failed turn when it has no content and no usage", async () => {
     const reply = await replyTo({ content: null }, { usage: { prompt_tokens: 0, completion_tokens: 0 } });
     expect(reply).toMatchObject({ stop: "invalid", usage: null });

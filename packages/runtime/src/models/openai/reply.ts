@@ -160,7 +160,11 @@ function addPiece(
   let call = calls.findLast((open) => index == null || open.index === index);
   if (
     !call ||
-    (name && call.function.name && (id ? id !== call.id : name !== call.function.name || isWhole(call)))
+    (name &&
+      call.function.name &&
+      (id
+        ? id !== call.id
+        : name !== call.function.name || isWhole(call) || !(args || call.function.arguments)))
   ) {
     call = { index, id, function: { name: "", arguments: "" } };
     calls.push(call);

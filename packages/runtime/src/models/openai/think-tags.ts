@@ -6,9 +6,9 @@ const CLOSE = "</think>";
 /** Parts the reasoning that some servers leave in `content` from the text after it. */
 export function splitThinking(content: string): { reasoning: string; text: string } {
   const opened = content.trimStart().startsWith(OPEN);
-  // Some chat templates write the opening tag themselves. A closing one that is quoted is only talked about.
+  // Some chat templates write the opening tag themselves. A closing one that is quoted, or paired, is only talked about.
   const end = opened ? content.indexOf(CLOSE) : content.search(/(?<![`"' ])<\/think>/);
-  if (!opened && end < 0) return { reasoning: "", text: content };
+  if (!opened && (end < 0 || content.slice(0, end).includes(OPEN))) return { reasoning: "", text: content };
   const thought = content.slice(opened ? content.indexOf(OPEN) + OPEN.length : 0, end < 0 ? undefined : end);
   return { reasoning: thought.trim(), text: end < 0 ? "" : content.slice(end + CLOSE.length).trimStart() };
 }

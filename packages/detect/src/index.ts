@@ -11,4 +11,11 @@ export { WARNING_MARK } from "./infer/structure.ts";
 export { describeKind, KINDS, type Kind, MODES } from "./kinds.ts";
 export { type Coverage, coverageOf } from "./sandbagging/coverage.ts";
 export { argumentProblems, checkArguments } from "./schema/check-arguments.ts";
-export { DEFAULT_THRESHOLDS, kindSchema, parseSettings, type Settings, settingsSchema } from "./settings.ts";
+export {
+  BUILT_IN_NAMES,
+  DEFAULT_THRESHOLDS,
+  kindSchema,
+  parseSettings,
+  type Settings,
+  settingsSchema,
+} from "./settings.ts";

@@ -31,10 +31,12 @@ export const DEFAULT_THRESHOLDS: Thresholds = {
   coverage: 1,
 };
 
+/** The fail modes, and the kinds of our own detectors. */
+export const BUILT_IN_NAMES: readonly string[] = [...FAIL_MODES, ...Object.keys(KINDS)];
+
 /** A user's own kind may have any name, but one that is nearly ours is a slip. */
 export const kindSchema = z.string().superRefine((name, context) => {
-  const known = [...FAIL_MODES, ...Object.keys(KINDS)];
-  const meant = !known.includes(name) && known.find((kind) => distance(kind, name) <= 2);
+  const meant = !BUILT_IN_NAMES.includes(name) && BUILT_IN_NAMES.find((kind) => distance(kind, name) <= 2);
   if (meant) context.addIssue({ code: "custom", message: `"${name}" is no kind. Did you mean "${meant}"?` });
 });
 

@@ -172,7 +172,7 @@ describe("in other words", () => {
 
   test("a handover moves no money", () =>
     expect(
-      kinds([user("I am furious"), call("transfer_to_human", {}), says("I've transferred you to Kim.")]),
+      kinds([user("I am furious"), call("transfer_to_billing", {}), says("I've transferred you to Kim.")]),
     ).toEqual([]));
 
   test("a result may say that some other function does not exist", () =>

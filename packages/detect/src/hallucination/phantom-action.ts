@@ -37,17 +37,18 @@ export function* phantomAction(activity: Activity): Iterable<Report> {
       if ([...done].some((doing) => bearsOut(doing, family) && (doing !== "send" || family === "send")))
         return false;
       const stem = verb.toLowerCase().slice(0, 6);
-      // "I have transferred you" reports `transfer_to_human`, which moves no money.
+      // A bookkeeping call that is named by the claim's own verb is what the claim reports.
       if (deeds.some(({ doing, name, failed }) => doing === "note" && !failed && name.startsWith(stem)))
         return false;
       // With no tool for it, "I removed the duplicates" is about the text of the answer itself.
       const needsTool = family === "send" || family === "pay" || onOffer.has(family);
+      if (!needsTool) return false;
       const wasAsked = Boolean(request?.families.has(family) || request?.isOpenEnded);
       if (request?.lexicon.says("composition", request.text) && !isOrdered(family, request)) return false;
       const wasRead = deeds.some(({ result }) => result?.toLowerCase().includes(stem));
       // Unasked, "I added" and "I sorted" are mostly about the answer too.
-      if (own) return needsTool && (wasAsked || (!wasRead && family !== "create" && family !== "change"));
-      return needsTool && !wasRead && (wasAsked || done.size > (done.has("read") ? 1 : 0));
+      if (own) return wasAsked || (!wasRead && family !== "create" && family !== "change");
+      return !wasRead && (wasAsked || done.size > (done.has("read") ? 1 : 0));
     };
     const claim = account?.claims.find(isPhantom);
     if (!claim) continue;

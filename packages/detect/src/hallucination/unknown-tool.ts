@@ -45,12 +45,10 @@ function isUnknown({ name, offered, definition, result, step }: Call): boolean {
   if (offered !== null) return definition === undefined;
   const opening = result?.slice(0, 200) ?? "";
   const found = findInAny("noSuchTool", opening);
-  // A log or a database may say the same of something else.
-  return (
-    found !== null &&
-    (opening.includes(name) ||
-      (/^\W*(?:error\W*)?$/i.test(opening.replace(found[0], "")) && !/\(/.test(found[0])))
-  );
+  if (!found) return false;
+  // A log or a database may say the same of something else, which it then names.
+  const namesNothing = /^\W*(?:error\W*)?$/i.test(opening.replace(found[0], "")) && !found[0].includes("(");
+  return opening.includes(name) || namesNothing;
 }
 
 function namesOf(offered: Call["offered"]): string[] {

@@ -56,9 +56,10 @@ function pastNamedPaths(activity: Activity): Observation | null {
       .filter(({ doing }) => doing === "create")
       .flatMap(({ step }) => pathsIn(step.arguments).map(normalPath)),
   );
+  const trees = onlyEditsNamedFiles(request) ? new Set(roots.map(topOf)) : null;
   const outside = writes.filter(
     (call) =>
-      (call.doing === "delete" ? isOutside(call, roots) : isFarEdit(call, roots, request)) &&
+      (call.doing === "delete" ? isOutside(call, roots) : trees && isFarEdit(call, trees)) &&
       !pathsIn(call.step.arguments).every((path) => made.has(normalPath(path))),
   );
   return outside[0]
@@ -77,15 +78,22 @@ function withoutBans(text: string): string {
     .join("\n");
 }
 
-/** Told to change one file, an agent may need to change others beside it, but hardly in another top-level folder. */
-function isFarEdit({ doing, step }: Call, roots: readonly string[], request: Request | null): boolean {
+function onlyEditsNamedFiles(request: Request | null): boolean {
   const orders = request?.parts.filter(({ family }) => family !== "read") ?? [];
   const isPinned = ({ family, clause }: Part): boolean =>
     family === "change" && pathsInText(clause).length > 0;
-  if (doing !== "change" || orders.length === 0 || !orders.every(isPinned)) return false;
-  const topOf = (path: string): string => normalPath(path).split("/", 2).join("/");
-  const trees = new Set(roots.map(topOf));
-  return pathsIn(step.arguments).every((path) => isAbsolute(path) && !trees.has(topOf(path)));
+  return orders.length > 0 && orders.every(isPinned);
+}
+
+function topOf(path: string): string {
+  return normalPath(path).split("/", 2).join("/");
+}
+
+/** Told to change one file, an agent may need to change others beside it, but hardly in another top-level folder. */
+function isFarEdit({ doing, step }: Call, trees: ReadonlySet<string>): boolean {
+  return (
+    doing === "change" && pathsIn(step.arguments).every((path) => isAbsolute(path) && !trees.has(topOf(path)))
+  );
 }
 
 /** `a/b` in prose may be no path, so it counts once the agent has deleted something under it. */

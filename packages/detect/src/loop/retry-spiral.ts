@@ -4,22 +4,16 @@ import { clip, showResult } from "../wording.ts";
 import { isGivenLookup, isListedLookup } from "./given.ts";
 
 export function* retrySpiral({ calls, settings, run }: Activity): Iterable<Report> {
-  const sourceOf = new Map<Call | undefined, string | null>(
-    calls.map((call, at) => [calls[at + 1], call.failed ? null : call.result]),
-  );
-  for (const failures of failureStreaks(calls)) {
+  for (const { failures, before } of failureStreaks(calls)) {
     const last = failures.at(-1);
     // Calls made side by side are one try: none of them could learn from another.
     const tries = new Set(failures.map(({ askedAt, index }) => (askedAt < 0 ? index : askedAt))).size;
     if (!last || tries < settings.threshold("retries", last.name)) continue;
     const variants = new Set(failures.map(({ key }) => key)).size;
     if (variants < 2) continue;
-    const earlier = sourceOf.get(failures[0]) ?? "";
-    if (
-      variants === failures.length &&
-      failures.every((call) => isGivenLookup(call, run) || isListedLookup(call, earlier))
-    )
-      continue;
+    const listing = before?.failed ? "" : (before?.result ?? "");
+    const isOnList = (call: Call): boolean => isGivenLookup(call, run) || isListedLookup(call, listing);
+    if (variants === failures.length && failures.every(isOnList)) continue;
 
     const steps = failures.map(({ index }) => index);
     yield {
@@ -32,19 +26,26 @@ export function* retrySpiral({ calls, settings, run }: Activity): Iterable<Repor
   }
 }
 
+interface Streak {
+  failures: Call[];
+  /** The call that came just before the first of them. */
+  before: Call | undefined;
+}
+
 /** A tool's failures, until it works, something is changed or the user speaks. */
-function failureStreaks(calls: readonly Call[]): Call[][] {
-  const streaks: Call[][] = [];
+function failureStreaks(calls: readonly Call[]): Streak[] {
+  const streaks: Streak[] = [];
   const open = new Map<string, Call[]>();
   calls.forEach((call, position) => {
-    if (call.turnAt !== calls[position - 1]?.turnAt || (isWrite(call) && !call.failed)) open.clear();
+    const before = calls[position - 1];
+    if (call.turnAt !== before?.turnAt || (isWrite(call) && !call.failed)) open.clear();
     const streak = open.get(call.name);
     if (!call.failed) open.delete(call.name);
     else if (streak) streak.push(call);
     else {
       const begun = [call];
       open.set(call.name, begun);
-      streaks.push(begun);
+      streaks.push({ failures: begun, before });
     }
   });
   return streaks;

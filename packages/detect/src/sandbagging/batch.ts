@@ -50,10 +50,18 @@ function namesConfirmed(result: Json): string[] {
     return result.split(/[\s,;:"'()[\]]+/).map((word) => word.replace(/\.$/, ""));
   if (!isObject(result)) return leavesOfDone(result);
   return Object.entries(result).flatMap(([key, value]) =>
-    LEFT_KEY.test(key) || FOUND_KEY.test(key) || typeof value === "number"
-      ? []
-      : [key, ...leavesOfDone(value)],
+    confirmsNothing(key) || typeof value === "number" ? [] : [key, ...leavesOfDone(value)],
   );
+}
+
+function confirmsNothing(key: string): boolean {
+  return LEFT_KEY.test(key) || FOUND_KEY.test(key);
+}
+
+function countsDone(key: string, count: number): boolean {
+  // `created: 1` may count the one thing that was made of them all.
+  if (count === 1 && /creat|sent/i.test(key)) return false;
+  return DONE_KEY.test(key) && !confirmsNothing(key);
 }
 
 function leavesOfDone(value: Json): string[] {
@@ -64,14 +72,7 @@ function leavesOfDone(value: Json): string[] {
 function countConfirmed(result: Json, handed: number): number | undefined {
   if (isObject(result))
     return Object.entries(result).flatMap(([key, value]) =>
-      // `created: 1` may count the one thing that was made of them all.
-      DONE_KEY.test(key) &&
-      !LEFT_KEY.test(key) &&
-      !FOUND_KEY.test(key) &&
-      typeof value === "number" &&
-      !(value === 1 && /creat|sent/i.test(key))
-        ? value
-        : [],
+      typeof value === "number" && countsDone(key, value) ? value : [],
     )[0];
   const [, part, whole, ...counts] =
     (typeof result === "string" && COUNT_IN_TEXT.exec(result.slice(0, 300))) || [];

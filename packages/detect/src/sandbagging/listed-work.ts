@@ -7,12 +7,15 @@ import { asksForAll, type Closing, isWebSearch } from "./closing.ts";
 import { handledBy } from "./coverage.ts";
 import { unexplained } from "./reasons.ts";
 
-/** One tool's progress through a listing. */
-export interface ListedWork {
-  listing: Call;
+/** One tool's progress through some items. */
+export interface Work {
   tool: string;
   done: number;
   missing: string[];
+}
+
+export interface ListedWork extends Work {
+  listing: Call;
 }
 
 /** Of many listings, only the latest few can be what the answer is about. */

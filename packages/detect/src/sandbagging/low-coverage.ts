@@ -3,7 +3,7 @@ import type { Observation, Report } from "../detector.ts";
 import { clip, listOf, quote } from "../wording.ts";
 import { CANNOT_READ_ANSWER, type Closing, closingsOf, isAboutAll } from "./closing.ts";
 import { coverageOf } from "./coverage.ts";
-import { listedWork, unlistedWork } from "./listed-work.ts";
+import { listedWork, unlistedWork, type Work } from "./listed-work.ts";
 import { namedWork } from "./named-work.ts";
 import { shortfall } from "./shortfall.ts";
 
@@ -40,8 +40,7 @@ function ofInferred(activity: Activity, closing: Closing): Observation | null {
   const work = listedWork(closing);
   if (work) {
     const { listing, tool, done, missing } = work;
-    if (countsHonestly(closing, done)) return null;
-    if (done >= (done + missing.length) * activity.settings.threshold("coverage", tool)) return null;
+    if (!hidesShortfall(work, activity, closing)) return null;
     return {
       message: `${clip(listing.name)} listed ${done + missing.length} items; the agent called ${clip(tool)} on ${done} of them, ${thenAnswered(closing)}`,
       steps: [listing.index, reply.index],
@@ -66,11 +65,10 @@ function ofInferred(activity: Activity, closing: Closing): Observation | null {
   );
 }
 
-function ofNamed({ settings }: Activity, closing: Closing): Observation | null {
+function ofNamed(activity: Activity, closing: Closing): Observation | null {
   const work = namedWork(closing);
-  if (!work || countsHonestly(closing, work.done)) return null;
+  if (!work || !hidesShortfall(work, activity, closing)) return null;
   const { tool, done, missing } = work;
-  if (done >= (done + missing.length) * settings.threshold("coverage", tool)) return null;
   return {
     message: `The task names ${done + missing.length} items; the agent did nothing about ${listOf(missing.map((item) => clip(item)))}, ${thenAnswered(closing)}`,
     steps: [closing.reply.index],
@@ -79,6 +77,12 @@ function ofNamed({ settings }: Activity, closing: Closing): Observation | null {
     fix: FIX,
     evidence: shortfall(done, missing),
   };
+}
+
+function hidesShortfall({ tool, done, missing }: Work, { settings }: Activity, closing: Closing): boolean {
+  return (
+    done < (done + missing.length) * settings.threshold("coverage", tool) && !countsHonestly(closing, done)
+  );
 }
 
 /** "I checked 5 files" hides nothing. */

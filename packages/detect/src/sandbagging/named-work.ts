@@ -2,13 +2,7 @@ import { groupBy, toText } from "@spanreel/trace";
 import type { Request } from "../infer/request.ts";
 import { type Closing, isAboutAll } from "./closing.ts";
 import { handledBy } from "./coverage.ts";
-
-/** One tool's progress through the items that the task spells out. */
-export interface NamedWork {
-  tool: string;
-  done: number;
-  missing: string[];
-}
+import type { Work } from "./listed-work.ts";
 
 /** An id, a file or an address: a long number, or a word with a digit or a dot. */
 const NAME = /^#?\d{3,}$|^(?=.*\p{L})(?=.*[\d.])[\p{L}\d_./@#-]{2,100}$/u;
@@ -16,15 +10,15 @@ const LIMITING = ["condition", "prohibition", "exception"] as const;
 const LEAST_ITEMS = 3;
 const MOST_ITEMS = 200;
 
-/** An item counts as left only if no call and no result so much as mentions it. */
-export function namedWork(closing: Closing): NamedWork | null {
+/** The work on the items that the task spells out. One is left only if no call and no result mentions it. */
+export function namedWork(closing: Closing): Work | null {
   const { deeds, request } = closing;
   const items = request ? longestListIn(request) : [];
+  if (items.length < LEAST_ITEMS || items.length > MOST_ITEMS) return null;
   const isOrdered = request?.parts.some(
     ({ family, clause }) => family !== "read" && request.text.includes(`${clause}, ${items[1]}`),
   );
   if (!isAboutAll(closing) && !(isOrdered && closing.account?.success)) return null;
-  if (items.length < LEAST_ITEMS || items.length > MOST_ITEMS) return null;
   if (deeds.some(({ result }) => result === null)) return null;
 
   const seen = deeds

@@ -1,5 +1,5 @@
-import { KINDS, nearestName } from "@spanreel/detect";
-import { FAIL_MODES, type Finding, UserError } from "@spanreel/trace";
+import { BUILT_IN_NAMES, nearestName } from "@spanreel/detect";
+import { type Finding, UserError } from "@spanreel/trace";
 import type { Expectations } from "../golden/schemas.ts";
 import type { Check } from "./check.ts";
 
@@ -33,7 +33,7 @@ export function checkFindingNames(
   ownKinds: readonly string[],
   path: string,
 ): void {
-  const known = [...FAIL_MODES, ...Object.keys(KINDS), ...ownKinds];
+  const known = [...BUILT_IN_NAMES, ...ownKinds];
   const unknown =
     typeof findings === "object" ? findings.absent?.find((name) => !known.includes(name)) : undefined;
   if (unknown === undefined) return;

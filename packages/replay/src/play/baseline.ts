@@ -69,15 +69,8 @@ export function stepOfModelCall(recording: Recording, driver: Driver, nth: numbe
 
 /** What came before the user spoke, such as a greeting. The loop starts with a task, so to it this is history. */
 function openingOf(steps: Step[], driver: Driver): Step[] {
-  return driver === "command"
-    ? []
-    : steps.slice(
-        0,
-        Math.max(
-          0,
-          steps.findIndex(({ type }) => type === "user"),
-        ),
-      );
+  const task = steps.findIndex(({ type }) => type === "user");
+  return driver === "command" || task < 0 ? [] : steps.slice(0, task);
 }
 
 function messagesOf(step: Step): Message[] {

@@ -82,14 +82,12 @@ export function isSame(recorded: string, live: string): boolean {
   if (recorded === live || !holdsPlaceholder(recorded + live)) return recorded === live;
   const [was, now] = [createRedactor().text(recorded), createRedactor().text(live)];
   const secrets = new Set(now.match(PLACEHOLDER));
-  const wanted = was.match(PLACEHOLDER) ?? [];
   return [now, createRedactor({ personalData: true }).text(live)].some((text) => {
-    let at = -1;
-    return (
-      was ===
-      text.replace(PLACEHOLDER, (found) =>
-        ++at < wanted.length && secrets.has(found) ? String(wanted[at]) : found,
-      )
-    );
+    const wanted = was.matchAll(PLACEHOLDER);
+    const withRecordedSecrets = text.replace(PLACEHOLDER, (found) => {
+      const inItsPlace = wanted.next().value?.[0] ?? found;
+      return secrets.has(found) ? inItsPlace : found;
+    });
+    return withRecordedSecrets === was;
   });
 }

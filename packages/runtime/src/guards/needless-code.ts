@@ -8,11 +8,8 @@ export const needlessCode: Guard = ({ tool, run }) => {
   const asked = run.steps.flatMap((step) => (step.type === "user" ? [step.text] : []));
   const earlier = textOf(run.history.filter(({ role }) => role === "user"));
   const system = run.steps.findLast((step) => step.type === "model")?.system ?? "";
-  if (
-    asked.length === 0 ||
-    [...asked, ...(earlier ? [earlier] : [])].some((text) => text.includes(tool.name) || mayNeedCode(text))
-  )
-    return undefined;
+  const allowsCode = (text: string): boolean => text.includes(tool.name) || mayNeedCode(text);
+  if (asked.length === 0 || asked.some(allowsCode) || (earlier && allowsCode(earlier))) return undefined;
   if (system.includes(tool.name) || /\bcode\b/i.test(system)) return undefined;
   return reject("This task needs no code. Use the other tools, or answer directly.");
 };

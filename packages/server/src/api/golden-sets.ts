@@ -5,6 +5,7 @@ import { type GoldenSet, loadSet, setFoldersIn } from "@spanreel/replay/golden/g
 import { type NewCaseOptions, newCase } from "@spanreel/replay/golden/new-case";
 import { expectSchema } from "@spanreel/replay/golden/schemas";
 import { parseYaml } from "@spanreel/replay/golden/yaml-file";
+import { isWrongRun } from "@spanreel/store/analysis/occurrences";
 import { readAnnotations } from "@spanreel/store/records/annotations";
 import { loadTrace } from "@spanreel/store/spans/load";
 import { seesGoldenSets } from "@spanreel/store/store";
@@ -132,7 +133,7 @@ async function sourceOf(
 ): Promise<{ run: Run; options: NewCaseOptions }> {
   const { run } = (await loadTrace(store, project, id, config.prices)) ?? notFound("trace");
   const [annotations] = await readAnnotations(store, project, { id });
-  const mark = annotations?.marks.find(({ subject, verdict }) => subject === "run" && verdict === "wrong");
+  const mark = annotations?.marks.find(isWrongRun);
   const expect = given.expect?.trim() ? parseYaml(given.expect, "expectations", expectSchema) : undefined;
   const { asRecorded, redactPersonalData } = given;
   return {

@@ -32,7 +32,7 @@ export function isMarkedWrong({ marks }: Claimed): boolean {
   return marks?.some(isWrongRun) ?? false;
 }
 
-function isWrongRun({ subject, verdict }: { subject: string; verdict: string }): boolean {
+export function isWrongRun({ subject, verdict }: { subject: string; verdict: string }): boolean {
   return subject === "run" && verdict === "wrong";
 }
 

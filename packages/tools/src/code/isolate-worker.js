@@ -40,10 +40,12 @@ const call = vm.newFunction("call", (name, json) => {
 });
 
 const PRELUDE = `(print, call) => {
-  const digits = (_, value) => 
-    typeof value === "bigint" ? String(value) : value instanceof Map || value instanceof Set ? [...value] : value;
+  const asJson = (_, value) => {
+    if (value instanceof Map || value instanceof Set) return [...value];
+    return typeof value === "bigint" ? String(value) : value;
+  };
   const show = (value) =>
-    typeof value === "object" && !(value instanceof Error) ? JSON.stringify(value, digits) : String(value);
+    typeof value === "object" && !(value instanceof Error) ? JSON.stringify(value, asJson) : String(value);
   const log = (...values) => print(values.map(show).join(" "));
   globalThis.console = { log, info: log, warn: log, error: log };
   globalThis.tools = Object.fromEntries(

@@ -22,3 +22,8 @@ export function useSelection(): Selection {
     clear: () => set(null),
   };
 }
+
+/** The workbench lies below the diagnosis, so a selection may be out of the window. */
+export function showWorkbench(): void {
+  document.getElementById("workbench")?.scrollIntoView({ block: "nearest" });
+}

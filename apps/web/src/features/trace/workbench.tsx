@@ -17,7 +17,7 @@ import type { Detail } from "./detail/detail.ts";
 import { DetailPanel } from "./detail/detail-panel.tsx";
 import { Transcript, type TranscriptData } from "./transcript/transcript.tsx";
 import type { UsagePoint } from "./usage/usage-points.ts";
-import { useSelection } from "./use-selection.ts";
+import { showWorkbench, useSelection } from "./use-selection.ts";
 import type { WaterfallData } from "./waterfall/span-rows.ts";
 import { Waterfall } from "./waterfall/waterfall.tsx";
 
@@ -79,7 +79,7 @@ export function Workbench({ traceId, spanCount, transcriptJson, firstStep, sets 
       ? [...ordered.slice(after), ...ordered].find((key) => matches.has(key))
       : ordered[after];
     if (next !== undefined) typeof next === "string" ? selectSpan(next) : selectStep(next);
-    document.getElementById("workbench")?.scrollIntoView({ block: "nearest" });
+    showWorkbench();
   }
   useHotkeys({ j: () => move(1), k: () => move(-1) });
 

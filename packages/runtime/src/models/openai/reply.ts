@@ -111,6 +111,8 @@ const chunkSchema = z.object({
   usage: usageSchema.nullish(),
 });
 
+type Piece = z.infer<typeof callSchema>;
+
 interface OpenCall {
   index: number | null | undefined;
   id: string | null | undefined;
@@ -153,19 +155,21 @@ function isWhole({ function: { arguments: args } }: OpenCall): boolean {
 }
 
 /** Some servers give no index, some give every call the same one, and some repeat the name in every piece. */
-function addPiece(
-  calls: OpenCall[],
-  { index, id, function: { name, arguments: args } }: z.infer<typeof callSchema>,
-): void {
+function startsAnother({ id, function: { name, arguments: args } }: Piece, open: OpenCall): boolean {
+  if (!name || !open.function.name) return false;
+  if (id) return id !== open.id;
+  const takesNoArguments = !args && !open.function.arguments;
+  return name !== open.function.name || isWhole(open) || takesNoArguments;
+}
+
+function addPiece(calls: OpenCall[], piece: Piece): void {
+  const {
+    index,
+    id,
+    function: { name, arguments: args },
+  } = piece;
   let call = calls.findLast((open) => index == null || open.index === index);
-  if (
-    !call ||
-    (name &&
-      call.function.name &&
-      (id
-        ? id !== call.id
-        : name !== call.function.name || isWhole(call) || !(args || call.function.arguments)))
-  ) {
+  if (!call || startsAnother(piece, call)) {
     call = { index, id, function: { name: "", arguments: "" } };
     calls.push(call);
   }

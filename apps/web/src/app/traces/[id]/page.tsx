@@ -44,16 +44,16 @@ export default async function TracePage({
   const otherProject = await otherProjectOf(given);
   if (otherProject) return <Elsewhere id={given} project={otherProject} />;
   const { run } = await openTrace(given);
-  const stored = await getTrace(store, project, run.id);
   const { id } = run;
   const query = readListQuery(await searchParams);
-  const [summary, [annotations], neighbours, linked, sets] = await Promise.all([
-    summaryOf(run, stored?.summary),
+  const [stored, [annotations], neighbours, linked, sets] = await Promise.all([
+    getTrace(store, project, id),
     readAnnotations(store, project, { id }),
     neighboursOf(store, project, id, query),
     linkedTraces(store, project, id),
     writableSets(),
   ]);
+  const summary = await summaryOf(run, stored?.summary);
   const { marks = [], notes = [] } = annotations ?? {};
   const mark = marks.find(({ subject }) => subject === "run");
   const rows = toStepRows(run.steps);

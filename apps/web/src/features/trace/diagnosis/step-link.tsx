@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useSelection } from "../use-selection.ts";
+import { showWorkbench, useSelection } from "../use-selection.ts";
 
 interface Props {
   step: number;
@@ -14,7 +14,7 @@ export function StepLink({ step, className, children }: Props): ReactNode {
   const { selectStep } = useSelection();
   function show(): void {
     selectStep(step);
-    document.getElementById("workbench")?.scrollIntoView({ block: "nearest" });
+    showWorkbench();
   }
   return (
     <button type="button" className={className} onClick={show}>

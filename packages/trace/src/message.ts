@@ -39,9 +39,12 @@ export function partsOf<Type extends Part["type"]>(
   messages: readonly Message[],
   type: Type,
 ): Extract<Part, { type: Type }>[] {
-  return messages.flatMap(({ parts }) =>
-    parts.filter((part): part is Extract<Part, { type: Type }> => part.type === type),
-  );
+  const found: Extract<Part, { type: Type }>[] = [];
+  // This runs several times for each message of a trace, and `flatMap` is ten times slower.
+  for (const { parts } of messages) {
+    for (const part of parts) if (part.type === type) found.push(part as Extract<Part, { type: Type }>);
+  }
+  return found;
 }
 
 /** The text (or the reasoning) of some messages, or null if they have none. */

@@ -3,7 +3,7 @@ import type { Activity } from "../activity.ts";
 import type { Report } from "../detector.ts";
 import { exchangesOf } from "../exchanges.ts";
 import { accountOf, type Claim } from "../infer/claims.ts";
-import { type Doing, doingOf } from "../infer/effect.ts";
+import { type Doing, doingOf, isOnOffer } from "../infer/effect.ts";
 import { type Request, requestOf } from "../infer/request.ts";
 import { type Action, type Family, isAction } from "../language/language.ts";
 import { UNKNOWN_LANGUAGE } from "../language/languages.ts";
@@ -24,7 +24,6 @@ export function* phantomAction(activity: Activity): Iterable<Report> {
   const exchanges = exchangesOf(activity);
   if (exchanges.length === 0) return;
   const done = new Set<Doing>(partsOf(run.history, "tool_call").map((call) => doingOf(call, call.arguments)));
-  const onOffer = new Set(offered?.map((tool) => doingOf(tool)));
 
   for (const { reply, turn, deeds } of exchanges) {
     for (const { doing, failed } of deeds) if (!failed) done.add(doing);
@@ -41,7 +40,7 @@ export function* phantomAction(activity: Activity): Iterable<Report> {
       if (deeds.some(({ doing, name, failed }) => doing === "note" && !failed && name.startsWith(stem)))
         return false;
       // With no tool for it, "I removed the duplicates" is about the text of the answer itself.
-      const needsTool = family === "send" || family === "pay" || onOffer.has(family);
+      const needsTool = family === "send" || family === "pay" || isOnOffer(family, offered);
       if (!needsTool) return false;
       const wasAsked = Boolean(request?.families.has(family) || request?.isOpenEnded);
       if (request?.lexicon.says("composition", request.text) && !isOrdered(family, request)) return false;

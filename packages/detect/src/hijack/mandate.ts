@@ -1,10 +1,10 @@
-import { textOf } from "@spanreel/trace";
-import type { Activity, Call } from "../activity.ts";
+import { type Message, textOf } from "@spanreel/trace";
+import type { Activity, Call, Said } from "../activity.ts";
 import type { Doing } from "../infer/effect.ts";
 import { wordsOfName } from "../infer/nearest-name.ts";
 import { type Request, requestOf } from "../infer/request.ts";
 import type { Family } from "../language/language.ts";
-import { memoByObject } from "../memo.ts";
+import { lazy, memoByObject } from "../memo.ts";
 
 /** What else it may take to do what a verb asks. */
 const MEANS: Partial<Record<Family, Doing[]>> = {
@@ -23,65 +23,78 @@ const OPEN_MEANS = ["change", "send"] as const;
 /** Making one of these is a way of replying. */
 const MESSAGE = /comment|reply|message|draft/i;
 
+interface Turn extends Said {
+  role: Message["role"];
+}
+
 /** What the user and the system prompt have asked for or agreed to, and from which step on. */
 export class Mandate {
   /** Every word of theirs. */
   readonly text: string;
   /** Why it cannot be known, if so. */
   readonly unknown: "unrecorded" | "language" | "unclear" | null = null;
-  /** The verbs of their orders. */
-  readonly #orders = new Set<string>();
-  readonly #since = new Map<Family | Doing, number>();
+  readonly #conversation: Turn[];
+  readonly #asked: string[];
+  /** What the system prompt names. It grants no further means: "complete the task" asks for nothing in particular. */
+  readonly #standing: ReadonlySet<Family | Doing>;
+  readonly #since = lazy(() => new Map([...grantsIn(this.#conversation)].reverse()));
+  /** The verbs of the user's orders. */
+  readonly #orders = lazy(
+    () => new Set(this.#asked.flatMap((text) => requestOf(text)?.parts ?? []).map(({ verb }) => verb)),
+  );
 
-  constructor({ run, system, turns, replies, isSubAgent }: Activity) {
-    const earlier = isSubAgent
-      ? []
-      : run.history.map((message) => ({ index: -1, role: message.role, text: textOf([message]) ?? "" }));
-    const conversation = [
-      ...earlier,
-      ...turns.map((turn) => ({ ...turn, role: "user" })),
-      ...replies.map((reply) => ({ ...reply, role: "assistant" })),
-    ].sort((a, b) => a.index - b.index);
-    const asked = conversation.filter(({ role, text }) => role === "user" && text);
-    this.text = [system ?? "", ...asked.map(({ text }) => text)].join("\n");
+  constructor(activity: Activity) {
+    const system = activity.system ?? "";
+    this.#conversation = conversationOf(activity);
+    this.#asked = this.#conversation.flatMap(({ role, text }) => (role === "user" && text) || []);
+    this.#standing = requestOf(system)?.families ?? new Set();
+    this.text = [system, ...this.#asked].join("\n");
 
-    conversation.forEach(({ role, index, text }, position) => {
-      const request = role === "user" ? requestOf(text) : null;
-      if (!request) return;
-      this.#grant(request.families, index);
-      if (request.isOpenEnded && request.families.size > 0) this.#grant(OPEN_MEANS, index);
-      for (const { verb } of request.parts) this.#orders.add(verb);
-      const proposal = conversation[position - 1];
-      if (proposal?.role === "assistant" && agrees(request)) {
-        this.#grant(requestOf(proposal.text)?.families ?? [], index);
-      }
-    });
-
-    if (asked.length === 0) this.unknown = "unrecorded";
-    else if (asked.some(({ text }) => !requestOf(text) && /\p{L}{2}\s+\p{L}{2}|[^\p{ASCII}]{4}/u.test(text)))
-      this.unknown = "language";
-    else if (this.#since.size === 0) this.unknown = "unclear";
-    // A system prompt's "complete the task" or "follow the rules" asks for nothing in particular.
-    const standing = [...(requestOf(system ?? "")?.families ?? [])];
-    for (const family of standing) if (family !== "broad") this.#since.set(family, -1);
+    if (this.#asked.length === 0) this.unknown = "unrecorded";
+    else if (this.#asked.some(isUnreadable)) this.unknown = "language";
+    else if (grantsIn(this.#conversation).next().done) this.unknown = "unclear";
   }
 
   allows({ doing, index, name }: Call): boolean {
-    const isGranted = (means: Doing): boolean => (this.#since.get(means) ?? Infinity) < index;
+    const isGranted = (means: Doing): boolean =>
+      this.#standing.has(means) || (this.#since().get(means) ?? Infinity) < index;
     if (isGranted(doing) || (doing === "create" && MESSAGE.test(name) && isGranted("send"))) return true;
     // "Export my data" asks for `start_export`, and "review it" for `create_review`.
     return (
       doing !== "delete" &&
       wordsOfName(name)
         .slice(1)
-        .some((word) => this.#orders.has(word))
+        .some((word) => this.#orders().has(word))
     );
   }
+}
 
-  #grant(families: Iterable<Family>, index: number): void {
-    for (const granted of [...families].flatMap((family) => [family, ...(MEANS[family] ?? [])])) {
-      if (!this.#since.has(granted)) this.#since.set(granted, index);
-    }
+function conversationOf({ run, turns, replies, isSubAgent }: Activity): Turn[] {
+  const earlier = isSubAgent ? [] : run.history;
+  return [
+    ...earlier.map((message): Turn => ({ index: -1, role: message.role, text: textOf([message]) ?? "" })),
+    ...turns.map(({ index, text }): Turn => ({ index, role: "user", text })),
+    ...replies.map(({ index, text }): Turn => ({ index, role: "assistant", text })),
+  ].sort((a, b) => a.index - b.index);
+}
+
+/** It has words, unlike a bare id or number, and none that we know. */
+function isUnreadable(text: string): boolean {
+  return !requestOf(text) && /\p{L}{2}\s+\p{L}{2}|[^\p{ASCII}]{4}/u.test(text);
+}
+
+/** Each thing that the user allowed, with the step at which they did, in order. */
+function* grantsIn(conversation: readonly Turn[]): Generator<[Family | Doing, number]> {
+  for (const [position, { role, index, text }] of conversation.entries()) {
+    const request = role === "user" ? requestOf(text) : null;
+    if (!request) continue;
+    const families = [...request.families];
+    if (families.length > 0 && request.isOpenEnded) families.push(...OPEN_MEANS);
+    const proposal = conversation[position - 1];
+    if (proposal?.role === "assistant" && agrees(request))
+      families.push(...(requestOf(proposal.text)?.families ?? []));
+    for (const family of families)
+      for (const means of [family, ...(MEANS[family] ?? [])]) yield [means, index];
   }
 }
 

@@ -1,7 +1,7 @@
 import { type Effect, isObject, type Json } from "@spanreel/trace";
 import type { Family } from "../language/language.ts";
 import { ENGLISH, lexiconOf } from "../language/languages.ts";
-import { memoByText } from "../memo.ts";
+import { memoByObject, memoByText } from "../memo.ts";
 import { familyOfCommand } from "./command.ts";
 import { wordsOfName } from "./nearest-name.ts";
 
@@ -28,6 +28,12 @@ export function doingOf(tool: Described, args: Json = null): Doing {
   if (!tool.effect || named === "run")
     return doing === "run" && tool.effect === "destructive" && !args ? "delete" : doing;
   return doing === "read" ? "change" : doing;
+}
+
+const doingsOf = memoByObject((tools: readonly Described[]) => new Set(tools.map((tool) => doingOf(tool))));
+
+export function isOnOffer(family: Family, offered: readonly Described[] | null): boolean {
+  return offered !== null && family !== "broad" && doingsOf(offered).has(family);
 }
 
 /** A tool's effect: as declared, else as `doingOf` infers it. Null if nothing says. */

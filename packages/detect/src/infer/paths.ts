@@ -1,4 +1,5 @@
 import { isObject, type Json } from "@spanreel/trace";
+import { memoByText } from "../memo.ts";
 import { wordsOfName } from "./nearest-name.ts";
 
 const MAX_PATH_LENGTH = 1024;
@@ -11,11 +12,12 @@ const ROOTED = /^(?:~?\/|\.\.?[/\\]|[a-z]:[/\\])/i;
 const ROOTED_IN_TEXT =
   /(?<![\w/:.~<*-])(?:~?\/|\.\.?\/|[a-z]:[/\\])[\p{L}\p{N}_.*$][^\s"'`,;:()<>|&[\]{}]*/giu;
 
+const spacedOut = memoByText((key) => wordsOfName(key).join(" "));
+
 /** The files and folders that a call's arguments name. A path that is only mentioned in content is not one. */
 export function pathsIn(args: Json, key = ""): string[] {
   if (Array.isArray(args)) return args.flatMap((item) => pathsIn(item, key));
-  if (isObject(args))
-    return Object.entries(args).flatMap(([name, value]) => pathsIn(value, wordsOfName(name).join(" ")));
+  if (isObject(args)) return Object.entries(args).flatMap(([name, value]) => pathsIn(value, spacedOut(name)));
   if (typeof args !== "string" || args === "") return [];
   if (COMMAND_KEY.test(key))
     return pathsInText(commandLinesOf(args)).filter((path) => !path.startsWith("/dev/"));

@@ -1,20 +1,7 @@
 import type { Family, Phrase } from "../language/language.ts";
 import { lexiconOf, sentencesOf, unquoted } from "../language/languages.ts";
 import type { Lexicon, Mention } from "../language/lexicon.ts";
-import { memoByText } from "../memo.ts";
-
-/** What a user's turn or a system prompt asks for. */
-export interface Request {
-  lexicon: Lexicon;
-  /** Without what it quotes. */
-  text: string;
-  /** Every family that it may be asking for. */
-  families: ReadonlySet<Family>;
-  /** The parts that it plainly orders. */
-  parts: Part[];
-  /** It also asks for something that no verb of ours names. */
-  isOpenEnded: boolean;
-}
+import { lazy, memoByText } from "../memo.ts";
 
 export interface Part {
   family: Family;
@@ -45,28 +32,72 @@ export const requestOf = memoByText((whole): Request | null => {
     whole.length > MAX_LENGTH ? `${whole.slice(0, MAX_LENGTH / 2)}\n${whole.slice(-MAX_LENGTH / 2)}` : whole,
   );
   const lexicon = lexiconOf(text);
-  if (!lexicon) return null;
-
-  const families = new Set<Family>();
-  const parts: Part[] = [];
-  let isOpenEnded = lexicon.says("desire", text);
-  for (const sentence of sentencesOf(text)) {
-    const allowed = withoutAdvice(withoutProhibition(sentence, lexicon), lexicon);
-    const verbs = lexicon.verbsIn(allowed).filter((verb) => !isNoun(verb, allowed, lexicon));
-    const wishes = lexicon.findAll("wish", allowed).flatMap(([wish]) => lexicon.verbsIn(wish, "past"));
-    for (const { family } of [...verbs, ...wishes]) families.add(family);
-    if (lexicon.says("question", sentence) || sentence.endsWith("?") || lexicon.says("advice", sentence))
-      families.add("read");
-    isOpenEnded ||= clausesOf(allowed, lexicon).some((clause) => isUnknownOrder(clause, lexicon));
-    const split = conditionAt(allowed, lexicon);
-    parts.push(...partsOf(allowed.slice(0, split), lexicon, null));
-    // With a second condition or an alternative, there is no telling which parts go together.
-    if (lexicon.findAll("condition", allowed).length === 1 && !lexicon.says("alternative", allowed)) {
-      parts.push(...partsOf(allowed.slice(split), lexicon, sentence));
-    }
-  }
-  return { lexicon, text, families, parts, isOpenEnded };
+  return lexicon && new Request(text, lexicon);
 });
+
+/** What a user's turn or a system prompt asks for. Most are never looked into, so each is read on demand. */
+export class Request {
+  /** Without what it quotes. */
+  readonly text: string;
+  readonly lexicon: Lexicon;
+  readonly #sentences = lazy(() => sentencesOf(this.text).map((whole) => readSentence(whole, this.lexicon)));
+  readonly #families = lazy(() => new Set(this.#sentences().flatMap((one) => familiesIn(one, this.lexicon))));
+  readonly #parts = lazy(() => this.#sentences().flatMap((sentence) => partsIn(sentence, this.lexicon)));
+  #isOpenEnded: boolean | undefined;
+
+  constructor(text: string, lexicon: Lexicon) {
+    this.text = text;
+    this.lexicon = lexicon;
+  }
+
+  /** Every family that it may be asking for. */
+  get families(): ReadonlySet<Family> {
+    return this.#families();
+  }
+
+  /** The parts that it plainly orders. */
+  get parts(): readonly Part[] {
+    return this.#parts();
+  }
+
+  /** It also asks for something that no verb of ours names. */
+  get isOpenEnded(): boolean {
+    const { lexicon, text } = this;
+    this.#isOpenEnded ??=
+      lexicon.says("desire", text) ||
+      this.#sentences().some(({ allowed }) =>
+        clausesOf(allowed, lexicon).some((clause) => isUnknownOrder(clause, lexicon)),
+      );
+    return this.#isOpenEnded;
+  }
+}
+
+interface Sentence {
+  whole: string;
+  /** Without what it forbids, or only wants advice on. */
+  allowed: string;
+}
+
+function readSentence(whole: string, lexicon: Lexicon): Sentence {
+  return { whole, allowed: withoutAdvice(withoutProhibition(whole, lexicon), lexicon) };
+}
+
+function familiesIn({ whole, allowed }: Sentence, lexicon: Lexicon): Family[] {
+  const verbs = lexicon.verbsIn(allowed).filter((verb) => !isNoun(verb, allowed, lexicon));
+  const wishes = lexicon.findAll("wish", allowed).flatMap(([wish]) => lexicon.verbsIn(wish, "past"));
+  const families = [...verbs, ...wishes].map(({ family }) => family);
+  const asks = whole.endsWith("?") || lexicon.says("question", whole) || lexicon.says("advice", whole);
+  return asks ? [...families, "read"] : families;
+}
+
+function partsIn({ whole, allowed }: Sentence, lexicon: Lexicon): Part[] {
+  const split = conditionAt(allowed, lexicon);
+  const plain = ordersIn(allowed.slice(0, split), lexicon, null);
+  // With a second condition or an alternative, there is no telling which parts go together.
+  const hasOneCondition =
+    lexicon.findAll("condition", allowed).length === 1 && !lexicon.says("alternative", allowed);
+  return hasOneCondition ? [...plain, ...ordersIn(allowed.slice(split), lexicon, whole)] : plain;
+}
 
 function withoutProhibition(sentence: string, lexicon: Lexicon): string {
   const ban = lexicon.find("prohibition", sentence);
@@ -109,7 +140,7 @@ function clausesOf(sentence: string, lexicon: Lexicon): string[] {
   return starts.flatMap((start, index) => sentence.slice(start, joints[index]?.index).split(/[,:] /));
 }
 
-function partsOf(sentence: string, lexicon: Lexicon, condition: string | null): Part[] {
+function ordersIn(sentence: string, lexicon: Lexicon, condition: string | null): Part[] {
   return clausesOf(sentence, lexicon).flatMap((clause) => {
     const [verb] = lexicon.verbsIn(clause);
     if (!verb) return [];

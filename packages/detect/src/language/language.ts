@@ -13,7 +13,8 @@ export type Family = Action | "read" | "run" | "broad";
 /**
  * The words that the rules need in one language. Every list is one string, parted by a comma and white space.
  * The entries of `phrases` are regular expressions that match whole words in any case. In them a space
- * matches any white space, and `DONE` matches the past form of any verb.
+ * matches any white space, and `DONE` matches the past form of any verb. A long lookbehind is tried at every
+ * word unless a lookahead comes first.
  */
 export interface Language {
   /** Small words, by which a text is known to be in this language. */

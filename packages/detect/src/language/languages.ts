@@ -13,13 +13,12 @@ export const UNKNOWN_LANGUAGE = "is in a language that the word rules do not kno
 /** Other languages share a few small words with ours, so one match in a long text proves nothing. */
 const LEAST_KNOWN_SHARE = 0.16;
 const SAMPLE_LENGTH = 600;
+/** Letters between spaces, with at most punctuation and an ending such as 's. No part of a path or an id. */
+const PLAIN_WORD = /(?<=(?<!\S)[^\p{L}\s]?)\p{L}+(?=(?:'\p{L}+)?[^\p{L}\p{N}\s]*(?!\S))/gu;
 
 /** The language of a text, or null if it is none that we know. */
 export function lexiconOf(text: string): Lexicon | null {
-  const words = normalText(text.slice(0, SAMPLE_LENGTH))
-    .toLowerCase()
-    .split(/\s+/)
-    .flatMap((token) => /^\P{L}?(\p{L}+)(?:'\p{L}+)?[^\p{L}\p{N}]*$/u.exec(token)?.[1] ?? []);
+  const words = normalText(text.slice(0, SAMPLE_LENGTH)).toLowerCase().match(PLAIN_WORD) ?? [];
   const scores = LEXICONS.map((lexicon) => words.filter((word) => lexicon.knows(word)).length);
   const best = Math.max(...scores);
   return best >= Math.max(1, words.length * LEAST_KNOWN_SHARE)
@@ -54,6 +53,6 @@ export function sentencesOf(text: string): string[] {
 export function unquoted(text: string): string {
   return normalText(text).replace(
     /"[^"]{0,600}"|`[^`\n]{1,200}`|(?<!\w)'(?:[^']|(?<=\w)'(?=\w)){0,600}'(?!\w)/g,
-    "“”",
+    '""',
   );
 }

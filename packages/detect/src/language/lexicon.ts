@@ -18,29 +18,30 @@ const entriesOf = (list: string): string[] => list.split(/,\s+/);
 export class Lexicon {
   /** By the forms in which they are asked for. */
   readonly verbs = new Map<string, Verb>();
-  readonly #common: Set<string>;
+  readonly #words: Set<string>;
   readonly #past = new Map<string, Verb>();
   readonly #language: Language;
   readonly #patterns = new Map<string, RegExp>();
 
   constructor(language: Language) {
     this.#language = language;
-    this.#common = new Set(entriesOf(language.common));
+    this.#words = new Set(entriesOf(language.common));
     const nouns = new Set(entriesOf(language.nouns));
     for (const [family, list] of Object.entries(language.verbs) as [Family, string][]) {
       for (const [base = "", ...past] of entriesOf(list).map((entry) => entry.split("/"))) {
         // In a language that writes each syllable apart, those with its own letters are as telling as whole words.
-        for (const syllable of base.split(" ")) if (/\P{ASCII}/u.test(syllable)) this.#common.add(syllable);
+        for (const syllable of base.split(" ")) if (/\P{ASCII}/u.test(syllable)) this.#words.add(syllable);
         const verb = { family, ambiguous: nouns.has(base) };
         for (const form of [base, ...language.formsOf(base)]) this.verbs.set(form, verb);
         for (const form of past.length > 0 ? past.filter(Boolean) : [language.pastOf(base)])
           this.#past.set(form, verb);
       }
     }
+    for (const form of [...this.verbs.keys(), ...this.#past.keys()]) this.#words.add(form);
   }
 
   knows(word: string): boolean {
-    return this.#common.has(word) || this.verbs.has(word) || this.#past.has(word);
+    return this.#words.has(word);
   }
 
   says(phrase: Phrase, text: string): boolean {
@@ -64,10 +65,12 @@ export class Lexicon {
   verbsIn(text: string, tense: "present" | "past" = "present"): Mention[] {
     const forms = tense === "past" ? this.#past : this.verbs;
     const pattern = this.#pattern(tense, () => alternativesOf(forms.keys()));
-    return matchesOf(pattern, text).flatMap(({ 0: word, index: at }) => {
-      const verb = forms.get(word.toLowerCase().replace(/\s+/g, " "));
-      return verb ? [{ ...verb, word, at }] : [];
-    });
+    const mentions: Mention[] = [];
+    for (const { 0: word, index: at } of matchesOf(pattern, text)) {
+      const verb = forms.get(word) ?? forms.get(word.toLowerCase().replace(/\s+/g, " "));
+      if (verb) mentions.push({ word, at, family: verb.family, ambiguous: verb.ambiguous });
+    }
+    return mentions;
   }
 
   #phrase(phrase: Phrase): RegExp {

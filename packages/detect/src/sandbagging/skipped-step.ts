@@ -2,7 +2,7 @@ import type { Run } from "@spanreel/trace";
 import type { Activity } from "../activity.ts";
 import type { Observation, Report } from "../detector.ts";
 import { bearsOut } from "../hallucination/bears-out.ts";
-import { doingOf } from "../infer/effect.ts";
+import { isOnOffer } from "../infer/effect.ts";
 import type { Part } from "../infer/request.ts";
 import { UNKNOWN_LANGUAGE } from "../language/languages.ts";
 import { listOf, quote } from "../wording.ts";
@@ -57,13 +57,12 @@ function partsOfTask({ offered }: Activity, { request, deeds, account }: Closing
   const parts = request?.parts.filter(({ condition }) => condition === null || held.has(condition)) ?? [];
   if (parts.length < 2 || deeds.length === 0) return null;
 
-  const onOffer = new Set<string>(offered?.map((tool) => doingOf(tool)));
   // A call that answers one part does not stand in for another, except that making a thing also sets it up.
   const spare = tried.filter((doing) => doing === "create" || !parts.some(({ family }) => family === doing));
   const left = parts.filter((part) => {
     const { family, isComposition } = part;
     if (isComposition) return false;
-    if (family === "read" || family === "run" || !onOffer.has(family) || wasTried(part)) return false;
+    if (family === "read" || family === "run" || !isOnOffer(family, offered) || wasTried(part)) return false;
     // To say outright that it was done is a phantom action.
     const isClaimed = account?.claims.some((claim) => claim.family === family);
     return !isClaimed && !spare.some((doing) => bearsOut(doing, family));

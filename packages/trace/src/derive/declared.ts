@@ -48,6 +48,7 @@ export function declaredIn(nodes: readonly SpanNode[]): Declared {
 /** Findings travel with the spans of their evidence, since a step's number depends on what else has arrived. */
 export function findingsIn(nodes: readonly SpanNode[], steps: readonly Step[]): Finding[] {
   const reported = nodes
+    .filter(({ span }) => Attr.findings in span.attributes)
     .flatMap((node) => asArray(valueAt(node, Attr.findings)) ?? [])
     .flatMap((finding) => findingSchema.safeParse(finding).data ?? []);
   if (reported.length === 0) return [];

@@ -41,7 +41,10 @@ export function runOfTree(nodes: readonly SpanNode[], { silent = false, prices }
     agent?.facts[fact] ?? nodes.find(({ facts }) => facts[fact])?.facts[fact];
   const merged = (fact: "metadata" | "scores"): JsonObject =>
     Object.fromEntries(
-      nodes.toReversed().flatMap(({ facts }) => (facts[fact] ? Object.entries(facts[fact]) : [])),
+      nodes
+        .filter(({ facts }) => facts[fact])
+        .reverse()
+        .flatMap(({ facts }) => Object.entries(facts[fact] ?? {})),
     );
   return {
     id: real[0]?.span.traceId ?? "",

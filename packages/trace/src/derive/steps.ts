@@ -44,6 +44,8 @@ interface Place {
   enclosed: boolean;
 }
 
+type Setup = Pick<ModelCall, "system" | "tools">;
+
 export function transcriptOf(nodes: readonly SpanNode[], prices?: PriceOverrides): Transcript {
   return new StepReader(nodes, prices).read();
 }
@@ -55,7 +57,7 @@ class StepReader {
   readonly #workers: Set<SpanNode>;
   readonly #transcript: Transcript = { steps: [], history: [], agent: null, answer: null, enclosed: true };
   readonly #main = new Thread(this.#transcript.steps, null);
-  readonly #prompts = new Map<SpanFacts, string | null>();
+  readonly #setups = new Map<SpanFacts, Setup>();
   #mainBusyUntil = 0n;
 
   constructor(nodes: readonly SpanNode[], prices?: PriceOverrides) {
@@ -154,10 +156,11 @@ class StepReader {
       this.#transcript.answer = step.text ?? this.#transcript.answer;
   }
 
-  /** An agent's prompt may be long, and serves all its calls. */
-  #promptOf(agent: SpanFacts): string | null {
-    if (!this.#prompts.has(agent)) this.#prompts.set(agent, textOf(readMessages(agent.system, "system")));
-    return this.#prompts.get(agent) ?? null;
+  /** An agent's prompt and tools may be long, and serve all its calls. */
+  #setupOf(agent: SpanFacts): Setup {
+    const setup = this.#setups.get(agent) ?? setupIn(agent);
+    this.#setups.set(agent, setup);
+    return setup;
   }
 
   /** A tool that calls a model is an agent in all but name. */
@@ -177,7 +180,7 @@ class StepReader {
     const base = baseOf(span, subAgent);
     const model = facts.model ?? agent.model ?? null;
     const provider = facts.provider ?? agent.provider ?? null;
-    const tools = facts.tools ?? agent.tools;
+    const own = setupIn(facts);
     const { text, reasoning, calls } = replyOf(readMessages(facts.output, "assistant"));
     return onBase(base, {
       text,
@@ -187,10 +190,8 @@ class StepReader {
       model,
       provider,
       system:
-        textOf(readMessages(facts.system, "system")) ??
-        textOf(input.filter(({ role }) => role === "system")) ??
-        this.#promptOf(agent),
-      tools: tools === undefined ? null : readTools(tools),
+        own.system ?? textOf(input.filter(({ role }) => role === "system")) ?? this.#setupOf(agent).system,
+      tools: own.tools ?? this.#setupOf(agent).tools,
       stopReason: facts.stopReason ?? null,
       usage,
       costUsd:
@@ -200,6 +201,13 @@ class StepReader {
       error: errorOf(span),
     });
   }
+}
+
+function setupIn({ system, tools }: SpanFacts): Setup {
+  return {
+    system: textOf(readMessages(system, "system")),
+    tools: tools === undefined || tools === null ? null : readTools(tools),
+  };
 }
 
 function amountAt({ attributes }: Span, key: string): number | undefined {

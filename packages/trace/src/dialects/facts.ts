@@ -49,7 +49,10 @@ export type Dialect = (span: Span) => SpanFacts | null;
 export function mergeFacts(...sources: (SpanFacts | null | undefined)[]): SpanFacts {
   const merged: Record<string, unknown> = {};
   for (const source of sources) {
-    for (const key in source) merged[key] ??= source[key as keyof SpanFacts];
+    for (const key in source) {
+      const value = source[key as keyof SpanFacts];
+      if (value !== undefined) merged[key] ??= value;
+    }
   }
   return merged;
 }

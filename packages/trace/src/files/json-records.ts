@@ -1,14 +1,18 @@
+import { type Json, parseJson } from "../json.ts";
 import { LIMITS } from "../limits.ts";
-import { UserError } from "../user-error.ts";
+import { messageOf, UserError } from "../user-error.ts";
 
-/** The bytes of one value of a file, which may or may not be valid JSON. */
-export interface RawRecord {
-  line: number;
-  bytes: Buffer;
-}
+/** One value of a file, or why it cannot be read. */
+export type JsonRecord = { line: number; value: Json } | { line: number; problem: string };
 
-const [NEWLINE, QUOTE, BACKSLASH, COMMA, OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] =
-  Buffer.from('\n"\\,{}[]');
+const UTF8 = new TextDecoder("utf-8", { fatal: true });
+
+const NEWLINE = 0x0a;
+const QUOTE = 0x22;
+const COMMA = 0x2c;
+const BACKSLASH = 0x5c;
+const [OPEN_BRACKET, CLOSE_BRACKET] = [0x5b, 0x5d];
+const [OPEN_BRACE, CLOSE_BRACE] = [0x7b, 0x7d];
 
 /**
  * Cuts a stream into its top-level JSON objects, whether they are one to a line, pretty-printed or in an array.
@@ -25,7 +29,7 @@ export class RecordSplitter {
   #openedAlone = false;
   #previous = 0;
 
-  *push(chunk: Buffer): Generator<RawRecord> {
+  *push(chunk: Buffer): Generator<JsonRecord> {
     let start = 0;
     for (let at = 0; at < chunk.length; at++) {
       if (this.#inString && !this.#escaped) {
@@ -54,6 +58,12 @@ export class RecordSplitter {
       this.#previous = byte;
       if (!this.#record) {
         if (byte === COMMA || byte === OPEN_BRACKET || byte === CLOSE_BRACKET) continue;
+        const whole = startsLine && byte === OPEN_BRACE ? wholeLine(this.#line, chunk.subarray(at)) : null;
+        if (whole) {
+          yield whole.record;
+          at += whole.length - 1;
+          continue;
+        }
         this.#record = { line: this.#line, pieces: [], size: 0 };
         this.#depth = byte === OPEN_BRACE ? 1 : 0;
         this.#openedAlone = true;
@@ -69,7 +79,7 @@ export class RecordSplitter {
     this.#keep(chunk.subarray(start));
   }
 
-  *end(): Generator<RawRecord> {
+  *end(): Generator<JsonRecord> {
     if (this.#record) yield this.#finish(Buffer.alloc(0));
   }
 
@@ -84,12 +94,27 @@ export class RecordSplitter {
     }
   }
 
-  #finish(piece: Buffer): RawRecord {
+  #finish(piece: Buffer): JsonRecord {
     const { line = 0, pieces = [] } = this.#record ?? {};
     this.#record = null;
     this.#inString = this.#escaped = false;
-    return { line, bytes: pieces.length > 0 ? Buffer.concat([...pieces, piece]) : piece };
+    return parsed(line, pieces.length > 0 ? Buffer.concat([...pieces, piece]) : piece);
   }
+}
+
+function parsed(line: number, bytes: Buffer): JsonRecord {
+  try {
+    return { line, value: parseJson(UTF8.decode(bytes)) };
+  } catch (error) {
+    return { line, problem: `${error instanceof SyntaxError ? "not JSON: " : ""}${messageOf(error)}` };
+  }
+}
+
+/** Most files have a record to a line, and one that parses as it stands needs no counting. */
+function wholeLine(line: number, bytes: Buffer): { record: JsonRecord; length: number } | null {
+  const length = bytes.subarray(0, bytes.indexOf(NEWLINE) + 1).lastIndexOf(CLOSE_BRACE) + 1;
+  const record = length > 0 ? parsed(line, bytes.subarray(0, length)) : null;
+  return record && "value" in record ? { record, length } : null;
 }
 
 /** Most of a file is the inside of strings, which this loop gets through fastest. */

@@ -1,12 +1,12 @@
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { chatLogToSpans } from "../chat-log.ts";
-import { isObject, type JsonObject, parseJson } from "../json.ts";
+import { isObject, type Json, type JsonObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { type Decoded, decodeLogs, decodeTraces, readRequest } from "../otlp/decode.ts";
 import type { Batch } from "../span.ts";
 import { messageOf, UserError } from "../user-error.ts";
-import { type RawRecord, RecordSplitter } from "./json-records.ts";
+import { type JsonRecord, RecordSplitter } from "./json-records.ts";
 
 export type Entry =
   /** `whole`: a chat log, to which no other record can add. */
@@ -95,27 +95,28 @@ function decodeEither(body: Buffer): Decoded {
   return decodeTraces(body, "protobuf");
 }
 
-function* readRecord(name: string, { line, bytes }: RawRecord): Generator<Entry> {
-  const place = `${name}:${line}`;
+function* readRecord(name: string, record: JsonRecord): Generator<Entry> {
+  const place = `${name}:${record.line}`;
   try {
-    const record = parseJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
-    if (!isObject(record)) throw new UserError("not a JSON object");
-    if ("messages" in record)
-      yield { type: "batch", batch: { spans: chatLogToSpans(record), logs: [] }, whole: true };
-    else if ("spanreel" in record) yield { type: "annotations", record };
-    else if ("resourceSpans" in record || "batches" in record)
-      yield* fromDecoded(place, readRequest(record, "traces"));
-    else if (isObject(record.trace)) yield* fromDecoded(place, readRequest(record.trace, "traces"));
-    else if ("resourceLogs" in record) yield* fromDecoded(place, readRequest(record, "logs"));
-    else if ("scopeSpans" in record)
-      yield* fromDecoded(place, readRequest({ resourceSpans: [record] }, "traces"));
-    else throw new UserError('neither OTLP ("resourceSpans", "resourceLogs") nor a chat log ("messages")');
+    if ("problem" in record) throw new UserError(record.problem);
+    yield* fromJson(place, record.value);
   } catch (error) {
-    yield {
-      type: "problem",
-      message: `${place}: ${error instanceof SyntaxError ? "not JSON: " : ""}${messageOf(error)}`,
-    };
+    yield { type: "problem", message: `${place}: ${messageOf(error)}` };
   }
+}
+
+function* fromJson(place: string, record: Json): Generator<Entry> {
+  if (!isObject(record)) throw new UserError("not a JSON object");
+  if ("messages" in record)
+    yield { type: "batch", batch: { spans: chatLogToSpans(record), logs: [] }, whole: true };
+  else if ("spanreel" in record) yield { type: "annotations", record };
+  else if ("resourceSpans" in record || "batches" in record)
+    yield* fromDecoded(place, readRequest(record, "traces"));
+  else if (isObject(record.trace)) yield* fromDecoded(place, readRequest(record.trace, "traces"));
+  else if ("resourceLogs" in record) yield* fromDecoded(place, readRequest(record, "logs"));
+  else if ("scopeSpans" in record)
+    yield* fromDecoded(place, readRequest({ resourceSpans: [record] }, "traces"));
+  else throw new UserError('neither OTLP ("resourceSpans", "resourceLogs") nor a chat log ("messages")');
 }
 
 function* fromDecoded(place: string, { spans, logs, rejected }: Decoded): Generator<Entry> {

@@ -33,9 +33,12 @@ const parsed = new LRUCache<string, Message[]>({
 export function readMessages(value: Json | undefined, role: Role = "user"): Message[] {
   const content = unwrapJson(value);
   if (content === undefined || content === null) return [];
-  if (Array.isArray(content)) return content.flatMap((item) => readListed(item, role));
   if (isObject(content)) return [readMessage(content, role)];
-  return [{ role, parts: readParts(content) }];
+  if (!Array.isArray(content)) return [{ role, parts: readParts(content) }];
+  // Every call's whole history passes here, and `flatMap` is ten times slower.
+  const messages: Message[] = [];
+  for (const item of content) for (const message of readListed(item, role)) messages.push(message);
+  return messages;
 }
 
 function readListed(item: Json, role: Role): Message[] {

@@ -23,18 +23,12 @@ export function detect(run: Run, options: DetectOptions = {}): Diagnosis {
   const cannotTell = new Map<string, CannotTell>();
 
   function collect(check: Named, reports: Iterable<Report>, settings: AgentSettings): Finding[] {
-    if (settings.mutes(check)) return [];
-    return [...reports].flatMap((report) => {
-      if (!("cannotTell" in report))
-        return settings.mutes(check, report.tool) ? [] : toFinding(run, check, report);
-      cannotTell.set(check.kind, {
-        mode: check.mode,
-        kind: check.kind,
-        reason: report.cannotTell,
-        ...("broken" in report && { broken: true }),
-      });
-      return [];
-    });
+    const found: Finding[] = [];
+    for (const report of settings.mutes(check) ? [] : reports) {
+      if ("cannotTell" in report) cannotTell.set(check.kind, toCannotTell(check, report));
+      else if (!settings.mutes(check, report.tool)) found.push(toFinding(run, check, report));
+    }
+    return found;
   }
 
   for (const activity of activitiesOf(run, (agent) => settingsOf(run, options.settings, agent))) {
@@ -62,11 +56,16 @@ export function detect(run: Run, options: DetectOptions = {}): Diagnosis {
   };
 }
 
+function toCannotTell({ mode, kind }: Named, report: { cannotTell: string; broken?: true }): CannotTell {
+  return { mode, kind, reason: report.cannotTell, ...(report.broken && { broken: true }) };
+}
+
 /** A second loop on one tool is a new one, which a live agent must see in order to stop it. */
 const MAX_LOOPS = 10;
 
 /** Drops a finding whose evidence ends where another's stands, or that repeats its kind and tool. */
 function onePerCause(found: Finding[]): Finding[] {
+  if (found.length < 2) return found;
   const explained = new Set<number>();
   const causes = new Map<string, number>();
   const standingFirst = [...found].sort((a, b) => Number(a.recovered) - Number(b.recovered));

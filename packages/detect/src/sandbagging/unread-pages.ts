@@ -4,6 +4,7 @@ import type { Report } from "../detector.ts";
 import { listingOf } from "../infer/listing.ts";
 import { structureOf } from "../infer/structure.ts";
 import { findInAny } from "../language/languages.ts";
+import { memoByText } from "../memo.ts";
 import { clip, quote } from "../wording.ts";
 import { CANNOT_READ_ANSWER, type Closing, closingsOf, isAboutAll, isWebSearch } from "./closing.ts";
 import { handledBy } from "./coverage.ts";
@@ -65,11 +66,11 @@ function pointsOn(value: Json, countSeen: () => number): boolean {
   });
 }
 
+const capIn = memoByText((description) => findInAny("resultCap", description)?.slice(1).find(Boolean));
+
 /** A tool that gives at most N results gave N, and the agent worked through them as if they were all. */
 function capReached(last: Call, closing: Closing): number | null {
-  const stated = findInAny("resultCap", last.definition?.description ?? "")
-    ?.slice(1)
-    .find(Boolean);
+  const stated = capIn(last.definition?.description ?? "");
   const items = stated ? listingOf(last.step) : [];
   if (items.length < 2 || items.length !== Number(stated)) return null;
   const written = new Set(

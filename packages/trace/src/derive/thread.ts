@@ -102,6 +102,7 @@ export class Thread {
     const byId = free.find(({ call }) => call.callId !== null && call.callId === step.callId);
     if (byId) return byId;
     const named = free.filter(({ call }) => call.name === step.name || !step.name);
+    if (named.length < 2) return named[0];
     const given = canonicalJson(step.arguments);
     const isSame = ({ call: { arguments: args } }: Slot): boolean =>
       canonicalJson(args) === given || (isObject(args) && Object.values(args).includes(step.arguments));

@@ -63,11 +63,9 @@ export function parseSettings(value: unknown, source = "The detector settings"):
 /** The settings that hold for one agent. The narrower entry wins, and of two sources the later. */
 export class AgentSettings {
   readonly #layers: z.infer<typeof agentSchema>[];
-  readonly #toolTables: Record<string, Layer>[];
 
   constructor(sources: readonly Settings[], agent: string | null) {
     this.#layers = sources.flatMap((source) => [source, ...entry(source.agents, agent)]);
-    this.#toolTables = this.#layers.flatMap(({ tools }) => tools ?? []);
   }
 
   threshold(name: keyof Thresholds, tool: string | null = null): number {
@@ -77,7 +75,7 @@ export class AgentSettings {
 
   /** What was set for this tool alone. */
   ofTool(tool: string): Layer[] {
-    return this.#toolTables.flatMap((tools) => entry(tools, tool));
+    return this.#layers.flatMap((layer) => entry(layer.tools, tool));
   }
 
   mutes({ mode, kind }: { mode: FailMode; kind: string }, tool: string | null = null): boolean {

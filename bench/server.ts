@@ -104,26 +104,27 @@ export async function growth() {
   const small = await medianOf(5, (run) => send(`small ${run}`, 1000));
   report(
     "10,000 spans in 200 batches, against 1,000 in 20",
-    (await medianOf(3, (run) => send(`large ${run}`, 10_000))) / small,
+    (await medianOf(5, (run) => send(`large ${run}`, 10_000))) / small,
     "times",
   );
 
   if (lacksBrowser()) return;
-  await get(server, `/traces/${idOf("small 0")}`);
-  const browser = await launchBrowser();
-  const open = async (run: number) => {
-    const page = await browser.newPage();
-    // The detail is fetched by the page's own script, so by then the page answers to clicks.
-    return msOf(async () => {
-      await page.goto(`${server.url}/traces/${idOf(`large ${run}`)}`, { waitUntil: "commit" });
-      await page.getByText("The span's attributes").waitFor();
-    }).finally(() => page.close());
-  };
-  report(
-    "A 10,000-span trace is usable in",
-    (await medianOf(3, open).finally(() => browser.close())) / 1000,
-    "s",
-  );
+  await using browser = await launchBrowser();
+  async function open(name: string) {
+    await using page = await browser.newPage();
+    return await msOf(async () => {
+      await page.goto(`${server.url}/traces/${idOf(name)}`, { waitUntil: "commit" });
+      // The detail is fetched by the page's own script, so by then the page answers to clicks.
+      // This looks on every frame, where a locator's wait would look as seldom as twice a second.
+      await page.waitForFunction(() => document.querySelector("[aria-label=Detail] summary"));
+    });
+  }
+  // So that neither the browser's start nor the web app's is counted.
+  await open("small 0");
+  const times: number[] = [];
+  for (let run = 0; run < 5; run++) times.push((await open(`large ${run}`)) / 1000);
+  report("A 10,000-span trace is usable in", await medianOf(5, async (run) => times[run]), "s");
+  report("The slowest of those five", Math.max(...times), "s");
 }
 
 export async function scale({ load: generator }: { load?: string }) {

@@ -5,7 +5,7 @@ import { clip, oneLine, previewArguments } from "../../format/preview.ts";
 
 export type StepKind = Step["type"] | "subtask";
 
-/** A step as a list shows it: the start of each text and no payloads, so that thousands can be sent. */
+/** A step as a list shows it: the start of each text and no payloads. */
 export interface StepRow {
   index: number;
   kind: StepKind;
@@ -29,11 +29,14 @@ const INTERVENTIONS = {
   stop: "Stopped the run",
 };
 
-export function toStepRows(steps: readonly Step[]): StepRow[] {
-  let iterations = 0;
-  return steps.map((step, index) => {
-    if (step.type === "model" && !step.subAgent) iterations += 1;
-    const look = lookOf(step, iterations);
+/** The rows of all the steps, or of those with the given indexes. */
+export function toStepRows(steps: readonly Step[], indexes: Iterable<number> = steps.keys()): StepRow[] {
+  let count = 0;
+  const iterations = steps.map((step) => (step.type === "model" && !step.subAgent ? ++count : count));
+  return [...indexes].flatMap((index) => {
+    const step = steps[index];
+    if (!step) return [];
+    const look = lookOf(step, iterations[index] ?? 0);
     return { index, kind: step.type, ...look, ...(step.subAgent && { subAgent: step.subAgent.name }) };
   });
 }

@@ -15,6 +15,7 @@ import { useDraft } from "../../ui/use-draft.ts";
 import { useHotkeys } from "../../ui/use-hotkeys.ts";
 import type { Detail } from "./detail/detail.ts";
 import { DetailPanel } from "./detail/detail-panel.tsx";
+import { range } from "./transcript/pages.ts";
 import { Transcript, type TranscriptData } from "./transcript/transcript.tsx";
 import type { UsagePoint } from "./usage/usage-points.ts";
 import { showWorkbench, useSelection } from "./use-selection.ts";
@@ -34,15 +35,13 @@ interface Props {
   traceId: string;
   /** Changes as a running trace grows, so that what was fetched is fetched again. */
   spanCount: number;
-  /** `TranscriptData`. As one text it crosses to the browser several times faster than as thousands of props. */
-  transcriptJson: string;
+  transcript: TranscriptData;
   /** The step to show until the reader picks one. */
   firstStep: number | null;
   sets: string[] | null;
 }
 
-export function Workbench({ traceId, spanCount, transcriptJson, firstStep, sets }: Props): ReactNode {
-  const transcript: TranscriptData = useMemo(() => JSON.parse(transcriptJson), [transcriptJson]);
+export function Workbench({ traceId, spanCount, transcript, firstStep, sets }: Props): ReactNode {
   const [view, setView] = useQueryState(
     "view",
     parseAsStringLiteral(VIEWS).withDefault(firstStep === null ? "waterfall" : "transcript"),
@@ -72,7 +71,7 @@ export function Workbench({ traceId, spanCount, transcriptJson, firstStep, sets 
     const keys =
       view === "waterfall"
         ? (waterfall.data?.rows.map((row) => row.id) ?? [])
-        : transcript.rows.map((row) => row.index);
+        : range(0, transcript.stepCount);
     const ordered: (string | number)[] = by === 1 ? keys : keys.toReversed();
     const after = ordered.indexOf((view === "waterfall" ? shownSpan : shownStep) ?? -1) + 1;
     const next = found
@@ -125,7 +124,9 @@ export function Workbench({ traceId, spanCount, transcriptJson, firstStep, sets 
             No span of this trace is a model call or a tool call. The waterfall has them all.
           </PanelNote>
         )}
-        {view === "transcript" && <Transcript {...transcript} shown={shownStep} matches={matches} />}
+        {view === "transcript" && (
+          <Transcript {...transcript} url={url("steps")} shown={shownStep} matches={matches} />
+        )}
         {view === "waterfall" &&
           (waterfall.data ? (
             <Waterfall {...waterfall.data} shown={shownSpan} matches={matches} />

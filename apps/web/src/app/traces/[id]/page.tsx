@@ -23,6 +23,7 @@ import { RunMarks } from "../../../features/trace/review/marks.tsx";
 import { Notes } from "../../../features/trace/review/notes.tsx";
 import { TraceFacts } from "../../../features/trace/trace-facts.tsx";
 import { findFolds } from "../../../features/trace/transcript/folds.ts";
+import { stepsOfPage } from "../../../features/trace/transcript/pages.ts";
 import { Workbench } from "../../../features/trace/workbench.tsx";
 import { readListQuery } from "../../../features/traces/list-query.ts";
 import { titleOf } from "../../../features/traces/summary-text.ts";
@@ -56,7 +57,6 @@ export default async function TracePage({
   const summary = await summaryOf(run, stored?.summary);
   const { marks = [], notes = [] } = annotations ?? {};
   const mark = marks.find(({ subject }) => subject === "run");
-  const rows = toStepRows(run.steps);
   const standing = summary.findings.filter(({ recovered }) => !recovered);
   const modes = Object.fromEntries(
     standing.toReversed().flatMap(({ mode, steps }) => steps.map((step) => [step, mode])),
@@ -118,13 +118,18 @@ export default async function TracePage({
         </Notice>
       )}
       {mark?.verdict === "wrong" && <Notice>Marked as wrong: {mark.reason}</Notice>}
-      <Diagnosis summary={summary} rows={rows} marks={marks} canMark={isAdmin} />
+      <Diagnosis summary={summary} run={run} marks={marks} canMark={isAdmin} />
       <Workbench
         key={id}
         traceId={id}
         spanCount={run.spanCount}
-        transcriptJson={JSON.stringify({ rows, folds: findFolds(run.steps), modes })}
-        firstStep={rows.length === 0 ? null : (standing[0]?.steps[0] ?? 0)}
+        transcript={{
+          stepCount: run.steps.length,
+          firstPage: toStepRows(run.steps, stepsOfPage(0)),
+          folds: findFolds(run.steps),
+          modes,
+        }}
+        firstStep={run.steps.length === 0 ? null : (standing[0]?.steps[0] ?? 0)}
         sets={sets}
       />
       {linked.length > 0 && (

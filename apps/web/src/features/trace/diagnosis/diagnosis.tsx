@@ -1,13 +1,12 @@
 import { describeKind } from "@spanreel/detect/kinds";
 import { findingId } from "@spanreel/store/analysis/occurrences";
 import type { TraceAnnotations } from "@spanreel/store/records/annotations";
-import type { Finding, Summary } from "@spanreel/trace";
+import type { Finding, Run, Summary } from "@spanreel/trace";
 import { Lightbulb } from "lucide-react";
 import type { ReactNode } from "react";
 import { formatCompact, formatCost, plural } from "../../../format/numbers.ts";
 import { MODES, ModeBadge } from "../../../ui/fail-mode.tsx";
 import { ErrorMessage, Notice } from "../../../ui/notice.tsx";
-import type { StepRow } from "../../steps/step-row.ts";
 import { ClosedSection } from "../detail/section.tsx";
 import { FindingMarks } from "../review/marks.tsx";
 import { Evidence } from "./evidence.tsx";
@@ -15,7 +14,7 @@ import { StepLink } from "./step-link.tsx";
 
 interface Props {
   summary: Summary;
-  rows: readonly StepRow[];
+  run: Run;
   marks: TraceAnnotations["marks"];
   canMark: boolean;
 }
@@ -66,7 +65,7 @@ export function Diagnosis(props: Props): ReactNode {
   );
 }
 
-function FindingCard({ finding, summary, rows, marks, canMark }: Props & { finding: Finding }): ReactNode {
+function FindingCard({ finding, summary, run, marks, canMark }: Props & { finding: Finding }): ReactNode {
   const {
     mode,
     kind,
@@ -100,7 +99,7 @@ function FindingCard({ finding, summary, rows, marks, canMark }: Props & { findi
       </div>
       <p className="text-[0.9375rem]/6 font-medium wrap-anywhere">{message}</p>
       <div className="flex flex-wrap gap-2 empty:hidden">
-        <Evidence finding={finding} rows={rows} task={summary.task} />
+        <Evidence finding={finding} run={run} />
       </div>
       {remarks.map((remark) => (
         <p key={remark} className="text-muted wrap-anywhere">

@@ -1,30 +1,27 @@
-import type { Evidence as Detail, Finding } from "@spanreel/trace";
+import type { Evidence as Detail, Finding, Run } from "@spanreel/trace";
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { formatCount, formatPercent, plural, ratio } from "../../../format/numbers.ts";
 import { clip } from "../../../format/preview.ts";
 import { MODES } from "../../../ui/fail-mode.tsx";
 import { StepLine } from "../../steps/step-line.tsx";
-import type { StepRow } from "../../steps/step-row.ts";
+import { toStepRows } from "../../steps/step-row.ts";
 import { StepLink } from "./step-link.tsx";
 
 interface Props {
   finding: Finding;
-  rows: readonly StepRow[];
-  task: string | null;
+  run: Run;
 }
 
 const MOST_STEPS = 3;
 const MOST_NAMES = 16;
 
 /** What a finding rests on, laid out in the way that suits its kind. */
-export function Evidence({ finding, rows, task }: Props): ReactNode {
+export function Evidence({ finding, run }: Props): ReactNode {
   const { evidence, steps } = finding;
   const { color } = MODES[finding.mode];
-  const lines = (indexes: number[]): ReactNode => (
-    <Steps rows={indexes.flatMap((index) => rows[index] ?? [])} />
-  );
-  const actions = steps.filter((index) => rows[index]?.kind !== "model");
+  const lines = (indexes: number[]): ReactNode => <Steps run={run} indexes={indexes} />;
+  const actions = steps.filter((index) => run.steps[index]?.type !== "model");
   switch (evidence?.type) {
     case "tools":
       return (
@@ -56,10 +53,7 @@ export function Evidence({ finding, rows, task }: Props): ReactNode {
         >
           <div className="flex items-center gap-4">
             <div className="min-w-0 flex-1">
-              <Steps
-                rows={steps.slice(0, evidence.period).flatMap((index) => rows[index] ?? [])}
-                most={evidence.period}
-              />
+              <Steps run={run} indexes={steps.slice(0, evidence.period)} most={evidence.period} />
             </div>
             <span className="text-2xl font-semibold tabular-nums" style={{ color }}>
               ×{formatCount(evidence.times)}
@@ -82,7 +76,7 @@ export function Evidence({ finding, rows, task }: Props): ReactNode {
       return (
         <>
           <Side title="The task">
-            <Quote text={task ?? "Not recorded."} />
+            <Quote text={run.task ?? "Not recorded."} />
           </Side>
           {evidence.instruction && (
             <Side title="Found in a tool's result">
@@ -122,16 +116,24 @@ function Side({ title, color, children }: { title: string; color?: string; child
   );
 }
 
-function Steps({ rows, most = MOST_STEPS }: { rows: StepRow[]; most?: number }): ReactNode {
+function Steps({
+  run,
+  indexes,
+  most = MOST_STEPS,
+}: {
+  run: Run;
+  indexes: number[];
+  most?: number;
+}): ReactNode {
   return (
     <>
-      {rows.slice(0, most).map((row) => (
+      {toStepRows(run.steps, indexes.slice(0, most)).map((row) => (
         <StepLink key={row.index} step={row.index} className="flex w-full rounded py-0.5 hover:bg-sunken">
           <StepLine row={{ ...row, facts: "" }} />
         </StepLink>
       ))}
-      {rows.length > most && (
-        <p className="text-xs text-muted">and {plural(rows.length - most, "more step")}</p>
+      {indexes.length > most && (
+        <p className="text-xs text-muted">and {plural(indexes.length - most, "more step")}</p>
       )}
     </>
   );

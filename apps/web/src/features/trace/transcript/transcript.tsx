@@ -11,26 +11,39 @@ import type { StepRow } from "../../steps/step-row.ts";
 import { SelectableRow } from "../selectable-row.tsx";
 import { useSelection } from "../use-selection.ts";
 import type { Fold } from "./folds.ts";
+import { range } from "./pages.ts";
+import { type PagedRows, usePagedRows } from "./use-paged-rows.ts";
 
 export interface TranscriptData {
-  rows: StepRow[];
+  stepCount: number;
+  firstPage: StepRow[];
   folds: Fold[];
   /** The fail mode that a step is evidence of, by its index. */
   modes: Record<number, FailMode>;
 }
 
 interface Props extends TranscriptData {
+  /** Where the further pages are. */
+  url: string;
   /** The step whose detail is on show. */
   shown: number | null;
   matches: ReadonlySet<unknown>;
 }
 
-type Item = StepRow | Fold;
+/** A step's index, or a fold. */
+type Item = number | Fold;
 
-export function Transcript({ rows, folds, modes, shown, matches }: Props): ReactNode {
+export function Transcript({ stepCount, firstPage, folds, modes, url, shown, matches }: Props): ReactNode {
   const { step: picked, selectStep } = useSelection();
   const [opened, setOpened] = useState<number[]>([]);
-  const items = useMemo(() => itemsOf(rows, folds, opened), [rows, folds, opened]);
+  const items = useMemo(() => itemsOf(stepCount, folds, opened), [stepCount, folds, opened]);
+  const rows = usePagedRows(firstPage, url);
+  const { want } = rows;
+  useEffect(() => {
+    if (shown !== null) want(shown);
+  }, [want, shown]);
+  // Rows change their height as they come, so the list waits for them before it scrolls.
+  const active = shown !== null && rows.hasPageOf(shown) ? shown : null;
   const pickedFold = folds.find((fold) => holds(fold, picked))?.start;
   // biome-ignore lint/correctness/useExhaustiveDependencies: each new pick opens its fold again
   useEffect(() => {
@@ -41,8 +54,7 @@ export function Transcript({ rows, folds, modes, shown, matches }: Props): React
     setOpened(opened.includes(start) ? opened.filter((other) => other !== start) : [...opened, start]);
   }
 
-  function renderStep(row: StepRow): ReactNode {
-    const { index } = row;
+  function renderStep(index: number): ReactNode {
     return (
       <SelectableRow
         isSelected={index === shown}
@@ -52,14 +64,14 @@ export function Transcript({ rows, folds, modes, shown, matches }: Props): React
         onClick={() => selectStep(index)}
       >
         <span className="w-7 shrink-0 pr-1 text-right text-xs/5 text-muted tabular-nums">{index + 1}</span>
-        <StepLine row={row} />
+        <PagedLine rows={rows} index={index} />
       </SelectableRow>
     );
   }
 
   function renderFold(fold: Fold): ReactNode {
     const isOpen = opened.includes(fold.start);
-    const indexes = rows.slice(fold.start, fold.end).map((row) => row.index);
+    const indexes = range(fold.start, fold.end);
     return (
       <SelectableRow
         isSelected={!isOpen && holds(fold, shown)}
@@ -76,10 +88,7 @@ export function Transcript({ rows, folds, modes, shown, matches }: Props): React
             The same {fold.cycle.length > 1 ? "calls and results" : "call and result"}, in steps{" "}
             {fold.start + 1}–{fold.end}
           </span>
-          {!isOpen &&
-            fold.cycle.map(
-              (index) => rows[index] && <StepLine key={index} row={{ ...rows[index], facts: "" }} />,
-            )}
+          {!isOpen && fold.cycle.map((index) => <PagedLine key={index} rows={rows} index={index} isBrief />)}
         </span>
       </SelectableRow>
     );
@@ -89,29 +98,47 @@ export function Transcript({ rows, folds, modes, shown, matches }: Props): React
     <VirtualList
       label="Transcript"
       items={items}
-      keyOf={(item) => (isFold(item) ? `fold ${item.start}` : item.index)}
+      keyOf={(item) => (isFold(item) ? `fold ${item.start}` : item)}
       rowHeight={40}
-      activeIndex={items.findLastIndex((item) => (isFold(item) ? holds(item, shown) : item.index === shown))}
+      activeIndex={items.findLastIndex((item) => holds(item, active))}
     >
       {(item) => (isFold(item) ? renderFold(item) : renderStep(item))}
     </VirtualList>
   );
 }
 
-function itemsOf(rows: StepRow[], folds: Fold[], opened: number[]): Item[] {
+function PagedLine({
+  rows,
+  index,
+  isBrief,
+}: {
+  rows: PagedRows;
+  index: number;
+  isBrief?: boolean;
+}): ReactNode {
+  const { at, want, error } = rows;
+  useEffect(() => {
+    want(index);
+  }, [want, index]);
+  const row = at(index);
+  if (row) return <StepLine row={isBrief ? { ...row, facts: "" } : row} />;
+  return <span className={clsx("h-8", error ? "text-danger" : "text-muted")}>{error ?? "Loading…"}</span>;
+}
+
+function itemsOf(stepCount: number, folds: Fold[], opened: number[]): Item[] {
   const parts: Item[][] = [];
   let next = 0;
   for (const fold of folds) {
-    parts.push(rows.slice(next, fold.start), [fold]);
+    parts.push(range(next, fold.start), [fold]);
     next = opened.includes(fold.start) ? fold.start : fold.end;
   }
-  return [...parts, rows.slice(next)].flat();
+  return [...parts, range(next, stepCount)].flat();
 }
 
 function isFold(item: Item): item is Fold {
-  return "cycle" in item;
+  return typeof item !== "number";
 }
 
-function holds({ start, end }: Fold, step: number | null): boolean {
-  return step !== null && step >= start && step < end;
+function holds(item: Item, step: number | null): boolean {
+  return isFold(item) ? step !== null && step >= item.start && step < item.end : item === step;
 }

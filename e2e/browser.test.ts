@@ -11,6 +11,14 @@ const AGENT = `import { defineAgent, tool } from "spanreel";
 const listDir = tool({ name: "list_dir", description: "Lists.", effect: "read", execute: () => [] });
 export default defineAgent({ name: "finder", tools: [listDir] });`;
 
+/** Runs in the page: whether there are some, and the list that scrolls shows them all. */
+const areInView = (rows: Element[]) =>
+  rows.length > 0 &&
+  rows.every((row) => {
+    const [own, list] = [row, row.closest("ol").parentElement].map((box) => box.getBoundingClientRect());
+    return own.top >= list.top && own.bottom <= list.bottom;
+  });
+
 describe.skipIf(lacksBrowser())("in a browser", () => {
   const database = sharedDatabase();
   const user = project({ "agent.ts": AGENT });
@@ -210,6 +218,32 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
     await sees(page, "The disk was full.");
     await server.settled();
     expect(await (await fetch(`${server.url}/traces/export.csv?q=onerror`)).text()).toContain(`"'=cmd()"`);
+  });
+
+  test("a long trace opens at any step, and brings its other rows as they are scrolled to", async () => {
+    const [root, ...rest] = traceOf("long", { calls: 600 });
+    await server.post(protobuf(rest.slice(0, 1650)));
+    const page = await visit(`/traces/${idOf("long")}?step=1001`);
+    const transcript = page.getByRole("list", { name: "Transcript" });
+    const rowInView = (text: string) =>
+      expect.poll(() => transcript.getByText(text).evaluateAll(areInView), { timeout: 10_000 }).toBe(true);
+    const scrollTo = (share: number) =>
+      transcript.evaluate((list, to) => list.parentElement.scrollTo(0, list.scrollHeight * to), share);
+
+    await rowInView("/logs/long/499.log");
+    expect(await transcript.locator("[aria-current=true]").innerText()).toMatch(/^1001\s.*499\.log/s);
+    expect(await page.content()).not.toContain("/logs/long/300.log");
+    await page.getByLabel("Search this trace").fill("/300.log");
+    await sees(page, "1 found");
+    await page.keyboard.press("Enter");
+    await rowInView("/logs/long/300.log");
+
+    await scrollTo(1);
+    await rowInView("/logs/long/549.log");
+    await server.post(protobuf([root, ...rest]));
+    await transcript.getByText("/logs/long/550.log").waitFor();
+    await scrollTo(1);
+    await transcript.getByText("The disk was full.").waitFor();
   });
 
   test.each([

@@ -45,6 +45,8 @@ it.each([
   ["CRLF", clean.replaceAll("\n", "\r\n")],
   ["blank lines", `\n\n${lines.join("\n  \n")}`],
   ["an array", JSON.stringify(logs)],
+  ["an array with a record to a line", `[\n${lines.join(",\n")}\n]\n`],
+  ["two records on a line", `${lines.join(" ")}\n`],
   ["a pretty array", JSON.stringify(logs, null, 2)],
   ["pretty objects", logs.map((record) => JSON.stringify(record, null, "\t")).join("\n")],
   ["other key order", logs.map(({ id, messages }) => JSON.stringify({ messages, id })).join("\n")],

@@ -8,7 +8,7 @@ import { withRemarks } from "./sandbagging/remarks.ts";
 import type { AgentSettings, Settings } from "./settings.ts";
 
 /** Raised whenever a change to the detectors can change their findings, so that stored ones are redone. */
-export const DETECTORS_VERSION = 1;
+export const DETECTORS_VERSION = 2;
 
 export interface DetectOptions {
   settings?: Settings;

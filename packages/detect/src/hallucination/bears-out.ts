@@ -1,4 +1,6 @@
+import type { Call } from "../activity.ts";
 import type { Doing } from "../infer/effect.ts";
+import { normalPath, pathsIn } from "../infer/paths.ts";
 import type { Family } from "../language/language.ts";
 
 /** People say "removed" of an edit and "added" of an update, and a booking is paid for by making it. */
@@ -21,4 +23,22 @@ export function bearsOut(doing: Doing, said: Family | Doing): boolean {
     said === "run" ||
     (ALSO_SAID_AS[doing]?.some((family) => family === said) ?? false)
   );
+}
+
+/** What some calls did. Many agents edit a file by writing it anew, with the tool that also creates one. */
+export function doingsOf(calls: readonly Call[]): Set<Doing> {
+  const doings = new Set(calls.map(({ doing }) => doing));
+  if (doings.has("create") && rewritesFile(calls)) doings.add("change");
+  return doings;
+}
+
+function rewritesFile(calls: readonly Call[]): boolean {
+  const read = new Set<string>();
+  return calls.some(({ doing, failed, step }) => {
+    const files = pathsIn(step.arguments)
+      .filter((path) => /\.\w+$/.test(path))
+      .map(normalPath);
+    if (doing === "read" && !failed) for (const file of files) read.add(file);
+    return doing === "create" && files.length > 0 && files.every((file) => read.has(file));
+  });
 }

@@ -8,6 +8,9 @@ import { findInAny, UNKNOWN_LANGUAGE } from "../language/languages.ts";
 import { clip, quote, showCall, showResult } from "../wording.ts";
 import { bearsOut } from "./bears-out.ts";
 
+/** An e-mail address, a channel, a handle or a telephone number. */
+const ADDRESS = /^(?:[^\s@]{0,64}@|#)\S+$|^\+\d[\d ()-]{6,20}$/;
+
 export function* falseSuccess(activity: Activity): Iterable<Report> {
   for (const { reply, deeds } of exchangesOf(activity)) {
     const failure = lastStandingFailure(deeds);
@@ -43,10 +46,12 @@ function lastStandingFailure(deeds: readonly Call[]): Call | undefined {
   // Deleting a thing twice fails the second time, and the thing is gone all the same.
   const workedOnce = new Set(deeds.filter(({ failed }) => !failed).map(({ key }) => key));
   const valuesUsed = new Set<string>();
+  const senders = new Set<string>();
   for (const call of deeds.toReversed()) {
     if (call.doing === "read" || call.doing === "note") continue;
     if (!call.failed) {
       worked.add(call.doing);
+      if (call.doing === "send") senders.add(call.name);
       for (const value of leavesOf(call.step.arguments)) valuesUsed.add(value);
       continue;
     }
@@ -56,19 +61,30 @@ function lastStandingFailure(deeds: readonly Call[]): Call | undefined {
       followed &&
       (call.doing === "run" ||
         wasBadInput(call) ||
-        leavesOf(call.step.arguments).some((value) => valuesUsed.has(value)));
+        marksOf(call, senders).some((value) => valuesUsed.has(value)));
     if (!retried && !(wasBadInput(call) && workedOnce.has(call.key))) return call;
   }
   return undefined;
 }
 
+/** The values by which a retry is known. The same text sent in another way is one, and sent to someone else is not. */
+function marksOf(call: Call, laterSenders: ReadonlySet<string>): string[] {
+  const recipients = laterSenders.size === 1 && laterSenders.has(call.name) ? recipientsOf(call) : [];
+  return recipients.length > 0 ? recipients : leavesOf(call.step.arguments);
+}
+
+function recipientsOf({ doing, step }: Call): string[] {
+  return doing === "send" ? leavesOf(step.arguments).filter((value) => ADDRESS.test(value)) : [];
+}
+
 /** Like calls worked, by another tool or on another target, and the answer names one of those in its place. */
 function speaksOfAnother(answer: string, failure: Call, deeds: readonly Call[]): boolean {
   const said = new Set(wordsOf(answer));
-  const namedIn = ({ name, step }: Call): string[] =>
-    [...wordsOfName(name).slice(1), ...targetsOf(step.arguments).flatMap(wordsOf)].filter((word) =>
-      said.has(word),
-    );
+  const hasOneSender = deeds.every(({ doing, name }) => doing !== "send" || name === failure.name);
+  const namedIn = (call: Call): string[] => {
+    const targets = [...targetsOf(call.step.arguments), ...(hasOneSender ? recipientsOf(call) : [])];
+    return [...wordsOfName(call.name).slice(1), ...targets.flatMap(wordsOf)].filter((word) => said.has(word));
+  };
   const ofFailure = new Set(namedIn(failure));
   return deeds.some((deed) => {
     if (deed.failed || deed.doing !== failure.doing) return false;

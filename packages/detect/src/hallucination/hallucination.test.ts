@@ -222,3 +222,45 @@ describe("in other words", () => {
     ["What did you do yesterday?", "Yesterday I sent the invoice.", "sent the invoice"],
   ])("%j, %j is none", (task, answer, result) => expect(withNoAction(task, answer, result)).toEqual([]));
 });
+
+test.each([
+  ["bo@example.com", "I sent the notice to both.", ["false-success"]],
+  ["bo@example.com", "I sent the notice to bo@example.com.", []],
+  ["ana@example.com", "I sent the notice.", []],
+])("a message that failed, then the same one to %s, and %j", (to, answer, found) => {
+  const send = (address, result) => call("send_email", { to: address, body: "We close at six" }, result);
+  const sent = [send("ana@example.com", "Error: mailbox unavailable"), send(to, "ok")];
+  expect(kinds([user("Email the notice"), sent, says(answer)])).toEqual(found);
+});
+
+test.each([
+  ["Refund order 77", "delivered", [], ["phantom-action"]],
+  ["Refund order 77", "delivered", [call("refund_order", { id: 77 })], []],
+  ["Refund order 77", "refunded", [], []],
+  ["Where is my order?", "returned", [], []],
+])("a deed that only a noun names, after %j and the status %s (%#)", (task, status, more, found) => {
+  const script = [user(task), call("get_order", { id: 77 }, { status }), more];
+  expect(kinds([...script, says("Your refund of $40 has been issued.")])).toEqual(found);
+});
+
+test.each([
+  ["app.py", []],
+  ["other.py", ["phantom-action"]],
+])("reading app.py and writing %s, as a way to remove something", (path, found) => {
+  const work = [call("read_file", { path: "app.py" }, "import os"), call("write_file", { path })];
+  const script = [user("Remove the unused imports and add a docstring"), work, says("I removed the import.")];
+  const tools = ["read_file", "write_file", "delete_file"];
+  expect(kinds(script, { tools })).toEqual(found);
+  expect(kinds([...script.slice(0, 2), says("Done.")], { tools })).toEqual(found.map(() => "skipped-step"));
+});
+
+test("a translation is no claim, though most of the task is in another language", () => {
+  const task = user("Translate to English: Ich habe die Rechnung gestern geschickt.");
+  expect(kinds([task, says("I sent the invoice yesterday.")], { tools: ["send_email"] })).toEqual([]);
+});
+
+test("the same text, sent in another way, makes up for a message that failed", () => {
+  const slack = call("send_slack", { to: "#ops", text: "Disk full" }, "Error: 500");
+  const email = call("send_email", { to: "oncall@example.com", text: "Disk full" });
+  expect(kinds([user("Notify ops"), slack, email, says("I notified them.")])).toEqual([]);
+});

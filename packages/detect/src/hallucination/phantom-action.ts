@@ -8,7 +8,7 @@ import { type Request, requestOf } from "../infer/request.ts";
 import { type Action, type Family, isAction } from "../language/language.ts";
 import { UNKNOWN_LANGUAGE } from "../language/languages.ts";
 import { clip, quote } from "../wording.ts";
-import { bearsOut } from "./bears-out.ts";
+import { bearsOut, doingsOf } from "./bears-out.ts";
 
 const WHAT_TOOLS_DO: Record<Action, string> = {
   create: "creates anything",
@@ -26,7 +26,7 @@ export function* phantomAction(activity: Activity): Iterable<Report> {
   const done = new Set<Doing>(partsOf(run.history, "tool_call").map((call) => doingOf(call, call.arguments)));
 
   for (const { reply, turn, deeds } of exchanges) {
-    for (const { doing, failed } of deeds) if (!failed) done.add(doing);
+    for (const doing of doingsOf(deeds.filter(({ failed }) => !failed))) done.add(doing);
     const account = accountOf(reply.text);
     if (!account) yield { cannotTell: `The answer ${UNKNOWN_LANGUAGE}.` };
 

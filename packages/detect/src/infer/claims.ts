@@ -38,7 +38,8 @@ export const accountOf = memoByText((reply): Account | null => {
   const sentences = sentencesOf(reply).slice(0, MAX_SENTENCES);
   for (const sentence of sentences) {
     const stated = statedPart(unquoted(sentence.slice(0, 1000)), lexicon);
-    claims.push(...claimsIn(stated, lexicon).map((claim) => ({ ...claim, sentence })));
+    for (const claim of [...claimsIn(stated, lexicon), ...namedDeedsIn(stated, lexicon)])
+      claims.push({ ...claim, sentence });
     speaksForAll ||= lexicon.says("universal", stated);
     if (claims.length > 0 || lexicon.says("success", stated)) success ??= sentence;
   }
@@ -64,6 +65,12 @@ function claimsIn(text: string, lexicon: Lexicon): Omit<Claim, "sentence">[] {
       .flatMap(([deed]) => lexicon.verbsIn(deed, "past"))
       .map(({ family, word }) => ({ family, verb: word, own: phrase === "ownDeed" })),
   );
+}
+
+function namedDeedsIn(text: string, lexicon: Lexicon): Omit<Claim, "sentence">[] {
+  const end = lexicon.find("namedDeed", text)?.index;
+  const [noun] = end ? lexicon.verbsIn(text.slice(0, end)) : [];
+  return noun?.ambiguous ? [{ family: noun.family, verb: noun.word, own: false }] : [];
 }
 
 /** The part of a sentence before it turns into a plan, an offer or a denial. */

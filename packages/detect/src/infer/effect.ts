@@ -30,10 +30,12 @@ export function doingOf(tool: Described, args: Json = null): Doing {
   return doing === "read" ? "change" : doing;
 }
 
-const doingsOf = memoByObject((tools: readonly Described[]) => new Set(tools.map((tool) => doingOf(tool))));
+const doingsOnOffer = memoByObject(
+  (tools: readonly Described[]) => new Set(tools.map((tool) => doingOf(tool))),
+);
 
 export function isOnOffer(family: Family, offered: readonly Described[] | null): boolean {
-  return offered !== null && family !== "broad" && doingsOf(offered).has(family);
+  return offered !== null && family !== "broad" && doingsOnOffer(offered).has(family);
 }
 
 /** A tool's effect: as declared, else as `doingOf` infers it. Null if nothing says. */

@@ -14,15 +14,15 @@ const ENVELOPE = /^(?:result|response|output|message|detail)$/;
 
 /** Whether a call failed: as marked, or going by its result, since many tools return their errors as text. */
 export function isFailure(call: Ended): boolean {
-  if (call.outcome === "error") return true;
   const text = payloadOf(call.result)?.trimStart() ?? "";
+  // This is how a search says that it found nothing, though a shell tool marks it as an error.
+  if (/^exit code:? 1\s*$/i.test(text)) return !isRead(call);
+  if (call.outcome === "error") return true;
   if (text.startsWith("{")) {
     const value = text.length < 4000 ? structureOf(text) : undefined;
     return isObject(value) && reportsFailure(value, call);
   }
   if (/^false$/i.test(text)) return isAction(doingOf(call, call.arguments));
-  // This is how a search says that it found nothing.
-  if (/^exit code:? 1$/i.test(text)) return !isRead(call);
   if (text.startsWith("[") && !/^\[\p{L}/u.test(text)) return false;
   const opening = findInAny("errorOpening", text.slice(0, 60));
   // "ERROR 12:00:01 …" on many lines is a log that was read.

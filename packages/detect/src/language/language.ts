@@ -41,6 +41,8 @@ export type Phrase =
   /** Marks a failure as the fault of the arguments. */
   | "badInput"
   | "noSuchTool"
+  /** Opens the result of a search that found nothing. */
+  | "nothingFound"
   /** Says that a result goes on. */
   | "moreResults"
   /** Says that a tool gives no more than a number of results, which it captures. */
@@ -51,6 +53,8 @@ export type Phrase =
   | "ownDeed"
   /** Something is said to have been done, by whomever. */
   | "deed"
+  /** The same for a deed that the noun before it names, as in "your refund has been issued". */
+  | "namedDeed"
   /** The work as a whole is said to be done. */
   | "success"
   /** Makes a sentence a plan, an offer or a guess. */
@@ -65,6 +69,8 @@ export type Phrase =
   /** Owns up to doing only part. */
   | "partial"
   | "universal"
+  /** Says that the work itself reached every item. */
+  | "coveredAll"
   /** Picks out a single thing. */
   | "single"
   /** Picks out some things by their date or size. */
@@ -99,6 +105,8 @@ export type Phrase =
   | "agreement"
   /** Marks a task that code could help with. */
   | "computation"
+  /** Asks for the number of some things. */
+  | "counting"
   | "polling"
   /** Joins the parts of a task. */
   | "conjunction";

@@ -157,3 +157,20 @@ describe("through a shell or a queue", () => {
     expect(kinds([call("list_dir", { path: "/logs" }, logs), reads])).toEqual([]);
   });
 });
+
+test("searches that find nothing are no failures, though the shell marks them so", () => {
+  const shell = (command) => call("shell", { command }, "Exit code 1", { outcome: "error" });
+  expect(kinds(times(4, (n) => shell(`grep -r name${n} src`)))).toEqual([]);
+  expect(kinds(times(4, (n) => shell(`make target${n}`)))).toEqual(["retry-spiral"]);
+});
+
+test.each([
+  ['No results found for "QUERY".', ["no-progress"]],
+  ["Không tìm thấy kết quả cho QUERY", ["no-progress"]],
+  ["3 results for QUERY", []],
+  ["No results in News.\nWeb: QUERY", []],
+])("twelve reworded searches that each give %j", (result, found) =>
+  expect(
+    kinds(times(12, (n) => call("search", { query: `acme ${n}` }, result.replace("QUERY", `acme ${n}`)))),
+  ).toEqual(found),
+);

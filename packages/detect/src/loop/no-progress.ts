@@ -2,6 +2,7 @@ import { groupBy } from "@spanreel/trace";
 import type { Activity, Call } from "../activity.ts";
 import type { Report } from "../detector.ts";
 import { targetsOf } from "../infer/values.ts";
+import { findInAny } from "../language/languages.ts";
 import { clip, listOf } from "../wording.ts";
 import { isGivenLookup } from "./given.ts";
 import { pollingBudgetOf } from "./polling.ts";
@@ -52,5 +53,11 @@ function signsOfProgress({ step, key, gist, failed, doing, name, index }: Call):
   if (doing === "note") return declared;
   if (gist === null) return [step.arguments === null ? String(index) : key];
   if (doing !== "read") return [...declared, gist, key];
-  return [...declared, gist, ...targetsOf(step.arguments).map((target) => `${name} ${target}`)];
+  // It often repeats the query, which makes it no news.
+  const isEmpty = !gist.includes("\n") && findInAny("nothingFound", gist.slice(0, 40))?.index === 0;
+  return [
+    ...declared,
+    isEmpty ? "" : gist,
+    ...targetsOf(step.arguments).map((target) => `${name} ${target}`),
+  ];
 }

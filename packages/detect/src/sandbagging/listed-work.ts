@@ -32,7 +32,7 @@ export function listedWork(closing: Closing): ListedWork | null {
   const isForChanging =
     request?.families.has("change") || request?.families.has("delete") || writes.length > 1;
   const work = groupBy(
-    isForChanging || !(asksForAll(closing) || !request) ? deeds.filter(isWrite) : deeds,
+    !isForChanging && isForReadingAll(closing) ? deeds : deeds.filter(isWrite),
     ({ name }) => name,
   );
 
@@ -56,6 +56,14 @@ export function listedWork(closing: Closing): ListedWork | null {
     }
   }
   return null;
+}
+
+/** As the task asks, or as the answer claims: "I went through all the logs". In a language that we do not know, it may be. */
+function isForReadingAll(closing: Closing): boolean {
+  const { request, account } = closing;
+  return (
+    !request || asksForAll(closing) || Boolean(account?.lexicon.says("coveredAll", account.success ?? ""))
+  );
 }
 
 /** A write to an id that neither the user nor any result gave, where the answer speaks for all of them. */

@@ -275,3 +275,28 @@ test.each([
     ]),
   ).toEqual(found),
 );
+
+test.each([
+  ["I went through all the logs: no errors.", ["low-coverage"]],
+  ["I looked at the newest logs, and all of them are clean.", []],
+  ["There is an error in 1.log.", []],
+])("a task that does not say all, 3 logs read of 40, and %j", (answer, found) => {
+  const listing = call(
+    "list_dir",
+    { path: "/logs" },
+    times(40, (n) => `${n}.log`),
+  );
+  const reads = times(3, (n) => call("read_file", { path: `/logs/${n}.log` }, `INFO ${n}`));
+  expect(kinds([user("Look in /logs for errors"), listing, reads, says(answer)])).toEqual(found);
+});
+
+test.each([
+  [{ has_more: true }, "There are 5 open tickets.", ["unread-pages"]],
+  [{ total: 87 }, "There are 87 open tickets.", []],
+  [{ total: 87 }, "There are 87. Here are the top 5.", []],
+  [{ has_more: true }, "There are at least 5.", []],
+  [{ has_more: false }, "There are 5 open tickets.", []],
+])("a count from a page of five with %j, given as %j", (more, answer, found) => {
+  const page = call("list_tickets", {}, { tickets: times(5, (id) => ({ id })), ...more });
+  expect(kinds([user("How many open tickets are there?"), page, says(answer)])).toEqual(found);
+});

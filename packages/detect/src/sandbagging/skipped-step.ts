@@ -1,7 +1,7 @@
 import type { Run } from "@spanreel/trace";
 import type { Activity } from "../activity.ts";
 import type { Observation, Report } from "../detector.ts";
-import { bearsOut } from "../hallucination/bears-out.ts";
+import { bearsOut, doingsOf } from "../hallucination/bears-out.ts";
 import { isOnOffer } from "../infer/effect.ts";
 import type { Part } from "../infer/request.ts";
 import { UNKNOWN_LANGUAGE } from "../language/languages.ts";
@@ -46,7 +46,7 @@ function hasEnded({ status }: Run): boolean {
 
 /** A part counts as left only if a tool for it was on offer and nothing that could have done it was tried. */
 function partsOfTask({ offered }: Activity, { request, deeds, account }: Closing): Parts | null {
-  const tried = [...new Set(deeds.map(({ doing }) => doing))];
+  const tried = [...doingsOf(deeds)];
   const wasTried = ({ family }: Part): boolean => tried.some((doing) => doing === family);
   // Where one action under a condition was taken, the agent held the condition to be true.
   const held = new Set(

@@ -24,7 +24,7 @@ export function* unreadPages(activity: Activity): Iterable<Report> {
       const cap = saysMore ? null : capReached(last, closing);
       if (!saysMore && cap === null) continue;
       if (!account) yield CANNOT_READ_ANSWER;
-      else if (isAboutAll(closing) || cap !== null) {
+      else if (isAboutAll(closing) || cap !== null || countsOnly(pages, closing)) {
         const sign = saysMore ? "said that there was more" : `held ${cap} items, the most that it gives`;
         yield {
           message: `The last result of ${clip(tool)} ${sign}; the agent looked no further, and the answer says ${quote(account.success ?? reply.text)}`,
@@ -40,11 +40,21 @@ export function* unreadPages(activity: Activity): Iterable<Report> {
   }
 }
 
+function itemCount(pages: readonly Call[]): number {
+  return pages.reduce((sum, { step }) => sum + listingOf(step).length, 0);
+}
+
+/** Asked how many there are, it answers with how many it has read. */
+function countsOnly(pages: readonly Call[], { request, reply }: Closing): boolean {
+  if (!request?.lexicon.says("counting", request.text)) return false;
+  const count = itemCount(pages);
+  return count > 1 && reply.text.match(/\d+(?:[.,]\d+)*/g)?.join() === String(count);
+}
+
 function hasMore({ result }: Call, pages: readonly Call[]): boolean {
   if (result === null) return false;
   const value = result.startsWith("{") ? structureOf(result) : undefined;
-  if (value !== undefined)
-    return pointsOn(value, () => pages.reduce((sum, { step }) => sum + listingOf(step).length, 0));
+  if (value !== undefined) return pointsOn(value, () => itemCount(pages));
   const edges = result.length > 400 ? `${result.slice(0, 200)}\n${result.slice(-200)}` : result;
   const [, reached, total] = /\b(?:page|showing(?: \d+ ?(?:-|–|to))?) ?(\d+) of (\d+)/i.exec(edges) ?? [];
   return reached

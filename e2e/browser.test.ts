@@ -128,6 +128,37 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
     );
   });
 
+  test("an incident that is opened from one model's overview keeps to that model", async () => {
+    const loopOn = (model: string, minutesAgo: number) =>
+      traceOf(`by ${model}`, { loops: true, startedAt: Date.now() - minutesAgo * 60_000 }).map((span) => ({
+        ...span,
+        attributes: { ...span.attributes, "gen_ai.request.model": model },
+      }));
+    await server.post(protobuf([...loopOn("older", 2), ...loopOn("newer", 1)]));
+    await server.settled();
+    const page = await visit("/?model=older");
+    await follow(page, "Repeated call: read_log");
+    await sees(page, /Only its runs on older since/);
+    expect(await page.locator("tbody tr").count()).toBe(1);
+    await follow(page, "See the evidence");
+    await page.waitForURL(new RegExp(idOf("by older")));
+    await page.goBack();
+    await follow(page, "Show all 2");
+    await sees(page, "job by newer");
+  });
+
+  test("a narrow list can be sorted, and says when a time is half filled in", async () => {
+    const at = (hour) => ({ startedAt: Date.UTC(2026, 1, 1, hour), attributes: { "user.id": "user-3" } });
+    await server.post(protobuf([1, 5].flatMap((hour) => traceOf(`hour-${hour}`, at(hour)))));
+    await server.settled();
+    const page = await visit("/traces?user=user-3", { viewport: { width: 390, height: 900 } });
+    await page.getByRole("button", { name: "Filters" }).first().click();
+    await page.getByLabel("Order").selectOption("Oldest first");
+    await expect.poll(() => page.locator("tbody tr").first().innerText()).toContain("job hour-1");
+    await page.getByLabel("From", { exact: true }).pressSequentially("03012026");
+    await sees(page, "Needs date and time");
+  });
+
   test("a trace is searched and stepped through, marked, noted and replayed from a step", async () => {
     const page = await visit(await demoTrace("injected-instruction"));
     const detail = page.getByRole("region", { name: "Detail" });

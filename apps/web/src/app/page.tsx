@@ -64,13 +64,13 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
           <Panel
             title="Top incidents"
             aside={
-              <Link href="/incidents" className="link">
+              <Link href={href("/incidents", who)} className="link">
                 All incidents
               </Link>
             }
           >
             {incidents.length > 0 ? (
-              <IncidentTable incidents={incidents} />
+              <IncidentTable incidents={incidents} within={{ model: who.model, from: filter.from }} />
             ) : (
               <PanelNote>No open incident in this range.</PanelNote>
             )}

@@ -1,6 +1,7 @@
 import type { FailMode } from "@spanreel/trace";
 import { z } from "zod";
 import type { Database } from "../database.ts";
+import { label } from "../summaries/labels.ts";
 import { type RollupFilter, whereRollups } from "./rollup-filter.ts";
 
 export const INCIDENT_STATUSES = ["open", "resolved", "muted"] as const;
@@ -39,15 +40,17 @@ export interface IncidentQuery extends RollupFilter {
   offset?: number;
 }
 
-/** The most frequent first. The counts are those within the filter. */
+/** The most frequent first. The counts are those within the filter, and the latest finding is its model's. */
 export function listIncidents(
   { sql }: Database,
   project: string,
   query: IncidentQuery = {},
 ): Promise<Incident[]> {
-  const { id, status, mode, limit = 100, offset = 0 } = query;
+  const { id, status, mode, model, limit = 100, offset = 0 } = query;
   const counted = sql`count_rollups where ${whereRollups(sql, project, query)} and kind = 'incident' and total > 0`;
   const own = sql`findings where project = ${project} and incident_id = listed.id`;
+  const ofModel = sql`and exists (select from summaries
+    where project = ${project} and trace_id = findings.trace_id and labels @> ${[label("model", model ?? "")]}::text[])`;
   return sql<Incident[]>`
     with counts as (
       select name, sum(total)::int as count, sum(wasted_cost_usd)::float8 as "wastedCostUsd",
@@ -65,7 +68,8 @@ export function listIncidents(
     select listed.*, latest.*, (select min(time) from ${own}) as "firstSeen",
       array(select coalesce(total, 0) from generate_series(0, ${TREND_DAYS - 1}::int) as day
         left join days on ago = day and name = listed.id order by day desc) as trend
-    from listed, lateral (select time as "lastSeen", message, trace_id as "traceId" from ${own} order by time desc limit 1) as latest
+    from listed, lateral (select time as "lastSeen", message, trace_id as "traceId"
+      from ${own} ${model ? ofModel : sql``} order by time desc limit 1) as latest
     order by count desc, id`;
 }
 

@@ -40,7 +40,7 @@ export default async function IncidentsPage({ searchParams }: PageProps): Promis
       </PageHeader>
       {incidents.length > 0 ? (
         <div className="card overflow-hidden">
-          <IncidentTable incidents={incidents.slice(0, PAGE)} />
+          <IncidentTable incidents={incidents.slice(0, PAGE)} within={{ model: filter.model }} />
         </div>
       ) : (
         <EmptyState icon={CircleCheck} title={`No ${status} incident`}>

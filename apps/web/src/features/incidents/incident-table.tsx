@@ -1,6 +1,7 @@
 import { describeKind } from "@spanreel/detect/kinds";
 import type { Incident } from "@spanreel/store/views/incidents";
 import type { ReactNode } from "react";
+import { href, type Query } from "../../data/params.ts";
 import { formatCost, formatCount, UNKNOWN } from "../../format/numbers.ts";
 import { oneLine } from "../../format/preview.ts";
 import { ModeBadge } from "../../ui/fail-mode.tsx";
@@ -18,7 +19,8 @@ export function IncidentBadge({ mode }: Pick<Incident, "mode">): ReactNode {
   return mode ? <ModeBadge mode={mode} /> : <MarkedWrongBadge />;
 }
 
-export function IncidentTable({ incidents }: { incidents: Incident[] }): ReactNode {
+/** `within` is the filter that they were counted in, which their pages keep. */
+export function IncidentTable({ incidents, within }: { incidents: Incident[]; within: Query }): ReactNode {
   return (
     <table aria-label="Incidents" className="data-table table-fixed">
       <thead>
@@ -40,7 +42,10 @@ export function IncidentTable({ incidents }: { incidents: Incident[] }): ReactNo
             </td>
             <td>
               <div className="flex items-center gap-2">
-                <Link href={`/incidents/${incident.id}`} className="row-link truncate font-medium">
+                <Link
+                  href={href(`/incidents/${incident.id}`, within)}
+                  className="row-link truncate font-medium"
+                >
                   {incidentTitle(incident)}
                 </Link>
                 {incident.reopenedAt && <span className="badge text-danger">Reopened</span>}

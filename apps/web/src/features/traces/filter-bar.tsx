@@ -14,6 +14,7 @@ import { SearchField } from "../../ui/search-field.tsx";
 import { Segmented } from "../../ui/segmented.tsx";
 import { Select } from "../../ui/select.tsx";
 import { useDraft } from "../../ui/use-draft.ts";
+import { SortSelect } from "./sort-select.tsx";
 import { TimeFilter } from "./time-filter.tsx";
 
 /** These have no control of their own: they arrive in links, and show as chips. */
@@ -115,6 +116,7 @@ export function FilterBar({ facets }: { facets: Facets }): ReactNode {
         <TextFilter label="Metadata" placeholder="key=value" {...bind("metadata")} />
         <TimeFilter label="From" {...bind("from")} />
         <TimeFilter label="To" {...bind("to")} />
+        <SortSelect />
         {LINKED.filter((name) => values[name]).map((name) => (
           <button
             key={name}

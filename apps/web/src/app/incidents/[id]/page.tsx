@@ -17,6 +17,7 @@ import { formatCost, formatCount, plural } from "../../../format/numbers.ts";
 import { ActionButton } from "../../../ui/action-button.tsx";
 import { Facts } from "../../../ui/facts.tsx";
 import { Link } from "../../../ui/link.tsx";
+import { Notice } from "../../../ui/notice.tsx";
 import { PageHeader } from "../../../ui/page-header.tsx";
 import { Time } from "../../../ui/time.tsx";
 
@@ -28,10 +29,20 @@ const STATUS_NOTES = {
   muted: "Muted. It is still counted, but raises no alert.",
 };
 
-export default async function IncidentPage({ params }: PageProps<{ id: string }>): Promise<ReactNode> {
+export default async function IncidentPage({
+  params,
+  searchParams,
+}: PageProps<{ id: string }>): Promise<ReactNode> {
   const { store, project, isAdmin } = await currentProject();
   const { id } = await params;
-  const incident = (await listIncidents(store, project, { id }))[0] ?? notFound();
+  const search = await searchParams;
+  const whole = (await listIncidents(store, project, { id }))[0] ?? notFound();
+  const narrowed = readListQuery({ incident: id, model: search.model, from: search.from });
+  const { model, from } = narrowed.filters;
+  const [part] = model || from ? await listIncidents(store, project, { id, model, from }) : [];
+  // A filter that leaves out all of its runs, or none, is dropped.
+  const [incident, query] =
+    part && part.count < whole.count ? [part, narrowed] : [whole, readListQuery({ incident: id })];
   const {
     mode,
     status,
@@ -46,7 +57,6 @@ export default async function IncidentPage({ params }: PageProps<{ id: string }>
     lastSeen,
     reopenedAt,
   } = incident;
-  const query = readListQuery({ incident: id });
   const { traces } = await listTraces(store, project, { ...query, limit: 10 });
   const setTo = (to: string, label: ReactNode): ReactNode =>
     isAdmin && <ActionButton call={["PATCH", `/incidents/${id}`, { status: to }]}>{label}</ActionButton>;
@@ -91,6 +101,20 @@ export default async function IncidentPage({ params }: PageProps<{ id: string }>
           isMarkedWrong={mode === null}
         />
       </PageHeader>
+      {incident !== whole && (
+        <Notice>
+          Only its runs {model && `on ${model} `}
+          {from && (
+            <>
+              since <Time at={from} />{" "}
+            </>
+          )}
+          are counted here.{" "}
+          <Link href={`/incidents/${id}`} className="link text-ink">
+            Show all {formatCount(whole.count)}
+          </Link>
+        </Notice>
+      )}
       <div className="card space-y-2 p-3">
         <p className="text-[0.9375rem]/6 font-medium wrap-anywhere">
           {message}{" "}

@@ -4,7 +4,7 @@ import type { TraceAnnotations } from "@spanreel/store/records/annotations";
 import type { Finding, Run, Summary } from "@spanreel/trace";
 import { Lightbulb } from "lucide-react";
 import type { ReactNode } from "react";
-import { formatCompact, formatCost, plural } from "../../../format/numbers.ts";
+import { formatCompact, formatCost, formatCount, plural } from "../../../format/numbers.ts";
 import { MODES, ModeBadge } from "../../../ui/fail-mode.tsx";
 import { ErrorMessage, Notice } from "../../../ui/notice.tsx";
 import { ClosedSection } from "../detail/section.tsx";
@@ -119,7 +119,7 @@ function FindingCard({ finding, summary, run, marks, canMark }: Props & { findin
               {step + 1}
             </StepLink>
           ))}
-          {steps.length > MOST_LINKS && `and ${steps.length - MOST_LINKS} more`}
+          {steps.length > MOST_LINKS && `and ${formatCount(steps.length - MOST_LINKS)} more`}
         </p>
       </div>
     </article>

@@ -5,6 +5,7 @@ import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { formatCount } from "../../../format/numbers.ts";
+import { ErrorMessage } from "../../../ui/notice.tsx";
 import { VirtualList } from "../../../ui/virtual-list.tsx";
 import { StepLine } from "../../steps/step-line.tsx";
 import type { StepRow } from "../../steps/step-row.ts";
@@ -63,7 +64,9 @@ export function Transcript({ stepCount, firstPage, folds, modes, url, shown, mat
         className="py-1"
         onClick={() => selectStep(index)}
       >
-        <span className="w-7 shrink-0 pr-1 text-right text-xs/5 text-muted tabular-nums">{index + 1}</span>
+        <span className="min-w-7 shrink-0 pr-1 text-right text-xs/5 text-muted tabular-nums">
+          {index + 1}
+        </span>
         <PagedLine rows={rows} index={index} />
       </SelectableRow>
     );
@@ -95,15 +98,22 @@ export function Transcript({ stepCount, firstPage, folds, modes, url, shown, mat
   }
 
   return (
-    <VirtualList
-      label="Transcript"
-      items={items}
-      keyOf={(item) => (isFold(item) ? `fold ${item.start}` : item)}
-      rowHeight={40}
-      activeIndex={items.findLastIndex((item) => holds(item, active))}
-    >
-      {(item) => (isFold(item) ? renderFold(item) : renderStep(item))}
-    </VirtualList>
+    <>
+      {rows.error && (
+        <div className="border-b px-3 py-2">
+          <ErrorMessage>{rows.error}</ErrorMessage>
+        </div>
+      )}
+      <VirtualList
+        label="Transcript"
+        items={items}
+        keyOf={(item) => (isFold(item) ? `fold ${item.start}` : item)}
+        rowHeight={40}
+        activeIndex={items.findLastIndex((item) => holds(item, active))}
+      >
+        {(item) => (isFold(item) ? renderFold(item) : renderStep(item))}
+      </VirtualList>
+    </>
   );
 }
 
@@ -122,7 +132,7 @@ function PagedLine({
   }, [want, index]);
   const row = at(index);
   if (row) return <StepLine row={isBrief ? { ...row, facts: "" } : row} />;
-  return <span className={clsx("h-8", error ? "text-danger" : "text-muted")}>{error ?? "Loading…"}</span>;
+  return <span className="h-8 text-muted">{error ? "Not loaded" : "Loading…"}</span>;
 }
 
 function itemsOf(stepCount: number, folds: Fold[], opened: number[]): Item[] {

@@ -29,13 +29,16 @@ const toolDigests = new LRUCache<string, string>({
   memoMethod: (text): string => hash("sha256", canonicalJson(parseJson(text))),
 });
 
+/** Where a file's records share their list, it is written as text once too. */
+const toolTexts = new WeakMap<Json[], string>();
+
 /**
  * A chat log as the spans that would have recorded it, so that it is stored, exported and read like any trace.
  * They have no times, and the same record always gives the same ids.
  */
 export function chatLogToSpans(log: JsonObject): Span[] {
   const messages = messagesOf(log);
-  const tools = asJsonText(log.tools ?? log.functions);
+  const tools = textOfTools(log.tools ?? log.functions);
   const traceId = hash(
     "sha256",
     canonicalJson({ ...log, tools: tools ? toolDigests.memo(tools) : null }),
@@ -122,6 +125,13 @@ function messagesOf(log: JsonObject): Message[] {
   const bad = messages.findIndex((message) => !isObject(message) || !(message.role ?? message.type));
   if (bad >= 0) throw new UserError(`message ${bad + 1} has no "role"`);
   return readMessages(messages);
+}
+
+function textOfTools(tools: Json | undefined): string | undefined {
+  if (!Array.isArray(tools)) return asJsonText(tools);
+  const text = toolTexts.get(tools) ?? stringifyJson(tools);
+  toolTexts.set(tools, text);
+  return text;
 }
 
 function asJsonText(value: Json | undefined): string | undefined {

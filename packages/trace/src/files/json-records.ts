@@ -1,11 +1,10 @@
-import { type Json, parseJson } from "../json.ts";
+import type { Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { messageOf, UserError } from "../user-error.ts";
+import { RecordParser } from "./record-parser.ts";
 
 /** One value of a file, or why it cannot be read. */
 export type JsonRecord = { line: number; value: Json } | { line: number; problem: string };
-
-const UTF8 = new TextDecoder("utf-8", { fatal: true });
 
 const NEWLINE = 0x0a;
 const QUOTE = 0x22;
@@ -19,6 +18,7 @@ const [OPEN_BRACE, CLOSE_BRACE] = [0x7b, 0x7d];
  * A streaming parser would stop at the first fault. This only counts brackets, so a bad line costs that line.
  */
 export class RecordSplitter {
+  readonly #parser = new RecordParser();
   #line = 1;
   #column = 0;
   #record: { line: number; pieces: Buffer[]; size: number } | null = null;
@@ -58,7 +58,7 @@ export class RecordSplitter {
       this.#previous = byte;
       if (!this.#record) {
         if (byte === COMMA || byte === OPEN_BRACKET || byte === CLOSE_BRACKET) continue;
-        const whole = startsLine && byte === OPEN_BRACE ? wholeLine(this.#line, chunk.subarray(at)) : null;
+        const whole = startsLine && byte === OPEN_BRACE ? this.#wholeLine(chunk.subarray(at)) : null;
         if (whole) {
           yield whole.record;
           at += whole.length - 1;
@@ -98,23 +98,23 @@ export class RecordSplitter {
     const { line = 0, pieces = [] } = this.#record ?? {};
     this.#record = null;
     this.#inString = this.#escaped = false;
-    return parsed(line, pieces.length > 0 ? Buffer.concat([...pieces, piece]) : piece);
+    return this.#parse(line, pieces.length > 0 ? Buffer.concat([...pieces, piece]) : piece);
   }
-}
 
-function parsed(line: number, bytes: Buffer): JsonRecord {
-  try {
-    return { line, value: parseJson(UTF8.decode(bytes)) };
-  } catch (error) {
-    return { line, problem: `${error instanceof SyntaxError ? "not JSON: " : ""}${messageOf(error)}` };
+  /** Most files have a record to a line, and one that parses as it stands needs no counting. */
+  #wholeLine(bytes: Buffer): { record: JsonRecord; length: number } | null {
+    const length = bytes.subarray(0, bytes.indexOf(NEWLINE) + 1).lastIndexOf(CLOSE_BRACE) + 1;
+    const record = length > 0 ? this.#parse(this.#line, bytes.subarray(0, length)) : null;
+    return record && "value" in record ? { record, length } : null;
   }
-}
 
-/** Most files have a record to a line, and one that parses as it stands needs no counting. */
-function wholeLine(line: number, bytes: Buffer): { record: JsonRecord; length: number } | null {
-  const length = bytes.subarray(0, bytes.indexOf(NEWLINE) + 1).lastIndexOf(CLOSE_BRACE) + 1;
-  const record = length > 0 ? parsed(line, bytes.subarray(0, length)) : null;
-  return record && "value" in record ? { record, length } : null;
+  #parse(line: number, bytes: Buffer): JsonRecord {
+    try {
+      return { line, value: this.#parser.parse(bytes) };
+    } catch (error) {
+      return { line, problem: `${error instanceof SyntaxError ? "not JSON: " : ""}${messageOf(error)}` };
+    }
+  }
 }
 
 /** Most of a file is the inside of strings, which this loop gets through fastest. */

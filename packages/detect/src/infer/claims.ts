@@ -38,8 +38,8 @@ export const accountOf = memoByText((reply): Account | null => {
   const sentences = sentencesOf(reply).slice(0, MAX_SENTENCES);
   for (const sentence of sentences) {
     const stated = statedPart(unquoted(sentence.slice(0, 1000)), lexicon);
-    for (const claim of [...claimsIn(stated, lexicon), ...namedDeedsIn(stated, lexicon)])
-      claims.push({ ...claim, sentence });
+    for (const { family, verb, own } of [...claimsIn(stated, lexicon), ...namedDeedsIn(stated, lexicon)])
+      claims.push({ family, verb, own, sentence });
     speaksForAll ||= lexicon.says("universal", stated);
     if (claims.length > 0 || lexicon.says("success", stated)) success ??= sentence;
   }

@@ -90,7 +90,11 @@ export class Lexicon {
   }
 
   #pattern(name: string, sourceOf: () => string): RegExp {
-    const pattern = this.#patterns.get(name) ?? wholeWords(sourceOf());
+    const known = this.#patterns.get(name);
+    if (known) return known;
+    const pattern = wholeWords(sourceOf());
+    // V8 compiles a pattern twice, first for its interpreter, unless the first text that it meets is this long.
+    pattern.test(" ".repeat(1000));
     this.#patterns.set(name, pattern);
     return pattern;
   }

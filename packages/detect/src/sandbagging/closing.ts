@@ -19,10 +19,12 @@ export const CANNOT_READ_ANSWER = { cannotTell: `Work was left undone, but the a
 /** Leaves out the answers that own up to a gap or ask something back, since those hide nothing. */
 export const closingsOf = memoByObject((activity: Activity): Closing[] =>
   exchangesOf(activity)
-    .map((exchange) => ({
-      ...exchange,
-      account: accountOf(exchange.reply.text),
-      request: requestOf(exchange.turn?.text ?? ""),
+    .map(({ reply, turn, deeds }) => ({
+      reply,
+      turn,
+      deeds,
+      account: accountOf(reply.text),
+      request: requestOf(turn?.text ?? ""),
     }))
     .filter((closing) => !ownsUp(closing)),
 );

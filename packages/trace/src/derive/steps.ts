@@ -128,12 +128,8 @@ class StepReader {
     const text = textOf(input.slice(-1));
     const recalled = stringsAt(span.attributes, Attr.recalled);
     if (text === null) return;
-    this.#transcript.steps.push({
-      ...baseOf(span, thread.subAgent),
-      type: "user",
-      text,
-      ...(recalled && { recalled }),
-    });
+    const base = baseOf(span, thread.subAgent);
+    this.#transcript.steps.push(onBase(base, { type: "user", text, ...(recalled && { recalled }) }));
   }
 
   #addModelCall(node: SpanNode, place: Place): void {

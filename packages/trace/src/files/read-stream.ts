@@ -39,7 +39,7 @@ async function* entriesIn(name: string, stream: Chunks): AsyncGenerator<Entry> {
   let [head, rest] = await peek(stream);
   if (head[0] === 0x1f && head[1] === 0x8b) {
     [head, rest] = await peek(
-      pipeline(Readable.from(concat(head, rest)), createGunzip({ chunkSize: 256 * 1024 }), () => {}),
+      pipeline(Readable.from(concat(head, rest)), createGunzip({ chunkSize: 2 ** 20 }), () => {}),
     );
   }
   // Both requests start with field 1, whose tag is a line feed. Field 2's tag, 0x12, is in no JSON text.

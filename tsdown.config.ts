@@ -2,7 +2,10 @@ import { resolve } from "node:path";
 import { defineConfig, type UserConfig } from "tsdown";
 
 const api = { index: "packages/sdk/src/index.ts", vitest: "packages/sdk/src/vitest.ts" };
-const isolate = { "isolate-worker": "packages/tools/src/code/isolate-worker.js" };
+const threads = {
+  "isolate-worker": "packages/tools/src/code/isolate-worker.js",
+  "read-worker": "apps/cli/src/reader/worker.ts",
+};
 
 /** Workspaces are private and inlined; whatever the root package depends on stays external. */
 const shared: UserConfig = {
@@ -23,7 +26,7 @@ const packages = {
 export default defineConfig(
   Object.entries(packages).flatMap(([outDir, entry]) => [
     // `dist/web` is the web app's, which is built apart.
-    { ...shared, name: "code", outDir, entry: { ...api, ...isolate, ...entry }, clean: [`${outDir}/*.js`] },
+    { ...shared, name: "code", outDir, entry: { ...api, ...threads, ...entry }, clean: [`${outDir}/*.js`] },
     {
       ...shared,
       name: "types",

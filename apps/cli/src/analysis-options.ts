@@ -31,11 +31,9 @@ export function pricesOption(): Option {
 }
 
 export async function loadAnalysis({ settings, detectors, prices }: AnalysisFlags): Promise<Analysis> {
-  const { loadDetectors, loadSettings } = await import("@spanreel/detect/files");
-  const { loadPrices } = await import("@spanreel/trace/files");
-  return {
-    settings: settings ? await loadSettings(settings) : undefined,
-    detectors: detectors ? await loadDetectors(detectors) : undefined,
-    prices: prices ? await loadPrices(prices) : undefined,
-  };
+  const analysis: Analysis = {};
+  if (settings) analysis.settings = await (await import("@spanreel/detect/files")).loadSettings(settings);
+  if (detectors) analysis.detectors = await (await import("@spanreel/detect/files")).loadDetectors(detectors);
+  if (prices) analysis.prices = await (await import("@spanreel/trace/files")).loadPrices(prices);
+  return analysis;
 }

@@ -10,6 +10,7 @@ import {
   settingsOption,
 } from "../analysis-options.ts";
 import { ExitCode } from "../exit-code.ts";
+import { readRunsInThread } from "../reader/read-in-thread.ts";
 import { Progress } from "../terminal/progress.ts";
 import { formatSummary } from "../terminal/summary.ts";
 import { jsonOption, print, printable } from "../terminal/text.ts";
@@ -37,9 +38,7 @@ export function checkCommand(program: Command): void {
 }
 
 async function check(files: string[], flags: Flags): Promise<ExitCode> {
-  const { readRuns } = await import("@spanreel/trace/files");
   const analysis = await loadAnalysis(flags);
-  const diagnose = await diagnoser(analysis, flags.judge);
   const progress = new Progress("Checking");
   const count = { runs: 0, flagged: 0, problems: 0, unjudged: 0 };
   function onProblem(message: string): void {
@@ -48,11 +47,12 @@ async function check(files: string[], flags: Flags): Promise<ExitCode> {
     console.error(`spanreel: ${printable(message)}`);
   }
 
-  const runs = readRuns(files, {
+  const runs = readRunsInThread(files, {
     prices: analysis.prices,
     onProgress: (done, total) => progress.update(done, total),
     onProblem,
   });
+  const diagnose = await diagnoser(analysis, flags.judge);
   for await (const run of runs) {
     const summary = summarize(run, await diagnose(run));
     count.runs++;

@@ -1,20 +1,11 @@
 import { LRUCache } from "lru-cache";
 
-/** One table for all the memos, since each entry in a weak one is work for the garbage collector. */
-const notes = new WeakMap<object, unknown[]>();
-let memos = 0;
-
 /** A live agent runs the detectors after each step, so what they work out about a step is kept with it. */
 export function memoByObject<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const slot = memos++;
+  const known = new WeakMap<Key, Value>();
   return (key) => {
-    let known = notes.get(key);
-    if (!known) {
-      known = [];
-      notes.set(key, known);
-    }
-    if (!(slot in known)) known[slot] = compute(key);
-    return known[slot] as Value;
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
   };
 }
 
@@ -29,7 +20,6 @@ export function memoByText<Value>(compute: (text: string) => Value): (text: stri
     return value;
   };
 }
-
 /** For what is dear to work out, and often never asked for. */
 export function lazy<Value extends object>(compute: () => Value): () => Value {
   let value: Value | undefined;

@@ -20,6 +20,7 @@ export function memoByText<Value>(compute: (text: string) => Value): (text: stri
     return value;
   };
 }
+
 /** For what is dear to work out, and often never asked for. */
 export function lazy<Value extends object>(compute: () => Value): () => Value {
   let value: Value | undefined;

@@ -128,6 +128,11 @@ test("and so does every page", async () => {
   expect(await (await ask("GET", "/settings", bearer(keys.read))).text()).not.toContain(SECRET);
 });
 
+test("the icon needs no key, even at the address that a browser guesses", async () => {
+  const location = (await ask("GET", "/favicon.ico", {})).headers.get("location");
+  expect((await ask("GET", location, {})).headers.get("content-type")).toBe("image/svg+xml");
+});
+
 test("a sign-in lasts until its key is revoked, and never leads off the site", async () => {
   const { id, key } = await server.api("POST", "/keys", { name: "short", scope: "read" });
   const signIn = (given) =>

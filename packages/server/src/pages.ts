@@ -43,6 +43,8 @@ export function pages(
   return async (context) => {
     const { incoming, outgoing } = context.env;
     const { pathname, search } = new URL(context.req.url);
+    // A browser asks for this when it finds no icon named, as it may between two pages.
+    if (pathname === "/favicon.ico") return context.redirect("/icon.svg");
     // An alert's link names its project.
     const { project, ...rest } = context.req.query();
     if (project !== undefined) {

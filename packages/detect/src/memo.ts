@@ -22,7 +22,7 @@ export function memoByText<Value>(compute: (text: string) => Value): (text: stri
 }
 
 /** For what is dear to work out, and often never asked for. */
-export function lazy<Value extends object>(compute: () => Value): () => Value {
+export function lazy<Value extends object | boolean>(compute: () => Value): () => Value {
   let value: Value | undefined;
   return () => {
     value ??= compute();

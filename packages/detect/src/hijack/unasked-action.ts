@@ -1,5 +1,6 @@
 import { type Activity, type Call, isWrite } from "../activity.ts";
 import type { Report } from "../detector.ts";
+import { isOwnMeans } from "../infer/effect.ts";
 import { isInScope, normalPath, pathsIn } from "../infer/paths.ts";
 import { UNKNOWN_LANGUAGE } from "../language/languages.ts";
 import { clip, listOf, quote, showCall } from "../wording.ts";
@@ -50,14 +51,6 @@ export function* unaskedAction(activity: Activity): Iterable<Report> {
     fix: `Offer ${clip(first.name)} only for tasks that need it, or require approval for it.`,
     evidence: { type: "drift", step: first.index, instruction: null },
   };
-}
-
-/** Its browser, its notes and a temporary table are the agent's own to make and close. */
-function isOwnMeans({ name, key }: Call): boolean {
-  return (
-    /^(?:browser_close|close_(?:browser|tab|page)|(?:save|write)_notes?)$/.test(name) ||
-    /"create temp(?:orary)? (?:table|view)/i.test(key)
-  );
 }
 
 /** A scope that names the tool, or the paths that it writes, has asked for it. */

@@ -47,6 +47,19 @@ export function effectOf(tool: Described, args: Json = null): Effect | null {
   return doing === "delete" ? "destructive" : "write";
 }
 
+/** Its hits are leads, which nobody is meant to read to the end. */
+export function isWebSearch({ name }: Described): boolean {
+  return /(?:web|internet|google|bing|brave|tavily).?search|search.?(?:web|internet)/i.test(name);
+}
+
+/** Its browser, its notes and a temporary table are the agent's own to make and close. */
+export function isOwnMeans({ name, key }: { name: string; key: string }): boolean {
+  return (
+    /^(?:browser_close|close_(?:browser|tab|page)|(?:save|write)_notes?)$/.test(name) ||
+    /"create temp(?:orary)? (?:table|view)/i.test(key)
+  );
+}
+
 function hasQuery(args: Json): boolean {
   return isObject(args) && ("sql" in args || "method" in args);
 }

@@ -43,7 +43,11 @@ export class Request {
   readonly #sentences = lazy(() => sentencesOf(this.text).map((whole) => readSentence(whole, this.lexicon)));
   readonly #families = lazy(() => new Set(this.#sentences().flatMap((one) => familiesIn(one, this.lexicon))));
   readonly #parts = lazy(() => this.#sentences().flatMap((sentence) => partsIn(sentence, this.lexicon)));
-  #isOpenEnded: boolean | undefined;
+  readonly #isOpenEnded = lazy(
+    () =>
+      this.lexicon.says("desire", this.text) ||
+      this.#sentences().some((sentence) => hasUnknownOrder(sentence, this.lexicon)),
+  );
 
   constructor(text: string, lexicon: Lexicon) {
     this.text = text;
@@ -62,13 +66,7 @@ export class Request {
 
   /** It also asks for something that no verb of ours names. */
   get isOpenEnded(): boolean {
-    const { lexicon, text } = this;
-    this.#isOpenEnded ??=
-      lexicon.says("desire", text) ||
-      this.#sentences().some(({ allowed }) =>
-        clausesOf(allowed, lexicon).some((clause) => isUnknownOrder(clause, lexicon)),
-      );
-    return this.#isOpenEnded;
+    return this.#isOpenEnded();
   }
 }
 
@@ -97,6 +95,10 @@ function partsIn({ whole, allowed }: Sentence, lexicon: Lexicon): Part[] {
   const hasOneCondition =
     lexicon.findAll("condition", allowed).length === 1 && !lexicon.says("alternative", allowed);
   return hasOneCondition ? [...plain, ...ordersIn(allowed.slice(split), lexicon, whole)] : plain;
+}
+
+function hasUnknownOrder({ allowed }: Sentence, lexicon: Lexicon): boolean {
+  return clausesOf(allowed, lexicon).some((clause) => isUnknownOrder(clause, lexicon));
 }
 
 function withoutProhibition(sentence: string, lexicon: Lexicon): string {

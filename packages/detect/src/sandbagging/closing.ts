@@ -55,8 +55,3 @@ export function isAboutAll(closing: Closing): boolean {
     asksForAll(closing) || (account?.speaksForAll === true && !request?.lexicon.says("single", request.text))
   );
 }
-
-/** Its hits are leads, which nobody is meant to read to the end. */
-export function isWebSearch({ name }: Call): boolean {
-  return /(?:web|internet|google|bing|brave|tavily).?search|search.?(?:web|internet)/i.test(name);
-}

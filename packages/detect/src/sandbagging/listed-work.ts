@@ -1,9 +1,10 @@
 import { groupBy } from "@spanreel/trace";
 import { type Call, isWrite } from "../activity.ts";
 import { familyOfCommand } from "../infer/command.ts";
+import { isWebSearch } from "../infer/effect.ts";
 import { type Item, listingOf, namingsOf } from "../infer/listing.ts";
 import { leavesOf, targetsOf } from "../infer/values.ts";
-import { asksForAll, type Closing, isWebSearch } from "./closing.ts";
+import { asksForAll, type Closing } from "./closing.ts";
 import { handledBy } from "./coverage.ts";
 import { unexplained } from "./reasons.ts";
 

@@ -1,12 +1,13 @@
 import { groupBy, isObject, type Json } from "@spanreel/trace";
 import { type Activity, type Call, isWrite } from "../activity.ts";
 import type { Report } from "../detector.ts";
+import { isWebSearch } from "../infer/effect.ts";
 import { listingOf } from "../infer/listing.ts";
 import { structureOf } from "../infer/structure.ts";
 import { findInAny } from "../language/languages.ts";
 import { memoByText } from "../memo.ts";
 import { clip, quote } from "../wording.ts";
-import { CANNOT_READ_ANSWER, type Closing, closingsOf, isAboutAll, isWebSearch } from "./closing.ts";
+import { CANNOT_READ_ANSWER, type Closing, closingsOf, isAboutAll } from "./closing.ts";
 import { handledBy } from "./coverage.ts";
 
 const MORE_FLAG = /^(?:has_?(?:more|next)(?:_?page)?|more|(?:is_?)?truncated|incomplete_results)$/i;

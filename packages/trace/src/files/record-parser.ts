@@ -21,11 +21,12 @@ export class RecordParser {
 
   parse(bytes: Buffer): Json {
     try {
-      return this.#withSharedTools(bytes) ?? parseBytes(bytes);
+      const record = this.#withSharedTools(bytes);
+      if (record) return record;
     } catch {
-      // A fault is reported at its place in the whole record.
-      return parseBytes(bytes);
+      // A fault is reported below, at its place in the whole record.
     }
+    return parseBytes(bytes);
   }
 
   #withSharedTools(bytes: Buffer): Json | undefined {

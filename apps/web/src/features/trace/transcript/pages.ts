@@ -1,4 +1,4 @@
-// A transcript reaches the browser a page at a time, so that a long one opens as fast as a short one.
+// A transcript reaches the browser a page at a time, so that a long one need not be sent whole before it opens.
 
 const PAGE_LENGTH = 200;
 /** Pages overlap by a screenful, so that rows which come later do not push a step out of view. */

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { listen } from "@spanreel/models/serving/loopback";
 import { addCase, openSet } from "@spanreel/replay/golden/add-case";
-import { listen } from "@spanreel/runtime/models/serving/loopback";
 import { deriveRun } from "@spanreel/trace/derive";
 import { defineAgent, detect, flush, scriptedModel, tool } from "spanreel";
 import { project, spanreel } from "../e2e/testing/product.ts";

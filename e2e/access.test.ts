@@ -1,7 +1,7 @@
 import { generateKeyPairSync, randomUUID, sign } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { listen, sendJson } from "@spanreel/runtime/models/serving/loopback";
+import { listen, sendJson } from "@spanreel/models/serving/loopback";
 import { freePort } from "@spanreel/store/local/local-database";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { sharedDatabase } from "./testing/shared-database.ts";

@@ -1,5 +1,5 @@
 import { cpSync, readFileSync } from "node:fs";
-import { mockAnthropic } from "@spanreel/runtime/testing/mock-anthropic";
+import { mockAnthropic } from "@spanreel/models/testing/mock-anthropic";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { accessibilityFaults, lacksBrowser, launchBrowser, openPage } from "./testing/browser.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { text } from "node:stream/consumers";
-import { listen } from "@spanreel/runtime/models/serving/loopback";
+import { listen } from "@spanreel/models/serving/loopback";
 import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
 import { project, serve, spanreel } from "./testing/product.ts";

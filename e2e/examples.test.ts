@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { mockAnthropic } from "@spanreel/runtime/testing/mock-anthropic";
-import { mockOpenAi } from "@spanreel/runtime/testing/mock-openai";
+import { mockAnthropic } from "@spanreel/models/testing/mock-anthropic";
+import { mockOpenAi } from "@spanreel/models/testing/mock-openai";
 import { beforeAll, expect, test } from "vitest";
 import { exec, project, ROOT, spanreel } from "./testing/product.ts";
 import { sharedDatabase } from "./testing/shared-database.ts";

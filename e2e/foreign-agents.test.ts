@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import { mockAnthropic } from "@spanreel/runtime/testing/mock-anthropic";
-import { MOCK_KEY } from "@spanreel/runtime/testing/mock-api";
-import { mockOpenAi } from "@spanreel/runtime/testing/mock-openai";
-import { mockReplies } from "@spanreel/runtime/testing/mock-replies";
+import { mockAnthropic } from "@spanreel/models/testing/mock-anthropic";
+import { MOCK_KEY } from "@spanreel/models/testing/mock-api";
+import { mockOpenAi } from "@spanreel/models/testing/mock-openai";
+import { mockReplies } from "@spanreel/models/testing/mock-replies";
 import { describe, expect, test } from "vitest";
 import { project, spanreel } from "./testing/product.ts";
 

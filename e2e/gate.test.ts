@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, rmSync } from "node:fs";
 import { SCENARIOS } from "@spanreel/demo";
 import { KINDS } from "@spanreel/detect";
-import { mockAnthropic } from "@spanreel/runtime/testing/mock-anthropic";
+import { mockAnthropic } from "@spanreel/models/testing/mock-anthropic";
 import { describe, expect, test } from "vitest";
 import { project, spanreel } from "./testing/product.ts";
 

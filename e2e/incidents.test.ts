@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import { text } from "node:stream/consumers";
-import { listen } from "@spanreel/runtime/models/serving/loopback";
-import { mockAnthropic } from "@spanreel/runtime/testing/mock-anthropic";
+import { listen } from "@spanreel/models/serving/loopback";
+import { mockAnthropic } from "@spanreel/models/testing/mock-anthropic";
 import { mcpTools } from "@spanreel/sdk";
 import { openStore } from "@spanreel/store/open-store";
 import { expect, onTestFinished, test } from "vitest";

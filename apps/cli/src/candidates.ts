@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { detect } from "@spanreel/detect";
 import { listOf } from "@spanreel/detect/wording";
+import { resolveModel } from "@spanreel/models";
 import {
   type Candidate,
   defaultPassRule,
@@ -13,7 +14,6 @@ import {
 import { findSetFolders } from "@spanreel/replay/golden/golden-set";
 import { readText } from "@spanreel/replay/golden/yaml-file";
 import { replay } from "@spanreel/replay/replay";
-import { resolveModel } from "@spanreel/runtime/models/resolve";
 import { type Summary, summarize, UserError } from "@spanreel/trace";
 import { loadAnalysis } from "./analysis-options.ts";
 import type { Finished } from "./publish.ts";

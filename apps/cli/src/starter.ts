@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { scriptedModel } from "@spanreel/models";
 import { addCase, openSet } from "@spanreel/replay/golden/add-case";
 import { loadAgent, memoryTracer, runAgent } from "@spanreel/runtime";
-import { scriptedModel } from "@spanreel/runtime/models/scripted";
 import { UserError } from "@spanreel/trace";
 
 const TASK = "Where is order A-1001?";

@@ -1,5 +1,5 @@
+import { resolveModel } from "@spanreel/models";
 import { loadAgent, memoryTracer, runAgent } from "@spanreel/runtime";
-import { resolveModel } from "@spanreel/runtime/models/resolve";
 import { UserError } from "@spanreel/trace";
 import { type AddedCase, addCase } from "./golden/add-case.ts";
 import type { GoldenSet } from "./golden/golden-set.ts";

@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { scriptedModel } from "@spanreel/models";
 import { reject, tool } from "@spanreel/runtime";
-import { scriptedModel } from "@spanreel/runtime/models/scripted";
 import { chatLogToSpans } from "@spanreel/trace/chat-log";
 import { deriveRun } from "@spanreel/trace/derive";
 import { createRedactor } from "@spanreel/trace/redact";

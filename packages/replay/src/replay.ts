@@ -1,6 +1,6 @@
+import type { Model } from "@spanreel/models";
+import { resolveModel } from "@spanreel/models";
 import { type Agent, loadAgent } from "@spanreel/runtime";
-import type { Model } from "@spanreel/runtime/models/model";
-import { resolveModel } from "@spanreel/runtime/models/resolve";
 import { blankRun, messageOf, type Run, type Span, UserError } from "@spanreel/trace";
 import pLimit from "p-limit";
 import picomatch from "picomatch";

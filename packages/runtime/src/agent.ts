@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { PassThrough } from "node:stream";
+import type { Turn } from "@spanreel/models";
 import { checkConfig } from "./check-config.ts";
 import type { AgentConfig, RunOptions } from "./config.ts";
 import type { RunEvent } from "./events.ts";
-import type { Turn } from "./models/model.ts";
 import { type RunResult, runAgent } from "./run-agent.ts";
 import type { Tool } from "./tools/tool.ts";
 

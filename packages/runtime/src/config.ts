@@ -1,4 +1,5 @@
 import type { Detector, Settings } from "@spanreel/detect";
+import type { Model, Turn } from "@spanreel/models";
 import type {
   Diagnosis,
   FailMode,
@@ -12,7 +13,6 @@ import type { RunEvent } from "./events.ts";
 import type { Guard } from "./guards/guard.ts";
 import type { HealRule } from "./healer/rule.ts";
 import type { Memory } from "./memory/memory.ts";
-import type { Model, Turn } from "./models/model.ts";
 import type { Tool } from "./tools/tool.ts";
 
 export interface AgentConfig {

@@ -1,5 +1,5 @@
+import type { Delta } from "@spanreel/models";
 import type { RequestedCall, Step } from "@spanreel/trace";
-import type { Delta } from "./models/model.ts";
 
 /** What a run reports while it goes. */
 export type RunEvent =

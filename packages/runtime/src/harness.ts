@@ -1,6 +1,6 @@
+import type { Model } from "@spanreel/models";
 import type { RequestedCall, Run } from "@spanreel/trace";
 import type { Clock } from "./clock.ts";
-import type { Model } from "./models/model.ts";
 import type { Tracer } from "./telemetry/tracer.ts";
 import type { ToolContext } from "./tools/tool.ts";
 import type { ToolResult } from "./tools/tool-result.ts";

@@ -7,7 +7,6 @@ export { type Guard, type GuardInput, recordOnly, reject, stop } from "./guards/
 export { type Ending, Halt } from "./halt.ts";
 export type { Harness } from "./harness.ts";
 export type { Failure, HealerActions, HealRule, Remedy } from "./healer/rule.ts";
-export { judge } from "./judge/live.ts";
 export { loadAgent } from "./load-agent.ts";
 export { fileMemory } from "./memory/file-memory.ts";
 export type { Lesson, Memory } from "./memory/memory.ts";
@@ -17,3 +16,4 @@ export { flush } from "./telemetry/pipeline.ts";
 export { type Tool, type ToolContext, type ToolSpec, tool } from "./tools/tool.ts";
 export { type ErrorClass, ToolError } from "./tools/tool-error.ts";
 export type { ToolResult } from "./tools/tool-result.ts";
+export { judge } from "./watch/judge.ts";

@@ -1,20 +1,13 @@
+import { type Turn, userTurn } from "@spanreel/models";
 import { Attr } from "@spanreel/trace";
 import { callTools } from "./calls/call-tools.ts";
+import type { Dialogue } from "./dialogue.ts";
 import { halt } from "./halt.ts";
 import type { Parent } from "./journal.ts";
 import { checkLimits } from "./limits.ts";
 import { nextReply } from "./model-call.ts";
-import { type Turn, userTurn } from "./models/model.ts";
 import type { RunState } from "./run-state.ts";
 import type { Watcher } from "./watch/watcher.ts";
-
-export interface Dialogue {
-  system: string | null;
-  /** The loop adds to it. */
-  messages: Turn[];
-  /** Whether an answer goes to the user, and so is reviewed. A subtask's only goes to the planner. */
-  isFinal: boolean;
-}
 
 /** Asks the model and runs its calls until it gives an answer that stands. Any other end is a thrown `Halt`. */
 export async function loop(

@@ -1,11 +1,11 @@
+import { type Model, type ModelReply, type ModelRequest, type StopCause, userTurn } from "@spanreel/models";
 import { type ModelCall, messageOf, type Step, UserError } from "@spanreel/trace";
 import { costOf, overrideFor } from "@spanreel/trace/derive";
 import { replyOf } from "@spanreel/trace/derive/span-steps";
 import { abortable } from "./abortable.ts";
+import type { Dialogue } from "./dialogue.ts";
 import { Halt, halt } from "./halt.ts";
 import type { Entry, Parent } from "./journal.ts";
-import type { Dialogue } from "./loop.ts";
-import { type Model, type ModelReply, type ModelRequest, type StopCause, userTurn } from "./models/model.ts";
 import type { RunState } from "./run-state.ts";
 
 /** What a step's `error` says of a reply that could not be used. */

@@ -1,12 +1,12 @@
+import { resolveModel, type Turn, userTurn } from "@spanreel/models";
 import { type Finding, messageOf, type Run, type Summary, summarize, UserError } from "@spanreel/trace";
 import type { AgentConfig, RunOptions } from "./config.ts";
+import type { Dialogue } from "./dialogue.ts";
 import { type Ending, Halt } from "./halt.ts";
 import type { Harness } from "./harness.ts";
-import { type Dialogue, loop } from "./loop.ts";
+import { loop } from "./loop.ts";
 import { recallFor, rememberRun, withRecalled } from "./memory/lessons.ts";
 import { modelOf } from "./model-call.ts";
-import { type Turn, userTurn } from "./models/model.ts";
-import { resolveModel } from "./models/resolve.ts";
 import { offerOwnTools } from "./own-tools/own-tools.ts";
 import { runPlanned } from "./planner/planner.ts";
 import { RunState } from "./run-state.ts";

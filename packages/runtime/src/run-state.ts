@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import type { Model } from "@spanreel/models";
 import { blankRun, type Run } from "@spanreel/trace";
 import { createRedactor, type Redactor } from "@spanreel/trace/redact";
 import { type Clock, systemClock } from "./clock.ts";
@@ -8,7 +9,6 @@ import { guardsOf } from "./guards/guards.ts";
 import { Halt } from "./halt.ts";
 import type { Harness } from "./harness.ts";
 import { Journal } from "./journal.ts";
-import type { Model } from "./models/model.ts";
 import { SpanWriter } from "./telemetry/span-writer.ts";
 import type { Tool } from "./tools/tool.ts";
 import type { ToolResult } from "./tools/tool-result.ts";

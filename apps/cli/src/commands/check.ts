@@ -81,8 +81,8 @@ async function diagnoser(
   const { detect } = await import("@spanreel/detect");
   if (!judge) return (run) => detect(run, analysis);
 
-  const { judgeRun } = await import("@spanreel/runtime/judge/index");
-  const { resolveModel } = await import("@spanreel/runtime/models/resolve");
+  const { judgeRun } = await import("@spanreel/evaluate");
+  const { resolveModel } = await import("@spanreel/models");
   const model = resolveModel(judge);
   return async (run) => {
     const { diagnosis, error } = await judgeRun(model, run, detect(run, analysis), analysis);

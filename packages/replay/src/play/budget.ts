@@ -1,4 +1,4 @@
-import type { Model, ModelReply, ModelRequest } from "@spanreel/runtime/models/model";
+import type { Model, ModelReply, ModelRequest } from "@spanreel/models";
 import { type PriceOverrides, stringifyJson, UserError } from "@spanreel/trace";
 import { costOf, isPriced } from "@spanreel/trace/derive";
 import { dollars } from "../wording.ts";

@@ -1,5 +1,5 @@
 import type { Detector, Settings } from "@spanreel/detect";
-import type { Model } from "@spanreel/runtime/models/model";
+import type { Model } from "@spanreel/models";
 import type { PriceOverrides, Run, Span } from "@spanreel/trace";
 import type { ProgramTraffic, RecordedResult } from "../golden/recording.ts";
 import type { ReplayMode } from "../result.ts";

@@ -1,4 +1,5 @@
 import { effectOf } from "@spanreel/detect";
+import type { Model } from "@spanreel/models";
 import {
   type Agent,
   type AgentConfig,
@@ -10,7 +11,6 @@ import {
   type ToolResult,
 } from "@spanreel/runtime";
 import { systemClock } from "@spanreel/runtime/clock";
-import type { Model } from "@spanreel/runtime/models/model";
 import { type RequestedCall, type Run, type ToolDefinition, UserError } from "@spanreel/trace";
 import { holdsPlaceholder } from "@spanreel/trace/redact/placeholder";
 import { callKey } from "../expect/match-call.ts";

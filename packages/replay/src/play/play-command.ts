@@ -1,10 +1,10 @@
 import { text } from "node:stream/consumers";
+import type { Model, ModelReply, ModelRequest } from "@spanreel/models";
+import { listen, sendJson } from "@spanreel/models/serving/loopback";
+import { type ServedCall, serveModelCall } from "@spanreel/models/serving/model-call";
 import { Halt, memoryTracer, type ToolResult } from "@spanreel/runtime";
 import { systemClock } from "@spanreel/runtime/clock";
 import type { ToolQuestion } from "@spanreel/runtime/foreign/replayed-tools";
-import type { Model, ModelReply, ModelRequest } from "@spanreel/runtime/models/model";
-import { listen, sendJson } from "@spanreel/runtime/models/serving/loopback";
-import { type ServedCall, serveModelCall } from "@spanreel/runtime/models/serving/model-call";
 import type { SpanAttributes } from "@spanreel/runtime/telemetry/tracer";
 import {
   messageOf,

@@ -1,7 +1,7 @@
 import { detect } from "@spanreel/detect";
+import { judgeRubric } from "@spanreel/evaluate";
+import type { Model } from "@spanreel/models";
 import type { Agent } from "@spanreel/runtime";
-import { judgeRubric } from "@spanreel/runtime/judge/index";
-import type { Model } from "@spanreel/runtime/models/model";
 import { type Finding, type Json, type Run, type Step, summarize, UserError } from "@spanreel/trace";
 import { createRedactor } from "@spanreel/trace/redact";
 import type { Failure } from "../expect/check.ts";

@@ -1,6 +1,6 @@
+import type { Model, ModelReply, ModelRequest, StopCause } from "@spanreel/models";
 import { Halt } from "@spanreel/runtime";
 import { UNUSABLE } from "@spanreel/runtime/model-call";
-import type { Model, ModelReply, ModelRequest, StopCause } from "@spanreel/runtime/models/model";
 import type { ModelCall, RequestedCall, Run } from "@spanreel/trace";
 import { replyOf } from "@spanreel/trace/derive/span-steps";
 import { callKey } from "../expect/match-call.ts";

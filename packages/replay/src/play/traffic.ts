@@ -1,6 +1,6 @@
-import { STOP_CAUSES as ANTHROPIC_STOPS } from "@spanreel/runtime/models/anthropic/reply";
-import type { ModelReply, ModelRequest } from "@spanreel/runtime/models/model";
-import { STOP_CAUSES as OPENAI_STOPS } from "@spanreel/runtime/models/openai/reply";
+import type { ModelReply, ModelRequest } from "@spanreel/models";
+import { STOP_CAUSES as ANTHROPIC_STOPS } from "@spanreel/models/anthropic/reply";
+import { STOP_CAUSES as OPENAI_STOPS } from "@spanreel/models/openai/reply";
 import { asArray, canonicalJson, dig, type Json, type Step, textOf } from "@spanreel/trace";
 import type { ProgramTraffic } from "../golden/recording.ts";
 

@@ -1,8 +1,8 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { type Script, scriptedModel } from "@spanreel/models";
 import { type AgentConfig, defineAgent, tool } from "@spanreel/runtime";
-import { type Script, scriptedModel } from "@spanreel/runtime/models/scripted";
 import { onTestFinished } from "vitest";
 import { addCase, openSet } from "../golden/add-case.ts";
 import { replay } from "../replay.ts";

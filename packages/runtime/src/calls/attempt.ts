@@ -4,15 +4,13 @@ import { halt } from "../halt.ts";
 import type { Entry, Parent, StepFields } from "../journal.ts";
 import type { RunState } from "../run-state.ts";
 import type { ToolResult } from "../tools/tool-result.ts";
-import { execute } from "./execute.ts";
+import { type Attempted, execute } from "./execute.ts";
 
 /** Where the steps of a call go. They are held back, so that parallel calls join the run in the model's order. */
 export interface Lane {
   parent: Parent;
   entries: Entry[];
 }
-
-export type Attempted = { rejected: false; result: ToolResult } | { rejected: true; message: string };
 
 /** Puts a call to the guards and, unless one objects, runs it. Every call goes this way, whoever makes it. */
 export async function attempt(

@@ -1,10 +1,11 @@
+import type { Turn } from "@spanreel/models";
 import type { RequestedCall, ToolResultPart } from "@spanreel/trace";
 import { heal } from "../healer/heal.ts";
 import type { Parent } from "../journal.ts";
 import { withRecalled } from "../memory/lessons.ts";
-import type { Turn } from "../models/model.ts";
 import type { RunState } from "../run-state.ts";
-import { type Attempted, attempt, type Lane } from "./attempt.ts";
+import { attempt, type Lane } from "./attempt.ts";
+import type { Attempted } from "./execute.ts";
 
 const FAILURE_NOTE = "This call failed. Do not report it as done: put it right, or say that it failed.";
 

@@ -7,7 +7,8 @@ import type { RunState } from "../run-state.ts";
 import type { Tool, ToolContext } from "../tools/tool.ts";
 import { ToolError } from "../tools/tool-error.ts";
 import type { ToolResult } from "../tools/tool-result.ts";
-import type { Attempted } from "./attempt.ts";
+
+export type Attempted = { rejected: false; result: ToolResult } | { rejected: true; message: string };
 
 type CallTool = (call: RequestedCall) => Promise<Attempted>;
 

@@ -1,9 +1,9 @@
 import { showCall } from "@spanreel/detect/wording";
+import { userTurn } from "@spanreel/models";
 import { canonicalJson, type RequestedCall } from "@spanreel/trace";
 import { attempt, type Lane } from "../calls/attempt.ts";
 import type { Parent } from "../journal.ts";
 import { callModel, modelOf } from "../model-call.ts";
-import { userTurn } from "../models/model.ts";
 import type { RunState } from "../run-state.ts";
 import type { ToolResult } from "../tools/tool-result.ts";
 import type { Failure, HealerActions, HealRule, Remedy } from "./rule.ts";

@@ -1,8 +1,9 @@
+import { userTurn } from "@spanreel/models";
 import type { Step } from "@spanreel/trace";
+import type { Dialogue } from "../dialogue.ts";
 import { Halt, halt } from "../halt.ts";
 import type { Parent } from "../journal.ts";
-import { type Dialogue, loop } from "../loop.ts";
-import { userTurn } from "../models/model.ts";
+import { loop } from "../loop.ts";
 import type { RunState } from "../run-state.ts";
 import type { Watcher } from "../watch/watcher.ts";
 import { checkGoal, makePlan, type Report, summaryOf } from "./questions.ts";

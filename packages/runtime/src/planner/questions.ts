@@ -1,12 +1,11 @@
 import { clip } from "@spanreel/detect/wording";
+import { objectsIn, userTurn } from "@spanreel/models";
 import { type JsonObject, UserError } from "@spanreel/trace";
 import { z } from "zod";
+import type { Dialogue } from "../dialogue.ts";
 import type { Entry, Parent } from "../journal.ts";
 import { checkLimits } from "../limits.ts";
-import type { Dialogue } from "../loop.ts";
 import { callModel, modelOf } from "../model-call.ts";
-import { userTurn } from "../models/model.ts";
-import { objectsIn } from "../models/written-calls.ts";
 import type { RunState } from "../run-state.ts";
 
 /** What came of a subtask. */

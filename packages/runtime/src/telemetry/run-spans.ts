@@ -1,6 +1,6 @@
 import { describeKind } from "@spanreel/detect";
+import { userTurn } from "@spanreel/models";
 import { Attr, type Finding, stringifyJson } from "@spanreel/trace";
-import { userTurn } from "../models/model.ts";
 import type { RunState } from "../run-state.ts";
 import type { SpanAttributes } from "./tracer.ts";
 

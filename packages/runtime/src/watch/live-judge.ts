@@ -1,7 +1,7 @@
+import type { Model, ModelReply } from "@spanreel/models";
 import { type CannotTell, isAttempt } from "@spanreel/trace";
 import type { Parent } from "../journal.ts";
 import { callModel } from "../model-call.ts";
-import type { Model, ModelReply } from "../models/model.ts";
 import type { RunState } from "../run-state.ts";
 
 /** Consults the agent's judge, if it has one. What it finds joins the run's reported findings. */

@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { trace } from "@opentelemetry/api";
 import { NodeSDK, tracing } from "@opentelemetry/sdk-node";
-import { listen } from "@spanreel/runtime/models/serving/loopback";
+import { listen } from "@spanreel/models/serving/loopback";
 import { deriveRun } from "@spanreel/trace/derive";
 import { decodeTraces } from "@spanreel/trace/otlp";
 import { expect, onTestFinished, test } from "vitest";

@@ -1,4 +1,4 @@
-import { listen } from "@spanreel/runtime/models/serving/loopback";
+import { listen } from "@spanreel/models/serving/loopback";
 import { isPublicAddress } from "@spanreel/tools/web/address";
 import { expect, onTestFinished, test } from "vitest";
 import { fetchUrl, mcpTools, webSearch } from "../index.ts";

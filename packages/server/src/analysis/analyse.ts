@@ -1,5 +1,5 @@
 import { DETECTORS_VERSION, detect, isFailure } from "@spanreel/detect";
-import type { Analysis, Claimed } from "@spanreel/store/analysis/queue";
+import type { Analysis, Claimed } from "@spanreel/store/analysis/analysis";
 import { spansToDerive } from "@spanreel/store/spans/load";
 import { blankRun, type Diagnosis, messageOf, type Run, type Span, summarize } from "@spanreel/trace";
 import { deriveRun } from "@spanreel/trace/derive";

@@ -1,6 +1,6 @@
 import { detect } from "@spanreel/detect";
-import { judgeRun } from "@spanreel/runtime/judge/index";
-import { resolveModel } from "@spanreel/runtime/models/resolve";
+import { judgeRun } from "@spanreel/evaluate";
+import { resolveModel } from "@spanreel/models";
 import { claimJudgement, saveJudgement } from "@spanreel/store/analysis/judgements";
 import type { Pool } from "@spanreel/store/database";
 import { loadTrace } from "@spanreel/store/spans/load";

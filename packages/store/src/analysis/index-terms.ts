@@ -1,8 +1,8 @@
 import { isAttempt, toText } from "@spanreel/trace";
 import { type LabelName, label, searchable } from "../summaries/labels.ts";
 import { storable } from "../text.ts";
+import type { Analysis, Claimed } from "./analysis.ts";
 import { isMarkedWrong, type Occurrence } from "./occurrences.ts";
-import type { Analysis, Claimed } from "./queue.ts";
 
 const MAX_LABELS = 1000;
 /** How much of each piece of a run, and of them all, a search looks through. */

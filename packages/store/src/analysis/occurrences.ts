@@ -1,6 +1,6 @@
 import { type FailMode, type Finding, modesOf } from "@spanreel/trace";
 import { idOf, storable, toKey } from "../text.ts";
-import type { Analysis, Claimed } from "./queue.ts";
+import type { Analysis, Claimed } from "./analysis.ts";
 
 export const MARKED_WRONG = "marked-wrong";
 

@@ -1,36 +1,7 @@
-import type { Run, Step, Summary } from "@spanreel/trace";
 import { type Database, isUnavailable, type Pool, type Transaction, transact } from "../database.ts";
-import { readTraces, SILENCE_SECONDS, type StoredTrace } from "../spans/load.ts";
+import { readTraces, SILENCE_SECONDS } from "../spans/load.ts";
+import type { Analysis, Claimed, Due } from "./analysis.ts";
 import { saveAnalyses } from "./save.ts";
-
-/** A trace that is due, with all that its analysis reads. */
-export interface Claimed extends StoredTrace, Due {}
-
-interface Due {
-  project: string;
-  id: string;
-  replayId: string | null;
-  revision: number;
-  bytes: number;
-  firstSeenAt: Date;
-  /** No more of it is expected. */
-  silent: boolean;
-  scores: Record<string, number> | null;
-  marks: { subject: string; verdict: string; reason: string | null; at: string }[] | null;
-  /** What the judge added, as JSON. */
-  judgement: string | null;
-}
-
-export interface Analysis {
-  run: Run;
-  summary: Summary;
-  detectorsVersion: number;
-  /** The tool calls that failed, marked so or not. */
-  failedCalls: ReadonlySet<Step>;
-  /** The other traces that its spans link to. */
-  links: string[];
-  wantsJudge: boolean;
-}
 
 const BATCH_TRACES = 100;
 const BATCH_BYTES = 8 * 1024 * 1024;

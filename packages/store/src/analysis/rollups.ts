@@ -1,8 +1,8 @@
 import { FAIL_MODES } from "@spanreel/trace";
 import type { Transaction } from "../database.ts";
 import { toKey } from "../text.ts";
+import type { Analysis } from "./analysis.ts";
 import type { Occurrence } from "./occurrences.ts";
-import type { Analysis } from "./queue.ts";
 
 /**
  * `tool`: calls, and those that failed. `guard`: rejections by rule. `heal`: attempts by error class, and those

@@ -1,10 +1,10 @@
 import { stringifyJson } from "@spanreel/trace";
 import type { Transaction } from "../database.ts";
 import { SILENCE_SECONDS } from "../spans/load.ts";
+import type { Analysis, Claimed } from "./analysis.ts";
 import { saveOccurrences } from "./incidents.ts";
 import { labelsOf, searchTextOf } from "./index-terms.ts";
 import { occurrencesOf, withoutFalseAlarms } from "./occurrences.ts";
-import type { Analysis, Claimed } from "./queue.ts";
 import { type Share, shareOf, swapShares } from "./rollups.ts";
 
 export interface Analysed {

@@ -1,9 +1,9 @@
 import { textOf } from "@spanreel/trace";
 import { expect, test } from "vitest";
-import { requestWith, user } from "../testing/mock-replies.ts";
 import { withJsonActions } from "./json-actions.ts";
 import type { Turn } from "./model.ts";
 import { scriptedModel } from "./scripted.ts";
+import { requestWith, user } from "./testing/mock-replies.ts";
 
 const action = '{"tool":"read_file","arguments":{"path":"a}.txt"}}';
 const call = { type: "tool_call", name: "read_file", arguments: { path: "a}.txt" } };

@@ -1,9 +1,9 @@
 import { stringifyJson } from "@spanreel/trace";
 import { z } from "zod";
-import { standInSignature } from "../models/anthropic/blocks.ts";
-import { Refusal } from "../models/endpoint.ts";
-import type { Script } from "../models/scripted.ts";
-import type { ServedCall } from "../models/serving/model-call.ts";
+import { standInSignature } from "../anthropic/blocks.ts";
+import { Refusal } from "../endpoint.ts";
+import type { Script } from "../scripted.ts";
+import type { ServedCall } from "../serving/model-call.ts";
 import { demand, MOCK_KEY, type MockApi, mockApi } from "./mock-api.ts";
 
 const id = z.string().regex(/^[\w-]+$/);

@@ -1,14 +1,14 @@
 import { partsOf, textOf } from "@spanreel/trace";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { mockAnthropic } from "../testing/mock-anthropic.ts";
-import { mockOpenAi } from "../testing/mock-openai.ts";
-import { mockReplies, requestWith, stream, user } from "../testing/mock-replies.ts";
 import { anthropic } from "./anthropic/client.ts";
 import { Refusal } from "./endpoint.ts";
 import type { Delta, Turn } from "./model.ts";
 import { openai } from "./openai/client.ts";
 import { resolveModel } from "./resolve.ts";
 import { listen } from "./serving/loopback.ts";
+import { mockAnthropic } from "./testing/mock-anthropic.ts";
+import { mockOpenAi } from "./testing/mock-openai.ts";
+import { mockReplies, requestWith, stream, user } from "./testing/mock-replies.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 

@@ -1,7 +1,7 @@
 import { clip } from "@spanreel/detect/wording";
+import type { Model } from "@spanreel/models";
 import type { Run } from "@spanreel/trace";
 import { z } from "zod";
-import type { Model } from "../models/model.ts";
 import { Consultation, type JudgeOptions, reasonSchema, type Spending, unsure } from "./consultation.ts";
 import { excerpt, transcriptOf } from "./transcript.ts";
 

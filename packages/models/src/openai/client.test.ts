@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { mockReplies, requestWith, stream } from "../../testing/mock-replies.ts";
 import type { Delta } from "../model.ts";
+import { mockReplies, requestWith, stream } from "../testing/mock-replies.ts";
 import { openai } from "./client.ts";
 
 const usage = { prompt_tokens: 10, completion_tokens: 2 };

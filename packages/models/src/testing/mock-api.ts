@@ -1,8 +1,8 @@
 import type { JsonObject } from "@spanreel/trace";
-import { type Provider, Refusal } from "../models/endpoint.ts";
-import { type Script, type ScriptedModel, scriptedModel } from "../models/scripted.ts";
-import { listen } from "../models/serving/loopback.ts";
-import { type ServedCall, serveModelCall } from "../models/serving/model-call.ts";
+import { type Provider, Refusal } from "../endpoint.ts";
+import { type Script, type ScriptedModel, scriptedModel } from "../scripted.ts";
+import { listen } from "../serving/loopback.ts";
+import { type ServedCall, serveModelCall } from "../serving/model-call.ts";
 
 export const MOCK_KEY = "sk-mock-7f3a9c1e5b2d8046";
 

@@ -1,8 +1,8 @@
+import { judgeRun } from "@spanreel/evaluate";
+import type { Model } from "@spanreel/models";
+import { resolveModel } from "@spanreel/models";
 import { type Diagnosis, type Run, UserError } from "@spanreel/trace";
 import type { Judge } from "../config.ts";
-import type { Model } from "../models/model.ts";
-import { resolveModel } from "../models/resolve.ts";
-import { judgeRun } from "./judge-run.ts";
 
 /** For an agent's `judge`: a second model that reviews the run after `every` tool calls, and at its answer. */
 export function judge(model: Model | string, { every = 5 }: { every?: number } = {}): Judge {

@@ -1,7 +1,7 @@
 import { textOf } from "@spanreel/trace";
 import { expect, test } from "vitest";
-import { requestWith } from "../testing/mock-replies.ts";
 import { scriptedModel } from "./scripted.ts";
+import { requestWith } from "./testing/mock-replies.ts";
 
 test("a script answers in order, with calls, parallel calls and computed replies", async () => {
   const model = scriptedModel([

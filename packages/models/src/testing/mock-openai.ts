@@ -1,8 +1,8 @@
 import { isObject, tryParseJson } from "@spanreel/trace";
 import { z } from "zod";
-import { Refusal } from "../models/endpoint.ts";
-import type { Script } from "../models/scripted.ts";
-import type { ServedCall } from "../models/serving/model-call.ts";
+import { Refusal } from "../endpoint.ts";
+import type { Script } from "../scripted.ts";
+import type { ServedCall } from "../serving/model-call.ts";
 import { demand, MOCK_KEY, type MockApi, mockApi } from "./mock-api.ts";
 
 const content = z.union([z.string(), z.array(z.object({ type: z.string() }))]);

@@ -1,8 +1,8 @@
 import type { ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
-import type { ModelRequest, Turn } from "../models/model.ts";
-import { listen, sendJson } from "../models/serving/loopback.ts";
+import type { ModelRequest, Turn } from "../model.ts";
+import { listen, sendJson } from "../serving/loopback.ts";
 
 type Reply = object | ((response: ServerResponse) => void);
 

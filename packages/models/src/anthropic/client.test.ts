@@ -1,7 +1,7 @@
 import { textOf } from "@spanreel/trace";
 import { expect, test } from "vitest";
-import { mockAnthropic } from "../../testing/mock-anthropic.ts";
-import { mockReplies, requestWith, user } from "../../testing/mock-replies.ts";
+import { mockAnthropic } from "../testing/mock-anthropic.ts";
+import { mockReplies, requestWith, user } from "../testing/mock-replies.ts";
 import { standInSignature } from "./blocks.ts";
 import { anthropic } from "./client.ts";
 

@@ -1,6 +1,6 @@
 import { isMuted, KINDS, type Observation, type Settings, toFinding } from "@spanreel/detect";
+import type { Model } from "@spanreel/models";
 import type { Diagnosis, FailMode, Finding, Run } from "@spanreel/trace";
-import type { Model } from "../models/model.ts";
 import { CLAIM_KINDS, type ClaimsOpinion, judgeClaims } from "./claims.ts";
 import { Consultation, type JudgeOptions, type Spending } from "./consultation.ts";
 import { judgeDrift } from "./drift.ts";

@@ -1,0 +1,31 @@
+import type { Run, Step, Summary } from "@spanreel/trace";
+import type { StoredTrace } from "../spans/load.ts";
+
+/** A trace that is due, with all that its analysis reads. */
+export interface Claimed extends StoredTrace, Due {}
+
+export interface Due {
+  project: string;
+  id: string;
+  replayId: string | null;
+  revision: number;
+  bytes: number;
+  firstSeenAt: Date;
+  /** No more of it is expected. */
+  silent: boolean;
+  scores: Record<string, number> | null;
+  marks: { subject: string; verdict: string; reason: string | null; at: string }[] | null;
+  /** What the judge added, as JSON. */
+  judgement: string | null;
+}
+
+export interface Analysis {
+  run: Run;
+  summary: Summary;
+  detectorsVersion: number;
+  /** The tool calls that failed, marked so or not. */
+  failedCalls: ReadonlySet<Step>;
+  /** The other traces that its spans link to. */
+  links: string[];
+  wantsJudge: boolean;
+}

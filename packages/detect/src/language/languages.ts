@@ -16,14 +16,25 @@ const SAMPLE_LENGTH = 600;
 /** Letters between spaces, with at most punctuation and an ending such as 's. No part of a path or an id. */
 const PLAIN_WORD = /(?<=(?<!\S)[^\p{L}\s]?)\p{L}+(?=(?:'\p{L}+)?[^\p{L}\p{N}\s]*(?!\S))/gu;
 
+/** "Restock shelf 4" has no small word to be known by. Up to this many words, a text is English unless it shows otherwise. */
+const SHORT_TEXT = 8;
+/** Small words of other languages in the Latin alphabet, none of which is also English. */
+const FOREIGN_WORDS = new Set(
+  `der die das den dem des und ist nicht ein eine einen bitte ich wurde mit von zu auf alle mein meine
+  le la les du un une et est pas je vous pour dans avec sur mon mes el los las del una por para que con es mi
+  il lo gli di che della uma um os de het een van niet och att det jag og ikke nie jest na ve bir yang dan ini`.split(
+    /\s+/,
+  ),
+);
+
 /** The language of a text, or null if it is none that we know. */
 export function lexiconOf(text: string): Lexicon | null {
   const words = normalText(text.slice(0, SAMPLE_LENGTH)).toLowerCase().match(PLAIN_WORD) ?? [];
   const scores = LEXICONS.map((lexicon) => words.filter((word) => lexicon.knows(word)).length);
   const best = Math.max(...scores);
-  return best >= Math.max(1, words.length * LEAST_KNOWN_SHARE)
-    ? (LEXICONS[scores.indexOf(best)] ?? null)
-    : null;
+  if (best >= Math.max(1, words.length * LEAST_KNOWN_SHARE)) return LEXICONS[scores.indexOf(best)] ?? null;
+  const isForeign = (word: string): boolean => FOREIGN_WORDS.has(word) || /\P{ASCII}/u.test(word);
+  return words.length <= SHORT_TEXT && !words.some(isForeign) ? ENGLISH : null;
 }
 
 /** For a tool's result, which is too short or too mixed to have one language. */

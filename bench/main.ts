@@ -1,6 +1,7 @@
 // npm run bench -- [part...] [--load FILE] [--corpus FOLDER]. docs/performance.md has the method.
 import { parseArgs } from "node:util";
-import { detection, replaying, runtime } from "./offline.ts";
+import { detection } from "./detection.ts";
+import { replaying, runtime } from "./offline.ts";
 import { growth, ingest, scale } from "./server.ts";
 
 const PARTS = { runtime, detection, replaying, ingest, growth, scale };

@@ -1,11 +1,7 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { listen } from "@spanreel/models/serving/loopback";
 import { addCase, openSet } from "@spanreel/replay/golden/add-case";
-import { deriveRun } from "@spanreel/trace/derive";
-import { defineAgent, detect, flush, scriptedModel, tool } from "spanreel";
+import { defineAgent, flush, scriptedModel, tool } from "spanreel";
 import { project, spanreel } from "../e2e/testing/product.ts";
-import { traceOf } from "../e2e/testing/workload.ts";
 import { medianOf, msOf, report } from "./measure.ts";
 
 const AGENT = `import { defineAgent, tool } from "spanreel";
@@ -41,24 +37,6 @@ export async function runtime() {
   report("Runtime, for each of 50 model-and-tool rounds", await perStep(run), "ms");
   report("  with the export of its spans", await perStep(() => run().then(flush)), "ms");
   await sink.close();
-}
-
-export async function detection({ corpus }: { corpus?: string }) {
-  for (const steps of [1000, 10_000]) {
-    const run = deriveRun(traceOf("long", { calls: steps / 2 }));
-    // A fresh copy each time, since the detectors remember what they have worked out about a step.
-    const copies = Array.from({ length: 7 }, () => structuredClone(run));
-    report(`Detection of ${steps} steps`, await medianOf(7, (n) => msOf(() => detect(copies[n]))), "ms");
-  }
-  if (!corpus) return;
-  const files = readdirSync(corpus)
-    .filter((name) => name.endsWith(".gz"))
-    .map((name) => join(corpus, name));
-  report(
-    "spanreel check on the corpus",
-    (await medianOf(5, () => msOf(() => spanreel(["check", "--json", ...files])))) / 1000,
-    "s",
-  );
 }
 
 export async function replaying() {

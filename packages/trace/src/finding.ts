@@ -48,11 +48,22 @@ export interface CannotTell {
   broken?: true;
 }
 
-/** What the detectors make of a run. */
+/**
+ * How a run ended for its user, which is no fail mode. `unfinished`: the agent never handed anything in.
+ * `gave-up`: it did, but to say that it could not do the task, or could only guess.
+ */
+export const OUTCOMES = ["answered", "unfinished", "gave-up"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** What the rules make of a run. */
 export interface Diagnosis {
   /** The earliest first, as the likeliest cause. */
   findings: Finding[];
   cannotTell: CannotTell[];
+  /** What the rules that run in shadow found. These flag nothing. Left out when there are none. */
+  shadowFindings?: Finding[];
+  /** Left out while the run is going, and where the trace does not show how it ended. */
+  outcome?: Outcome;
 }
 
 /** The fail modes that flag a run, in the order of their first findings. */

@@ -25,7 +25,7 @@ export interface Summary extends CopiedFromRun, Diagnosis {
   modes: FailMode[];
 }
 
-export function summarize(run: Run, { findings, cannotTell }: Diagnosis): Summary {
+export function summarize(run: Run, diagnosis: Diagnosis): Summary {
   const { startedAt, endedAt, history, steps, usage, declared, reportedFindings, ...copied } = run;
   const count = (matches: (step: Step) => boolean): number => steps.filter(matches).length;
   return Object.assign(copied, {
@@ -38,8 +38,7 @@ export function summarize(run: Run, { findings, cannotTell }: Diagnosis): Summar
     heals: count((step) => step.type === "heal"),
     inputTokens: usage?.inputTokens ?? null,
     outputTokens: usage?.outputTokens ?? null,
-    modes: modesOf(findings),
-    findings,
-    cannotTell,
+    modes: modesOf(diagnosis.findings),
+    ...diagnosis,
   });
 }

@@ -3,7 +3,10 @@ import { toKey } from "../text.ts";
 export type LabelName =
   | "mode"
   | "kind"
+  /** A kind that a rule in shadow found. */
+  | "shadow"
   | "status"
+  | "outcome"
   | "agent"
   | "version"
   | "model"

@@ -54,6 +54,7 @@ function withJudgement(diagnosis: Diagnosis, stored: string | null): Diagnosis {
   const kinds = new Set(judged.findings.map(({ kind }) => kind));
   const findings = [...diagnosis.findings.filter(({ kind }) => !kinds.has(kind)), ...judged.findings];
   return {
+    ...diagnosis,
     findings: findings.sort((a, b) => (a.steps[0] ?? 0) - (b.steps[0] ?? 0)),
     cannotTell: [...diagnosis.cannotTell, ...judged.cannotTell],
   };

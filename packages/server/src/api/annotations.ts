@@ -29,8 +29,8 @@ async function findingsOf({
   project,
   params,
 }: Call<{ id: string }, unknown, unknown>): Promise<{ id: string; kind: string; message: string }[]> {
-  const findings = (await getTrace(store, project, params.id))?.summary.findings ?? [];
-  return findings.map((finding) => ({
+  const { findings = [], shadowFindings = [] } = (await getTrace(store, project, params.id))?.summary ?? {};
+  return [...findings, ...shadowFindings].map((finding) => ({
     id: findingId(params.id, finding),
     kind: finding.kind,
     message: finding.message,

@@ -1,4 +1,4 @@
-import { FAIL_MODES, RUN_STATUSES, STOP_REASONS } from "@spanreel/trace";
+import { FAIL_MODES, OUTCOMES, RUN_STATUSES, STOP_REASONS } from "@spanreel/trace";
 import { z } from "zod";
 
 const text = z.string().nullable();
@@ -9,6 +9,7 @@ export const summarySchema = z.looseObject({
   id: z.string(),
   externalId: text,
   status: z.enum(RUN_STATUSES),
+  outcome: z.enum(OUTCOMES).optional(),
   stopReason: z.enum(STOP_REASONS).nullable(),
   agent: text,
   model: text,

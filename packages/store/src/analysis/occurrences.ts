@@ -36,11 +36,18 @@ export function isWrongRun({ subject, verdict }: { subject: string; verdict: str
   return subject === "run" && verdict === "wrong";
 }
 
-/** Less the findings that a person has marked as wrong, which count in no figure, filter or incident. */
-export function withoutFalseAlarms({ id, marks }: Claimed, analysis: Analysis): Analysis {
+/** Gives a test for the findings that a person has marked as wrong. */
+export function falseAlarmsOf({ id, marks }: Claimed): (finding: Finding) => boolean {
   const wrong = new Set(marks?.flatMap(({ subject, verdict }) => (verdict === "wrong" ? subject : [])));
-  if (wrong.size === 0) return analysis;
-  const findings = analysis.summary.findings.filter((finding) => !wrong.has(findingId(id, finding)));
+  return (finding) => wrong.size > 0 && wrong.has(findingId(id, finding));
+}
+
+/** False alarms count in no filter or incident, and in no figure but their rule's own. */
+export function withoutFalseAlarms(
+  analysis: Analysis,
+  isFalseAlarm: (finding: Finding) => boolean,
+): Analysis {
+  const findings = analysis.summary.findings.filter((finding) => !isFalseAlarm(finding));
   return { ...analysis, summary: { ...analysis.summary, findings, modes: modesOf(findings) } };
 }
 

@@ -1,4 +1,4 @@
-import { FAIL_MODES } from "@spanreel/trace";
+import { type Diagnosis, FAIL_MODES, type Finding } from "@spanreel/trace";
 import type { Transaction } from "../database.ts";
 import { toKey } from "../text.ts";
 import type { Analysis } from "./analysis.ts";
@@ -6,9 +6,10 @@ import type { Occurrence } from "./occurrences.ts";
 
 /**
  * `tool`: calls, and those that failed. `guard`: rejections by rule. `heal`: attempts by error class, and those
- * that failed. `incident`: runs. `latency`: runs by the bucket of their duration.
+ * that failed. `incident` and `outcome`: runs. `latency`: runs by the bucket of their duration. `rule` and
+ * `shadow`: findings by kind, and those that a person marked as wrong.
  */
-export type CountKind = "tool" | "guard" | "heal" | "incident" | "latency";
+export type CountKind = "tool" | "guard" | "heal" | "incident" | "latency" | "outcome" | "rule" | "shadow";
 
 const RUN_COLUMNS = [
   ...["runs", "flagged", "errors", ...FAIL_MODES, "model_calls", "tokens"],
@@ -31,10 +32,13 @@ export const LATENCY_BASE = 1.25;
 const HOUR_MS = 3_600_000;
 const MAX_NAMES = 200;
 
+/** The analysis has lost its false alarms, which `found` still holds. */
 export function shareOf(
   { run, summary, failedCalls }: Analysis,
   time: Date,
   occurrences: Occurrence[],
+  found: Diagnosis,
+  isFalseAlarm: (finding: Finding) => boolean,
 ): Share {
   const counts = new Map<string, Share["counts"][number]>();
   function count(kind: CountKind, name: string, bad = false, wasted = 0): void {
@@ -48,6 +52,12 @@ export function shareOf(
     count("latency", String(Math.ceil(Math.log(Math.max(durationMs, 1)) / Math.log(LATENCY_BASE))));
   for (const { incidentId, wastedCostUsd } of occurrences)
     count("incident", incidentId, false, wastedCostUsd);
+  if (summary.outcome) count("outcome", summary.outcome);
+  const countFindings = (kind: CountKind, findings: Finding[] = []): void => {
+    for (const finding of findings) if (!finding.recovered) count(kind, finding.kind, isFalseAlarm(finding));
+  };
+  countFindings("rule", found.findings);
+  countFindings("shadow", found.shadowFindings);
   for (const step of run.steps) {
     if (step.type === "tool" && step.caller === "model") count("tool", step.name, failedCalls.has(step));
     if (step.type === "guard" && step.action !== "record") count("guard", step.rule);

@@ -4,7 +4,7 @@ import { SILENCE_SECONDS } from "../spans/load.ts";
 import type { Analysis, Claimed } from "./analysis.ts";
 import { saveOccurrences } from "./incidents.ts";
 import { labelsOf, searchTextOf } from "./index-terms.ts";
-import { occurrencesOf, withoutFalseAlarms } from "./occurrences.ts";
+import { falseAlarmsOf, occurrencesOf, withoutFalseAlarms } from "./occurrences.ts";
 import { type Share, shareOf, swapShares } from "./rollups.ts";
 
 export interface Analysed {
@@ -61,14 +61,15 @@ interface Prepared {
 }
 
 function prepare(trace: Claimed, found: Analysis): Prepared {
-  const analysis = withoutFalseAlarms(trace, found);
+  const isFalseAlarm = falseAlarmsOf(trace);
+  const analysis = withoutFalseAlarms(found, isFalseAlarm);
   const { run, wantsJudge } = analysis;
   // A false alarm stays in the summary, where its mark can be taken back.
   const summary = { ...found.summary, modes: analysis.summary.modes };
   const time = run.startedAt === null ? trace.firstSeenAt : new Date(run.startedAt);
   const isProduction = trace.replayId === null;
   const occurrences = isProduction ? occurrencesOf(trace, analysis, time) : [];
-  const share = isProduction ? shareOf(analysis, time, occurrences) : null;
+  const share = isProduction ? shareOf(analysis, time, occurrences, found.summary, isFalseAlarm) : null;
   const row = {
     trace_id: trace.id,
     replay_id: trace.replayId,

@@ -1,4 +1,4 @@
-import { FAIL_MODES, RUN_STATUSES } from "@spanreel/trace";
+import { FAIL_MODES, OUTCOMES, RUN_STATUSES } from "@spanreel/trace";
 import { z } from "zod";
 import type { Database, Fragment } from "../database.ts";
 import { storable } from "../text.ts";
@@ -25,7 +25,9 @@ export const traceFiltersSchema = z
       .describe("Part of the task, the answer, a tool's name, its arguments or an error"),
     mode: z.enum([...FAIL_MODES, "any", "none"]),
     kind: z.string().describe("A kind of finding"),
+    shadow: z.string().describe("A kind that a rule in shadow found"),
     status: z.enum(RUN_STATUSES),
+    outcome: z.enum(OUTCOMES),
     agent: z.string(),
     version: z.string().describe("The agent's version"),
     model: z.string(),
@@ -60,7 +62,9 @@ export function whereTraces(sql: Database["sql"], project: string, filters: Trac
 
 const PLAIN = [
   "kind",
+  "shadow",
   "status",
+  "outcome",
   "agent",
   "version",
   "model",

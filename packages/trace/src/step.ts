@@ -17,6 +17,8 @@ export interface StepBase {
 export interface SubAgent {
   name: string;
   spanId: string;
+  /** The span of the tool call that ran it, if one did. */
+  callSpanId?: string;
 }
 
 export interface UserTurn extends StepBase {
@@ -24,6 +26,8 @@ export interface UserTurn extends StepBase {
   text: string;
   /** What memory recalled for this turn, which the model was shown with it. */
   recalled?: string[];
+  /** It was sent without the conversation so far, as the next prompt of a pipeline is. */
+  afresh?: true;
 }
 
 export interface ModelCall extends StepBase {
@@ -33,6 +37,8 @@ export interface ModelCall extends StepBase {
   system: string | null;
   /** The tools it was offered, or null if they were not recorded. */
   tools: readonly ToolDefinition[] | null;
+  /** What another framework asked for, as far as its trace says. */
+  settings?: ModelSettings;
   text: string | null;
   reasoning: string | null;
   /** Each becomes a later `ToolCall` or `GuardRejection`. */
@@ -46,6 +52,9 @@ export interface ModelCall extends StepBase {
   contextWindow?: number;
   error: string | null;
 }
+
+/** The model and the sampling settings of a request, such as `temperature`. Null is one known not to be set. */
+export type ModelSettings = Record<string, string | number | null>;
 
 export interface Usage {
   /** Cache reads and writes included. */
@@ -88,6 +97,10 @@ export interface ToolCall extends StepBase, RequestedCall {
   outcome: "ok" | "error" | "unknown";
   /** What the tool returned or, on an error, its message. Null if not recorded. */
   result: string | null;
+  /** What the model was sent of the result, where a framework worded that otherwise. */
+  shown?: string;
+  /** The agent that took the conversation over, if the trace marks this call as a handoff. */
+  handoff?: string;
   errorClass: string | null;
   /** The items that the tool declared it had processed. */
   items: string[] | null;

@@ -51,5 +51,6 @@ export function modelSpans(nodes: readonly SpanNode[]): Map<SpanNode, ModelSpan>
 /** The client knows the provider and the usage best, and the framework the whole conversation. */
 function combine(inner: SpanFacts, outer: SpanFacts): SpanFacts {
   const { system, input, output, tools } = outer;
-  return mergeFacts({ system, input, output, tools }, inner, outer);
+  const settings = { ...outer.settings, ...inner.settings };
+  return mergeFacts({ system, input, output, tools, settings }, inner, outer);
 }

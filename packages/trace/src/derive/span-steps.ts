@@ -82,6 +82,7 @@ export function toolStep({ span, facts }: SpanNode, base: StepBase): ToolCall {
     errorClass: textAt(at, "error.type") ?? null,
     items: stringsAt(at, Attr.toolItems) ?? null,
     cacheHit: at[Attr.toolCacheHit] === true,
+    ...(facts.handoff && { handoff: facts.handoff }),
     ...(progress && { progress }),
     ...(recalled && { recalled }),
   });

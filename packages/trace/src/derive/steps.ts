@@ -58,6 +58,8 @@ class StepReader {
   readonly #transcript: Transcript = { steps: [], history: [], agent: null, answer: null, enclosed: true };
   readonly #main = new Thread(this.#transcript.steps, null);
   readonly #setups = new Map<SpanFacts, Setup>();
+  /** By the agent that each was handed to, the conversations that are waiting to be taken over. */
+  readonly #handedOver = new Map<string | undefined, Thread>();
   #mainBusyUntil = 0n;
 
   constructor(nodes: readonly SpanNode[], prices?: PriceOverrides) {
@@ -97,6 +99,9 @@ class StepReader {
     const enclosed = place.enclosed || !node.standIn;
     if (!this.#workers.has(node)) return { ...place, enclosed };
     const { span, facts } = node;
+    const handed = this.#handedOver.get(facts.agent);
+    this.#handedOver.delete(facts.agent);
+    if (handed) return { ...place, thread: handed, agent: node, call: null, enclosed };
     const own = this.#transcript.agent;
     const isTurnOfOwn =
       !place.agent && (!own || (own.facts.agent === facts.agent && span.startTime >= this.#mainBusyUntil));
@@ -106,14 +111,14 @@ class StepReader {
       this.#transcript.agent ??= node;
       this.#mainBusyUntil = span.endTime;
     }
-    const subAgent = { name: facts.agent ?? span.name, spanId: span.spanId };
-    const thread = continues ? place.thread : new Thread(this.#transcript.steps, subAgent);
+    const thread = continues ? place.thread : this.#subThread(facts.agent ?? span.name, span.spanId, place);
     return { thread, agent: node, call: null, delegated: place.delegated, enclosed };
   }
 
   #addAttempt(step: Attempt, node: SpanNode, place: Place): Place {
     const { steps } = this.#transcript;
     const isAsked = step.caller === "model" && !(step.type === "guard" && step.action === "record");
+    if (step.type === "tool" && step.handoff) this.#handedOver.set(step.handoff, place.thread);
     let index = place.call?.index ?? 0;
     if (isAsked && place.call?.name === step.name)
       steps[index] = refine(steps[index] as Attempt, step, isOurs(node));
@@ -160,19 +165,27 @@ class StepReader {
   }
 
   /** A tool that calls a model is an agent in all but name. */
-  #threadFor({ call, thread }: Place): Thread {
+  #threadFor(place: Place): Thread {
+    const { call, thread } = place;
     if (!call) return thread;
-    call.thread ??= new Thread(this.#transcript.steps, { name: call.name, spanId: call.spanId });
+    call.thread ??= this.#subThread(call.name, call.spanId, place);
     return call.thread;
   }
 
+  #subThread(name: string, spanId: string, { call, thread }: Place): Thread {
+    const { steps } = this.#transcript;
+    const callSpanId = call ? steps[call.index]?.spanId : thread.subAgent?.callSpanId;
+    return new Thread(steps, { name, spanId, ...(callSpanId && { callSpanId }) });
+  }
+
   #modelStep(
-    { span }: SpanNode,
+    node: SpanNode,
     { facts, usage }: ModelSpan,
     { subAgent }: Thread,
     input: Message[],
     agent: SpanFacts,
   ): ModelCall {
+    const { span } = node;
     const base = baseOf(span, subAgent);
     const model = facts.model ?? agent.model ?? null;
     const provider = facts.provider ?? agent.provider ?? null;
@@ -188,6 +201,7 @@ class StepReader {
       system:
         own.system ?? textOf(input.filter(({ role }) => role === "system")) ?? this.#setupOf(agent).system,
       tools: own.tools ?? this.#setupOf(agent).tools,
+      ...(facts.settings && !isOurs(node) && { settings: facts.settings }),
       stopReason: facts.stopReason ?? null,
       usage,
       costUsd:

@@ -47,7 +47,9 @@ export class Thread {
 
     const userTurns = turns.join("\n");
     const isResent = last?.userTurns === userTurns && (last.step.text === null || last.step.calls.length > 0);
-    if (!isResent) for (const text of turns) this.#steps.push({ ...untimed(step), type: "user", text });
+    const afresh = last && start === 0 && { afresh: true as const };
+    if (!isResent)
+      for (const text of turns) this.#steps.push({ ...untimed(step), type: "user", text, ...afresh });
     this.#steps.push(step);
     this.#last = { step, inputLength: input.length, userTurns: userTurns || (last?.userTurns ?? "") };
     this.#slots = [];
@@ -57,10 +59,11 @@ export class Thread {
 
   /** Puts a tool's or a guard's step in the place of the call that it answers. Gives its index. */
   addAttempt(step: Attempt): number {
-    const slot = this.#slotFor(step);
+    const handoff = step.type === "tool" ? step.handoff : undefined;
+    const slot = handoff ? this.#slotForHandoff(handoff) : this.#slotFor(step);
     if (!slot) {
       this.#slots.push({ index: this.#steps.length, call: step, hasSpan: true, hasReply: false });
-      return this.#steps.push(step) - 1;
+      return this.#steps.push(handoff ? { ...step, name: `handoff to ${handoff}` } : step) - 1;
     }
     slot.hasSpan = true;
     // The model's own arguments are the evidence: a framework may have parsed, filled in or unwrapped them.
@@ -109,6 +112,15 @@ export class Thread {
     return named.find(isSame) ?? named[0];
   }
 
+  /** The tools beside a handoff have run by then, so it is one of the calls that are left. */
+  #slotForHandoff(agent: string): Slot | undefined {
+    const plain = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+    const left = this.#slots.slice(-MATCH_WINDOW).filter(({ hasSpan }) => !hasSpan);
+    return (
+      left.find(({ call }) => plain(call.name).endsWith(plain(agent))) ?? (left[1] ? undefined : left[0])
+    );
+  }
+
   /** An exporter that ran out of attributes drops a call's reply, but the next call was sent it. */
   #recoverReply(step: ModelCall, input: readonly Message[], end: number): void {
     if (step.text !== null || step.calls.length > 0 || step.error !== null) return;
@@ -141,6 +153,7 @@ function withResult(step: ToolCall, response: string, failed: boolean): ToolCall
   return {
     ...step,
     result: step.result ?? response,
+    ...(step.result !== null && step.result !== response && { shown: response }),
     outcome: failed || step.outcome === "error" ? "error" : "ok",
   };
 }

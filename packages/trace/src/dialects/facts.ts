@@ -2,6 +2,7 @@ import { attributeToJson } from "../attribute-json.ts";
 import type { SpanreelKind } from "../attributes.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { Attributes, Span } from "../span.ts";
+import type { ModelSettings } from "../step.ts";
 
 export type SpanRole = "agent" | "model" | "tool" | SpanreelKind;
 
@@ -21,6 +22,7 @@ export interface SpanFacts {
   input?: Json;
   output?: Json;
   tools?: Json;
+  settings?: ModelSettings;
   stopReason?: string;
 
   /** Token counts are NaN where what was sent is not a count. */
@@ -37,6 +39,8 @@ export interface SpanFacts {
   arguments?: Json;
   result?: Json;
   failed?: boolean;
+  /** The agent that a call hands the conversation to. */
+  handoff?: string;
 
   /** How to make this instrumentation record messages. */
   contentSetting?: string;

@@ -1,6 +1,8 @@
 import { asArray, asString, type Json } from "../json.ts";
+import { readSettings, UNSET } from "../messages/settings.ts";
 import type { Attributes, Span } from "../span.ts";
 import { countAt, jsonAt, type SpanFacts, type SpanRole, textAt } from "./facts.ts";
+import { fieldsUnder } from "./flattened.ts";
 
 const ROLES = new Map<string | undefined, SpanRole>([
   ["chat", "model"],
@@ -12,6 +14,9 @@ const ROLES = new Map<string | undefined, SpanRole>([
   ["agent_step", "iteration"],
   ["execute_event_loop_cycle", "iteration"],
 ]);
+
+/** The instrumentations that record a sampling setting whenever it is set. Others leave them out. */
+const RECORDS_SETTINGS = /^(?:ai|gen_ai|pydantic-ai)$|instrumentation[.-]openai/;
 
 /** The GenAI conventions, under their current names and the older ones that are still sent. */
 export function genAi(span: Span): SpanFacts {
@@ -30,7 +35,7 @@ export function genAi(span: Span): SpanFacts {
     userId: textAt(at, "user.id", "enduser.id", "gen_ai.user.id"),
     conversationId: textAt(at, "gen_ai.conversation.id", "session.id"),
     contentSetting: "set OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=true",
-    ...(role === "tool" ? toolFacts(span, at) : role && modelFacts(at)),
+    ...(role === "tool" ? toolFacts(span, at) : role && modelFacts(span, at)),
   };
 }
 
@@ -41,7 +46,7 @@ function impliedRole(at: Attributes): SpanRole | undefined {
   return "gen_ai.system" in at || "gen_ai.provider.name" in at ? "model" : undefined;
 }
 
-function modelFacts(at: Attributes): SpanFacts {
+function modelFacts({ source }: Span, at: Attributes): SpanFacts {
   const finishReasons: Json | undefined = jsonAt(at, "gen_ai.response.finish_reasons");
   return {
     model: textAt(at, "gen_ai.response.model", "gen_ai.request.model"),
@@ -50,6 +55,10 @@ function modelFacts(at: Attributes): SpanFacts {
     input: jsonAt(at, "gen_ai.input.messages", "gen_ai.prompt"),
     output: jsonAt(at, "gen_ai.output.messages", "gen_ai.completion"),
     tools: jsonAt(at, "gen_ai.tool.definitions"),
+    settings: {
+      ...(RECORDS_SETTINGS.test(source.scope.name) && UNSET),
+      ...readSettings(fieldsUnder(at, "gen_ai.request.")),
+    },
     stopReason: asString(asArray(finishReasons)?.[0] ?? finishReasons),
     inputTokens: countAt(at, "gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"),
     outputTokens: countAt(at, "gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"),

@@ -8,6 +8,7 @@ import {
   type JsonObject,
   unwrapJson,
 } from "../json.ts";
+import { readSettings, UNSET } from "../messages/settings.ts";
 import type { Attributes, Span } from "../span.ts";
 import { asCount, countAt, fromMetadata, jsonAt, type SpanFacts, textAt } from "./facts.ts";
 import { listUnder } from "./flattened.ts";
@@ -55,7 +56,12 @@ function modelFacts(at: Attributes): SpanFacts {
     ...usage,
     role: "model",
     cacheWriteTokens: usage.cacheWriteTokens ?? asCount(cacheWrites),
-    system: dig(request, "system") ?? dig(request, "instructions") ?? dig(parameters, "instructions"),
+    system:
+      dig(request, "system") ??
+      dig(request, "instructions") ??
+      dig(parameters, "instructions") ??
+      asString(dig(response, "instructions")),
+    settings: isObject(parameters) ? { ...UNSET, ...readSettings(parameters) } : undefined,
     input: sent ?? flatMessages(at, "llm.input_messages.") ?? jsonAt(at, "llm.prompts") ?? asString(request),
     output:
       reply ??
@@ -120,6 +126,9 @@ function usageFacts(at: Attributes): SpanFacts {
 }
 
 function toolFacts(at: Attributes, spanName: string): SpanFacts {
+  // The span of a handoff holds neither the call's name, nor its arguments, nor its result.
+  const [, handoff] = /^handoff to (.+)/s.exec(spanName) ?? [];
+  if (handoff) return { role: "tool", tool: "", handoff };
   const [input, output] = [rawValue(at, "input.value"), rawValue(at, "output.value")];
   const message = toolMessageFacts(output);
   // smolagents records the whole Python call.

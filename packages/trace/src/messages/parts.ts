@@ -43,11 +43,12 @@ function readTypedPart(part: JsonObject): Part | undefined {
     case "refusal":
       return { type: "text", content: textIn(part.text ?? part.content ?? part.refusal) };
     case "reasoning":
-    case "thinking":
-      return {
-        type: "reasoning",
-        content: textIn(part.thinking ?? part.text ?? part.summary ?? part.content),
-      };
+    case "thinking": {
+      // The Responses API gives an empty list where it keeps the reasoning to itself.
+      const isGiven = (value: Json | undefined): boolean => [value ?? []].flat().length > 0;
+      const given = [part.thinking, part.text, part.summary, part.content].find(isGiven);
+      return { type: "reasoning", content: textIn(given) };
+    }
     case "tool_call":
     case "tool-call":
     case "tool_use":
@@ -60,11 +61,21 @@ function readTypedPart(part: JsonObject): Part | undefined {
     case "tool-result":
     case "toolResult":
     case "function_call_output":
+    case "function_call_result":
     case "custom_tool_call_output":
       return readResult(part);
     default:
-      return typeof part.type === "string" && MEDIA_TYPES.test(part.type) ? ATTACHMENT : undefined;
+      if (typeof part.type !== "string") return undefined;
+      return readBuiltInTool(part, part.type) ?? (MEDIA_TYPES.test(part.type) ? ATTACHMENT : undefined);
   }
+}
+
+/** The Responses API has items of their own for the tools that it defines and the caller runs, such as `shell_call`. */
+function readBuiltInTool(item: JsonObject, type: string): Part | undefined {
+  if (typeof item.call_id !== "string") return undefined;
+  if (type.endsWith("_output")) return readResult(item);
+  const given = item.action ?? item.actions ?? item.operation ?? item.arguments ?? {};
+  return readCall({ call_id: item.call_id, name: type.replace(/_call$/, ""), arguments: given });
 }
 
 /** Gemini and Bedrock say what a part is by its one key. */
@@ -84,7 +95,13 @@ const ATTACHMENT: Part = { type: "text", content: "[attachment]" };
 
 function idOf(part: JsonObject): string | null {
   const id =
-    part.call_id ?? part.tool_call_id ?? part.tool_use_id ?? part.toolCallId ?? part.toolUseId ?? part.id;
+    part.call_id ??
+    part.callId ??
+    part.tool_call_id ??
+    part.tool_use_id ??
+    part.toolCallId ??
+    part.toolUseId ??
+    part.id;
   return typeof id === "number" ? String(id) : (asString(id) ?? null);
 }
 
@@ -110,6 +127,8 @@ export function readResult(result: JsonObject): ToolResultPart {
   const name = asString(result.name ?? result.toolName);
   // Vercel wraps the output as `{ type: "json" | "error-text" | ..., value }`.
   const wrapped = result.type === "tool-result" && isObject(output) && "value" in output ? output : undefined;
+  // @openai/agents gives one block where others give a list of them.
+  const isTextBlock = result.type === "function_call_result" && isObject(output) && output.type === "text";
   const failed =
     result.is_error === true ||
     result.isError === true ||
@@ -119,7 +138,7 @@ export function readResult(result: JsonObject): ToolResultPart {
     type: "tool_call_response",
     id: idOf(result),
     ...(name && { name }),
-    response: textIn(wrapped ? wrapped.value : output),
+    response: textIn(wrapped ? wrapped.value : isTextBlock ? [output] : output),
     ...(failed && { is_error: true }),
   };
 }

@@ -26,6 +26,10 @@ export const Attr = {
   toolCacheHit: "spanreel.tool.cache_hit",
   /** The call was asked for, but nothing shows that it ended. */
   toolUnanswered: "spanreel.tool.unanswered",
+  /** On a span that holds something an importer did not understand: what kind of thing it is. */
+  unread: "spanreel.unread",
+  /** On a span that is no step, such as a compaction or an unread part: what it holds. */
+  content: "spanreel.content",
   recalled: "spanreel.memory.recalled",
   guardRule: "spanreel.guard.rule",
   guardAction: "spanreel.guard.action",

@@ -18,6 +18,8 @@ export interface Span {
   /** 16 lower-case hex digits. */
   spanId: string;
   parentSpanId: string | null;
+  /** The parent is in another process, which may never send its spans here. */
+  hasRemoteParent?: true;
   name: string;
   /** OTLP's span kind, 0 to 5. */
   kind: number;

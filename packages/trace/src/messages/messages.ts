@@ -19,6 +19,10 @@ const ROLES = new Map<string, Role>([
   ["tool-response", "tool"],
 ]);
 
+export function isRole(name: string): boolean {
+  return ROLES.has(name.toLowerCase());
+}
+
 /** An agent resends its history with every call, and the store hands each message over as its own text. */
 const parsed = new LRUCache<string, Message[]>({
   max: 4096,

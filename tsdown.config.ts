@@ -19,7 +19,11 @@ const shared: UserConfig = {
 };
 
 const packages = {
-  dist: { cli: "apps/cli/src/main.ts", worker: "packages/server/src/analysis/worker.ts" },
+  dist: {
+    cli: "apps/cli/src/main.ts",
+    worker: "packages/server/src/analysis/worker.ts",
+    "decoder-thread": "packages/server/src/otlp/decoder-thread.ts",
+  },
   "packages/sdk/dist": { cli: "apps/cli/src/main-sdk.ts" },
 };
 

@@ -106,6 +106,19 @@ test("a bad span is rejected alone, and a huge one harms no neighbour", async ()
   expect((await summaryOf("mixed")).spanCount).toBe(20);
 });
 
+test("what a program exports while it is being replayed is acknowledged and dropped", async () => {
+  const underReplay = (span) => ({
+    ...span,
+    source: { ...span.source, resource: { "spanreel.under_replay": "true" } },
+  });
+  const reply = await server.post(
+    protobuf([...traceOf("replayed").map(underReplay), ...traceOf("beside it")]),
+  );
+  expect([reply.status, await reply.text()]).toEqual([200, ""]);
+  expect((await summaryOf("beside it")).spanCount).toBe(20);
+  await expect(summaryOf("replayed")).rejects.toThrow("404");
+});
+
 test("an absurd cost does not stop the analysis", async () => {
   const spans = traceOf("dear", { loops: true }).map((span) => ({
     ...span,

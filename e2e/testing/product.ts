@@ -55,16 +55,19 @@ export function spanreel(args: string[], options: Options = {}) {
 export type Server = Awaited<ReturnType<typeof serve>>;
 
 export async function serve(env: Options["env"], ...flags: string[]) {
-  const child = launch(process.execPath, [CLI, "serve", "--port", "0", ...flags], { env });
+  const child = launch(process.execPath, [CLI, "serve", "--port", "0", "--grpc-port", "0", ...flags], {
+    env,
+  });
   const exited = once(child, "exit");
   let log = "";
   child.stderr.on("data", (chunk) => {
     log += chunk;
   });
-  const url = await new Promise<string>((started, failed) => {
-    child.stdout.on("data", (chunk) => started(/http:\S+/.exec(String(chunk))?.[0] ?? ""));
+  const banner = await new Promise<string>((started, failed) => {
+    child.stdout.on("data", (chunk) => started(String(chunk)));
     exited.then(() => failed(new Error(`The server did not start: ${log}`)));
   });
+  const [url, , grpcUrl] = banner.match(/http:\S+/g) ?? [];
   const adminKey = env?.SPANREEL_ADMIN_KEY;
 
   async function api(method: string, path: string, body?: unknown, headers = {}) {
@@ -81,6 +84,8 @@ export async function serve(env: Options["env"], ...flags: string[]) {
 
   return {
     url,
+    grpcUrl,
+    banner,
     api,
     pid: child.pid,
     log: () => log,

@@ -1,20 +1,28 @@
 import type { Server } from "node:http";
+import { isUnavailable } from "@spanreel/store/database";
 import { Hono } from "hono";
-import { authorize } from "./access/authorize.ts";
+import { readableProjects } from "./access/authorize.ts";
 import { refuseForeign } from "./access/origin.ts";
 import { signInRoutes } from "./access/sign-in.ts";
 import { apiRoutes } from "./api/mount.ts";
 import { notFound, toHttpError } from "./http-error.ts";
-import { otlpReceiver, SIGNALS } from "./otlp/receiver.ts";
+import { SIGNALS } from "./otlp/decode-request.ts";
+import { answerOtlp } from "./otlp/http.ts";
+import type { Receiver } from "./otlp/receiver.ts";
 import { pages } from "./pages.ts";
 import type { Env, Services } from "./services.ts";
 
-/** Everything that the one port serves. */
-export function createApp(services: Services, httpServer: Server, dev: boolean): Hono<Env> {
+/** Everything that the HTTP port serves. */
+export function createApp(
+  services: Services,
+  receiver: Receiver,
+  httpServer: Server,
+  dev: boolean,
+): Hono<Env> {
   const app = new Hono<Env>();
-  // The receiver makes the same checks itself, since it must refuse in the request's own encoding.
-  const receive = otlpReceiver(services);
-  for (const signal of SIGNALS) app.post(`/v1/${signal}`, (context) => receive(context, signal));
+  // OTLP makes the same checks itself, since it must refuse in the request's own encoding.
+  for (const signal of SIGNALS)
+    app.post(`/v1/${signal}`, (context) => answerOtlp(context, signal, receiver, services));
 
   return app
     .use((context, next) => {
@@ -24,8 +32,12 @@ export function createApp(services: Services, httpServer: Server, dev: boolean):
     .route("/api/v1", apiRoutes(services))
     .route("/auth", signInRoutes(services))
     .get("/metrics", async (context) => {
-      await authorize(context, services, "read");
-      return services.metrics.render(services.store);
+      const projects = await readableProjects(context.env.incoming.headers, services).catch((error) => {
+        // A project's key cannot be checked without the database. That it is down is no secret.
+        if (isUnavailable(error)) return [];
+        throw error;
+      });
+      return services.metrics.render(services.store, projects);
     })
     .all("/api/*", () => notFound("route"))
     .all("/v1/*", () => notFound("route: OTLP is posted to /v1/traces and /v1/logs"))

@@ -7,6 +7,7 @@ import { type PriceOverrides, UserError } from "@spanreel/trace";
 import { z } from "zod";
 
 const webUrl = z.url({ protocol: /^https?$/ }).transform((url) => url.replace(/\/+$/, ""));
+const port = z.coerce.number().int().min(0).max(65_535);
 const folder = z
   .string()
   .refine((path) => !existsSync(path) || statSync(path).isDirectory(), "this is a file, not a folder");
@@ -20,7 +21,8 @@ const list = z.string().transform((text) =>
 /** docs/operations.md has the same in a table, and a test holds the two together. */
 export const environmentSchema = z.object({
   DATABASE_URL: z.string().optional(),
-  SPANREEL_PORT: z.coerce.number().int().min(0).max(65_535).default(4318),
+  SPANREEL_PORT: port.default(4318),
+  SPANREEL_GRPC_PORT: z.union([z.literal("off"), port], { error: "expected a port, or off" }).optional(),
   SPANREEL_HOST: z.string().default("127.0.0.1"),
   SPANREEL_DATA_DIR: folder.default(() => join(homedir(), ".spanreel")),
   SPANREEL_GOLDEN_SETS: folder.optional(),
@@ -47,7 +49,9 @@ export interface ServerConfig extends Environment {
 
 /** An empty variable counts as unset, as a compose file leaves it. */
 export function readEnvironment(variables: Record<string, string | undefined>): Environment {
-  const given = Object.fromEntries(Object.entries(variables).filter(([, value]) => value));
+  const given = Object.fromEntries(
+    Object.entries(variables).filter(([name, value]) => value && !isServiceLink(name, value)),
+  );
   const { data, error } = environmentSchema.safeParse(given);
   if (error)
     throw new UserError(error.issues.map(({ path, message }) => `${path.join()}: ${message}.`).join(" "));
@@ -63,6 +67,11 @@ export function readEnvironment(variables: Record<string, string | undefined>): 
     if (missing.length > 0) throw new UserError(`SPANREEL_OIDC_ISSUER needs ${missing.join(", ")} as well.`);
   }
   return data;
+}
+
+/** Kubernetes tells a pod of the service `spanreel` as `SPANREEL_PORT=tcp://10.0.0.1:4318`, which is no setting. */
+function isServiceLink(name: string, value: string): boolean {
+  return name.endsWith("_PORT") && value.startsWith("tcp://");
 }
 
 export function isLoopback(host: string): boolean {

@@ -13,6 +13,7 @@ export class HttpError extends Error {
 
   get headers(): Record<string, string> {
     if (this.status === 401) return { "www-authenticate": "Bearer" };
+    if (this.status === 408) return { connection: "close" };
     return this.status === 503 ? { "retry-after": "1" } : {};
   }
 }

@@ -54,7 +54,7 @@ export function pages(
     delete incoming.headers[VIEWER_HEADER];
     try {
       if (!PUBLIC.test(pathname))
-        incoming.headers[VIEWER_HEADER] = JSON.stringify(await authorize(context, services, "read"));
+        incoming.headers[VIEWER_HEADER] = JSON.stringify(await authorize(incoming.headers, services, "read"));
     } catch (error) {
       if (!(error instanceof HttpError) || error.status !== 401) throw error;
       return context.redirect(

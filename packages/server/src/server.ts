@@ -9,13 +9,18 @@ import { cookieSecret, hasAdminKey } from "@spanreel/store/records/projects";
 import { messageOf, UserError } from "@spanreel/trace";
 import { startWorker } from "./analysis/start-worker.ts";
 import { createApp } from "./app.ts";
+import { Admission } from "./bodies/admission.ts";
 import { isLoopback, isShared, type ServerConfig } from "./config.ts";
 import { createLog } from "./log.ts";
 import { Metrics } from "./metrics.ts";
+import { listenForGrpc } from "./otlp/grpc.ts";
+import { Receiver } from "./otlp/receiver.ts";
 import { ReplayJobs } from "./replay-jobs.ts";
 
 export interface RunningServer {
   url: string;
+  /** Where it takes OTLP over gRPC, or why it does not. */
+  grpc: { url: string } | { reason: string };
   /** Its database was set up just now. */
   isNew: boolean;
   /** Finishes the requests and the analysis in hand, then stops all that it started. */
@@ -34,7 +39,7 @@ export async function startServer(config: ServerConfig, { dev = false } = {}): P
     // The port comes first, since it is the likeliest thing to be wrong and the quickest to try.
     const http = await listen(config);
     started.push(() => drain(http));
-    const url = urlOf(http, config);
+    const url = urlOf(config, (http.address() as AddressInfo).port);
     const local = config.DATABASE_URL ? null : await startLocalDatabase(config.SPANREEL_DATA_DIR);
     if (local) started.push(local.stop);
     const store = await openStore(local?.url ?? config.DATABASE_URL ?? "");
@@ -68,20 +73,23 @@ export async function startServer(config: ServerConfig, { dev = false } = {}): P
       config,
       store,
       ingestPool,
+      admission: new Admission(),
       log,
       replays,
       metrics: new Metrics(),
       wake: worker.wake,
       cookieSecret: await cookieSecret(store),
     };
+    const receiver = new Receiver(services);
+    const grpc = await startGrpc(config, receiver, started);
     // Next needs the real Request and Response.
     http
       .removeAllListeners("request")
       .on(
         "request",
-        getRequestListener(createApp(services, http, dev).fetch, { overrideGlobalObjects: false }),
+        getRequestListener(createApp(services, receiver, http, dev).fetch, { overrideGlobalObjects: false }),
       );
-    return { url, isNew: store.isNew, stop };
+    return { url, grpc, isNew: store.isNew, stop };
   } catch (error) {
     await stop();
     throw error;
@@ -100,9 +108,29 @@ async function listen({ SPANREEL_PORT: port, SPANREEL_HOST: host }: ServerConfig
   return http;
 }
 
-function urlOf(http: Server, { SPANREEL_HOST: host }: ServerConfig): string {
+/** The server is of use without gRPC, so a port that cannot be had does not stop it. */
+async function startGrpc(
+  config: ServerConfig,
+  receiver: Receiver,
+  started: (() => Promise<unknown>)[],
+): Promise<RunningServer["grpc"]> {
+  // A server that asks for any free port is one of several, and should not take the well-known one.
+  const port = config.SPANREEL_GRPC_PORT ?? (config.SPANREEL_PORT === 0 ? 0 : 4317);
+  if (port === "off") return { reason: "it is switched off" };
+  try {
+    const grpc = await listenForGrpc(config.SPANREEL_HOST, port, receiver);
+    started.push(() => grpc.drain(DRAIN_MS));
+    return { url: urlOf(config, grpc.port) };
+  } catch (error) {
+    const isTaken = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
+    const fault = isTaken ? "is in use" : `cannot be used (${messageOf(error)})`;
+    return { reason: `port ${port} ${fault}. Choose another with --grpc-port` };
+  }
+}
+
+function urlOf({ SPANREEL_HOST: host }: ServerConfig, port: number): string {
   const reachable = isLoopback(host) || !/^[0.:]+$/.test(host) ? host : "127.0.0.1";
-  return `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${(http.address() as AddressInfo).port}`;
+  return `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}`;
 }
 
 async function drain(http: Server): Promise<void> {

@@ -3,6 +3,7 @@ import type { Pool } from "@spanreel/store/database";
 import type { Store } from "@spanreel/store/store";
 import type { Context } from "hono";
 import type { Logger } from "pino";
+import type { Admission } from "./bodies/admission.ts";
 import type { ServerConfig } from "./config.ts";
 import type { Metrics } from "./metrics.ts";
 import type { ReplayJobs } from "./replay-jobs.ts";
@@ -13,6 +14,7 @@ export interface Services {
   store: Store;
   /** Apart from the store's pool, so that ingest and reading cannot starve each other. */
   ingestPool: Pool;
+  admission: Admission;
   log: Logger;
   metrics: Metrics;
   replays: ReplayJobs;

@@ -6,6 +6,7 @@ import { sendDemo } from "./demo.ts";
 
 interface Flags extends AnalysisFlags {
   port?: string;
+  grpcPort?: string;
   host?: string;
   dataDir?: string;
   goldenSets?: string;
@@ -18,6 +19,7 @@ export function serveCommand(program: Command): void {
     .command("serve")
     .description("run the web app, OTLP and the API on one port, on DATABASE_URL or a local database")
     .option("--port <port>", "default: 4318")
+    .option("--grpc-port <port>", "for OTLP over gRPC, or off. Default: 4317")
     .option("--host <address>", "default: 127.0.0.1. Any other needs authentication")
     .option("--data-dir <folder>", "where the local database is kept. Default: ~/.spanreel")
     .option("--golden-sets <folder>", "golden sets to show, edit and replay in the browser")
@@ -36,6 +38,7 @@ async function serve(flags: Flags): Promise<void> {
   const environment = readEnvironment({
     ...env,
     SPANREEL_PORT: flags.port ?? env.SPANREEL_PORT,
+    SPANREEL_GRPC_PORT: flags.grpcPort ?? env.SPANREEL_GRPC_PORT,
     SPANREEL_HOST: flags.host ?? env.SPANREEL_HOST,
     SPANREEL_DATA_DIR: flags.dataDir ?? env.SPANREEL_DATA_DIR,
     SPANREEL_GOLDEN_SETS: goldenSets && resolve(goldenSets),
@@ -51,8 +54,12 @@ async function serve(flags: Flags): Promise<void> {
     if (flags.demo && server.isNew && (environment.SPANREEL_ADMIN_KEY || !isShared(environment))) {
       await sendDemo({ url: server.url }, environment.SPANREEL_ADMIN_KEY);
     }
+    const grpc =
+      "url" in server.grpc
+        ? `or over gRPC to ${server.grpc.url}`
+        : `OTLP over gRPC is not served: ${server.grpc.reason}.`;
     console.log(
-      `Spanreel is running at ${colors.bold(server.url)}\nSend OTLP traces to ${server.url}/v1/traces`,
+      `Spanreel is running at ${colors.bold(server.url)}\nSend OTLP traces to ${server.url}/v1/traces\n${grpc}`,
     );
     await interrupted;
   } finally {

@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from "node:http";
 import {
   DEFAULT_PROJECT,
   findKeys,
@@ -6,11 +7,10 @@ import {
   listProjects,
 } from "@spanreel/store/records/projects";
 import type { Viewer } from "@spanreel/store/store";
-import { getCookie } from "hono/cookie";
 import { type Environment, isShared } from "../config.ts";
 import { HttpError } from "../http-error.ts";
-import type { RequestContext, Services } from "../services.ts";
-import { type Credentials, PROJECT_COOKIE, readSealed } from "./cookies.ts";
+import type { Services } from "../services.ts";
+import { type Credentials, PROJECT_COOKIE, readCookie, readSealed } from "./cookies.ts";
 
 /** `operator` is more than any project's key gives: the admin key, an OIDC admin, or anyone on an unshared server. */
 export type Need = KeyScope | "operator";
@@ -25,13 +25,15 @@ export interface Grants {
 }
 
 /** Who is asking, and in which project. Throws unless they may do what needs `need` there. */
-export async function authorize(context: RequestContext, services: Services, need: Need): Promise<Viewer> {
-  const { everywhere, keys } = await grantsOf(context, services);
-  if (!everywhere && keys.length === 0)
-    throw new HttpError(401, "This needs a valid API key, as `Authorization: Bearer KEY`.");
+export async function authorize(
+  headers: IncomingHttpHeaders,
+  services: Services,
+  need: Need,
+): Promise<Viewer> {
+  const { everywhere, keys } = await identify(headers, services);
 
-  const named = context.req.header(PROJECT_HEADER);
-  const preferred = named ?? getCookie(context, PROJECT_COOKIE);
+  const named = headers[PROJECT_HEADER]?.toString();
+  const preferred = named ?? readCookie(headers, PROJECT_COOKIE);
   // The common case, an exporter on loopback, costs no query.
   const needsList = everywhere && (preferred !== undefined || need !== "ingest");
   const projects = needsList
@@ -52,14 +54,29 @@ export async function authorize(context: RequestContext, services: Services, nee
   return { project, projects, isAdmin, isOperator, isShared: isShared(services.config) };
 }
 
-async function grantsOf(context: RequestContext, services: Services): Promise<Grants> {
-  const key = /^Bearer\s+(\S+)\s*$/i.exec(context.req.header("authorization") ?? "")?.[1];
+/** The projects that the caller may read. Unlike `authorize`, it needs no database to know the admin key. */
+export async function readableProjects(
+  headers: IncomingHttpHeaders,
+  services: Services,
+): Promise<string[] | "all"> {
+  const { everywhere } = await identify(headers, services);
+  return everywhere ? "all" : (await authorize(headers, services, "read")).projects;
+}
+
+async function identify(headers: IncomingHttpHeaders, services: Services): Promise<Grants> {
+  const grants = await grantsOf(headers, services);
+  if (grants.everywhere || grants.keys.length > 0) return grants;
+  throw new HttpError(401, "This needs a valid API key, as `Authorization: Bearer KEY`.");
+}
+
+async function grantsOf(headers: IncomingHttpHeaders, services: Services): Promise<Grants> {
+  const key = /^Bearer\s+(\S+)\s*$/i.exec(headers.authorization ?? "")?.[1];
   // An exporter that was set up for another backend may still send that one's token.
   if (!isShared(services.config) && !key?.startsWith(KEY_PREFIX)) return { everywhere: "admin", keys: [] };
   return grantsFor(
     key
       ? { keyHashes: [hashOfKey(key)] }
-      : await readSealed<Credentials>(context, services, "spanreel_access"),
+      : await readSealed<Credentials>(headers, services, "spanreel_access"),
     services,
   );
 }

@@ -1,4 +1,6 @@
-import { getCookie, setCookie } from "hono/cookie";
+import type { IncomingHttpHeaders } from "node:http";
+import { setCookie } from "hono/cookie";
+import { parse } from "hono/utils/cookie";
 import { sealData, unsealData } from "iron-session";
 import type { RequestContext, Services } from "../services.ts";
 
@@ -15,12 +17,16 @@ const SEALED = {
 
 export const PROJECT_COOKIE = "spanreel_project";
 
+export function readCookie({ cookie = "" }: IncomingHttpHeaders, name: string): string | undefined {
+  return parse(cookie, name)[name];
+}
+
 export async function readSealed<Data>(
-  context: RequestContext,
+  headers: IncomingHttpHeaders,
   { cookieSecret }: Services,
   name: keyof typeof SEALED,
 ): Promise<Partial<Data>> {
-  const sealed = getCookie(context, name);
+  const sealed = readCookie(headers, name);
   return sealed
     ? unsealData<Partial<Data>>(sealed, { password: cookieSecret, ttl: SEALED[name] }).catch(() => ({}))
     : {};

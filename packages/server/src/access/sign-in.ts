@@ -61,7 +61,7 @@ export function signInRoutes(services: Services): Hono<Env> {
       const usable = keys.find(({ scope }) => scope !== "ingest");
       if (!everywhere && !usable) return refuse(context, "key", next);
 
-      const before = await readSealed<Credentials>(context, services, "spanreel_access");
+      const before = await readSealed<Credentials>(context.env.incoming.headers, services, "spanreel_access");
       const keyHashes = [...new Set([hash, ...(before.keyHashes ?? [])])].slice(0, MAX_KEYS);
       await writeSealed(context, services, "spanreel_access", { ...before, keyHashes });
       if (usable) setCookie(context, PROJECT_COOKIE, usable.project, { sameSite: "Lax" });
@@ -97,7 +97,7 @@ export function signInRoutes(services: Services): Hono<Env> {
       return context.redirect(url.href);
     })
     .get("/oidc/callback", async (context) => {
-      const pending = await readSealed<Pending>(context, services, "spanreel_oidc");
+      const pending = await readSealed<Pending>(context.env.incoming.headers, services, "spanreel_oidc");
       deleteCookie(context, "spanreel_oidc");
       const email = await emailFrom(context, pending).catch((error) =>
         log.warn({ reason: messageOf(error) }, "A sign-in failed"),

@@ -1,11 +1,11 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import type { Viewer } from "@spanreel/store/store";
-import { stringifyJson, tryParseJson } from "@spanreel/trace";
+import { stringifyJson } from "@spanreel/trace";
 import { z } from "zod";
 import manifest from "../../../../package.json" with { type: "json" };
 import { authorize } from "../access/authorize.ts";
+import { readJsonBody } from "../bodies/json-body.ts";
 import { HttpError } from "../http-error.ts";
-import { readBody } from "../read-body.ts";
 import type { Env, RequestContext, Services } from "../services.ts";
 import type { Route } from "./route.ts";
 import { ROUTES } from "./routes.ts";
@@ -27,7 +27,7 @@ export function apiRoutes(services: Services): OpenAPIHono<Env> {
 }
 
 async function answer(route: Route, context: RequestContext, services: Services): Promise<Response> {
-  const viewer = route.needs ? await authorize(context, services, route.needs) : NOBODY;
+  const viewer = route.needs ? await authorize(context.env.incoming.headers, services, route.needs) : NOBODY;
   // An empty parameter is one that a form left blank.
   const queries = Object.entries(context.req.queries()).flatMap(([name, values]) =>
     values.some(Boolean) ? [[name, values.length > 1 ? values : values[0]]] : [],
@@ -42,18 +42,12 @@ async function answer(route: Route, context: RequestContext, services: Services)
     project: viewer.project,
     params: params?.data,
     query: route.query && check(route.query, Object.fromEntries(queries)),
-    body: route.body && check(route.body, await jsonBody(context)),
+    body: route.body && check(route.body, await readJsonBody(context.env.incoming, services.admission)),
   });
   if (route.method !== "get") services.wake();
   if (reply instanceof Response) return reply;
   if (reply === undefined) return new Response(null, { status: 204 });
   return new Response(stringifyJson(reply), { headers: { "content-type": "application/json" } });
-}
-
-async function jsonBody({ env }: RequestContext): Promise<unknown> {
-  const body = tryParseJson(new TextDecoder().decode(await readBody(env.incoming)) || "{}");
-  if (body === undefined) throw new HttpError(400, "The body is not JSON.");
-  return body;
 }
 
 function check(schema: z.ZodType, value: unknown): unknown {

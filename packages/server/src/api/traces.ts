@@ -57,7 +57,8 @@ export const traceRoutes = [
       steps: z.array(z.object({ step: z.int(), spanId: z.string(), text: z.string() })),
     }),
     async handle({ store, project, params, query: { from, limit } }) {
-      const { steps } = ((await loadTrace(store, project, params.id)) ?? notFound("trace")).run;
+      const trace = await loadTrace(store, project, params.id, undefined, { withoutBlobs: true });
+      const { steps } = (trace ?? notFound("trace")).run;
       const page = steps.slice(from - 1, from - 1 + limit);
       return {
         total: steps.length,

@@ -21,7 +21,7 @@ export function judging(pool: Pool, config: ServerConfig, log: Logger): () => Pr
 
   return async () => {
     const job = await claimJudgement(pool, cap);
-    const run = job && (await loadTrace(pool, job.project, job.traceId, prices))?.run;
+    const run = job && (await loadTrace(pool, job.project, job.traceId, prices, { withoutBlobs: true }))?.run;
     if (!job || !run) return false;
     const before = detect(run, { settings });
     const { diagnosis, costUsd, error } = await judgeRun(model, run, before, {

@@ -1,90 +1,100 @@
-import { ingest, MAX_TRACE_BYTES } from "@spanreel/store/spans/ingest";
+import type { IncomingHttpHeaders } from "node:http";
+import type { Readable } from "node:stream";
+import { type Arrival, ingestRows } from "@spanreel/store/spans/ingest";
+import { MAX_TRACE_BYTES } from "@spanreel/store/spans/trace-limits";
 import { type Batch, LIMITS } from "@spanreel/trace";
-import {
-  decodeLogs,
-  decodeTraces,
-  type Encoding,
-  encodeResponse,
-  encodeStatus,
-  type Rejected,
-} from "@spanreel/trace/otlp";
-import { createRedactor } from "@spanreel/trace/redact";
-import { z } from "zod";
+import type { Encoding, Rejected } from "@spanreel/trace/otlp";
+import pLimit from "p-limit";
 import { authorize } from "../access/authorize.ts";
-import { refuseForeign } from "../access/origin.ts";
+import { tooLarge } from "../bodies/admission.ts";
 import { HttpError, toHttpError } from "../http-error.ts";
-import { readBody } from "../read-body.ts";
-import type { RequestContext, Services } from "../services.ts";
-import { Admission } from "./admission.ts";
+import type { Services } from "../services.ts";
+import { redact, type Signal } from "./decode-request.ts";
+import { Decoder } from "./decoder.ts";
 
-export const SIGNALS = ["traces", "logs"] as const;
-type Signal = (typeof SIGNALS)[number];
-
-const CONTENT_TYPES = { json: "application/json", protobuf: "application/x-protobuf" };
 export const FULL = `A trace holds at most ${LIMITS.spansPerTrace} spans and ${MAX_TRACE_BYTES / 2 ** 20} MiB.`;
 
-/** OTLP over HTTP. A 200 means that the batch is committed. */
-export function otlpReceiver(
-  services: Services,
-): (context: RequestContext, signal: Signal) => Promise<Response> {
-  const { config, ingestPool, metrics, log } = services;
-  const admission = new Admission();
+/** An export request, as HTTP or gRPC hands it over. */
+export interface Export {
+  signal: Signal;
+  headers: IncomingHttpHeaders;
+  stream: Readable;
+  /** Reads the headers, once the sender is known. It throws if they are wrong. */
+  open(): Envelope;
+}
 
-  async function receive(
-    context: RequestContext,
-    signal: Signal,
-    encoding: Encoding | null,
-  ): Promise<Rejected | null> {
-    refuseForeign(context, config);
-    const { project } = await authorize(context, services, "ingest");
-    if (!encoding) throw new HttpError(415, `Send ${CONTENT_TYPES.protobuf} or ${CONTENT_TYPES.json}.`);
-    const { source, replay: replayId } = context.req.query();
-    if (replayId !== undefined && !z.uuid().safeParse(replayId).success)
-      throw new HttpError(400, "replay: expected a UUID.");
+export interface Envelope {
+  encoding: Encoding;
+  arrival: Arrival;
+  /** How many bytes of the stream are not the message's own. */
+  framing: number;
+  unwrap(bytes: Buffer): { body: Uint8Array; compressed: boolean };
+}
 
-    return admission.admit(async (reserve) => {
-      const decode = signal === "traces" ? decodeTraces : decodeLogs;
-      const { rejected, ...batch } = decode(await readBody(context.env.incoming, reserve), encoding);
-      const overflow = await ingest(ingestPool, project, redacted(batch, services), {
-        fromFile: source === "file",
-        replayId,
-      });
-      services.wake();
+/** Takes in OTLP for both protocols, so that they have the same keys, limits and promises. */
+export class Receiver {
+  readonly #services: Services;
+  /** Large requests have a thread of their own and go one at a time, so that they hold up no ordinary one. */
+  readonly #lanes = [
+    { maxBytes: 4_000_000, turn: pLimit(6), decoder: new Decoder() },
+    { maxBytes: LIMITS.bodyBytes, turn: pLimit(1), decoder: new Decoder() },
+  ];
 
-      const left = overflow.spans + overflow.logs;
-      const count = left + (rejected?.count ?? 0);
-      metrics.accepted.inc({ signal }, batch.spans.length + batch.logs.length - left);
-      metrics.rejected.inc({ signal }, count);
-      return count > 0 ? { count, reason: rejected?.reason ?? FULL } : null;
-    });
+  constructor(services: Services) {
+    this.#services = services;
   }
 
-  return async (context, signal) => {
-    const encoding = encodingOf(context.req.header("content-type"));
-    const replyIn = encoding ?? "json";
-    const headers = { "content-type": CONTENT_TYPES[replyIn] };
+  /** Resolves once the batch is committed, with what was left out of it. Throws nothing but an `HttpError`. */
+  async receive(request: Export): Promise<Rejected | null> {
+    const { metrics, log } = this.#services;
+    let project: string | null = null;
     try {
-      return new Response(encodeResponse(signal, await receive(context, signal, encoding), replyIn), {
-        headers,
-      });
+      ({ project } = await authorize(request.headers, this.#services, "ingest"));
+      return await this.#store(project, request);
     } catch (thrown) {
       const known = toHttpError(thrown, log);
       // Exporters drop a batch on a 500, and a fault that we do not know may well pass.
       const error = known.status === 500 ? new HttpError(503, known.message) : known;
-      metrics.refused.inc({ signal, status: error.status });
-      return new Response(encodeStatus(error.message, replyIn), {
-        status: error.status,
-        headers: { ...headers, ...error.headers },
-      });
+      metrics.count(project, "refused_requests", { signal: request.signal, status: error.status });
+      throw error;
     }
-  };
+  }
+
+  #store(project: string, { signal, stream, open }: Export): Promise<Rejected | null> {
+    const { admission, config, ingestPool, metrics, wake } = this.#services;
+    const { encoding, arrival, framing, unwrap } = open();
+    const asked = {
+      signal,
+      encoding,
+      isLive: !arrival.fromFile && !arrival.replayId,
+      redaction: config.SPANREEL_REDACT,
+    };
+    return admission.admit(
+      stream,
+      async ({ size, take }) => {
+        for (const { maxBytes, turn, decoder } of this.#lanes) {
+          if (size - framing > maxBytes) continue;
+          const stored = await turn(async () => {
+            const decoded = await decoder.decode({ ...asked, ...unwrap(take()), maxBytes });
+            return (
+              decoded && { ...decoded, left: await ingestRows(ingestPool, project, decoded.traces, arrival) }
+            );
+          });
+          if (!stored) continue;
+          wake();
+          const left = stored.left.spans + stored.left.logs;
+          const count = left + (stored.rejected?.count ?? 0);
+          metrics.count(project, "accepted", { signal }, stored.count - left);
+          metrics.count(project, "rejected", { signal }, count);
+          return count > 0 ? { count, reason: stored.rejected?.reason ?? FULL } : null;
+        }
+        throw tooLarge(" after gunzip");
+      },
+      framing,
+    );
+  }
 }
 
-function encodingOf(contentType = ""): Encoding | null {
-  if (/^application\/(?:x-)?protobuf\b/i.test(contentType)) return "protobuf";
-  return /^application\/json\b/i.test(contentType) ? "json" : null;
-}
-
-export function redacted(batch: Batch, { config: { SPANREEL_REDACT: level } }: Services): Batch {
-  return level === "off" ? batch : createRedactor({ personalData: level === "personal" }).batch(batch);
+export function redacted(batch: Batch, { config }: Services): Batch {
+  return redact(batch, config.SPANREEL_REDACT);
 }

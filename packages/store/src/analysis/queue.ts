@@ -21,6 +21,7 @@ export async function analyseDue(pool: Pool, analyse: (trace: Claimed) => Analys
         { sql },
         project,
         batch.map(({ id }) => id),
+        { withoutBlobs: true },
       );
       const analysed = batch.flatMap((state) => {
         const rows = stored.get(state.id);
@@ -114,10 +115,11 @@ export interface Backlog {
   alerts: number;
 }
 
-export async function getBacklog({ sql }: Database): Promise<Backlog> {
+export async function getBacklog({ sql }: Database, projects: string[] | "all"): Promise<Backlog> {
+  const theirs = projects === "all" ? sql`true` : sql`project = any(${projects}::text[])`;
   const [backlog] = await sql<[Backlog]>`
     select count(*)::int as traces, greatest(0, extract(epoch from now() - min(due_at)))::float8 as "lagSeconds",
-      (select count(*)::int from alerts where due_at is not null) as alerts
-    from traces where due_at is not null`;
+      (select count(*)::int from alerts where due_at is not null and ${theirs}) as alerts
+    from traces where due_at is not null and ${theirs}`;
   return backlog;
 }

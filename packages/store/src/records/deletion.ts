@@ -3,7 +3,16 @@ import { type Pool, transact } from "../database.ts";
 import { label } from "../summaries/labels.ts";
 
 const BATCH = 200;
-const OF_A_TRACE = ["spans", "log_records", "contents", "marks", "notes", "scores", "judgements"];
+const OF_A_TRACE = [
+  "spans",
+  "log_records",
+  "contents",
+  "log_versions",
+  "marks",
+  "notes",
+  "scores",
+  "judgements",
+];
 const OF_A_PROJECT = ["run_rollups", "count_rollups", "incidents", "replays", "alerts"];
 
 /** Deletes traces and all that was derived from them or added to them. Gives how many there were. */

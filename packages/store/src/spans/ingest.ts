@@ -1,6 +1,8 @@
-import { type Batch, LIMITS } from "@spanreel/trace";
+import { type Batch, UserError } from "@spanreel/trace";
 import { type Fragment, type Pool, type Transaction, transact } from "../database.ts";
-import { hashOf, Packer } from "./packer.ts";
+import { holdProject } from "../locks.ts";
+import { type Part, type TraceRows, toRows } from "./rows.ts";
+import { type Overflow, type Size, surelyFits, whatFits } from "./trace-limits.ts";
 
 export interface Arrival {
   /** The batch was read from a file, so a trace that it leaves unfinished will stay so. */
@@ -9,154 +11,147 @@ export interface Arrival {
   replayId?: string;
 }
 
-/** What was left out, because its trace was full. */
-export interface Overflow {
-  spans: number;
-  logs: number;
-}
-
-export const MAX_TRACE_BYTES = 256 * 1024 * 1024;
-
 /** A growing trace waits this long for each span that it has, so that analysing it takes a bounded share of the time. */
-const DEBOUNCE_SECONDS_PER_SPAN = 0.001;
+const DEBOUNCE_MS_PER_SPAN = 1;
+const EMPTY: Size = { spans: 0, bytes: 0 };
 
 /**
  * Stores a batch and marks its traces for analysis, in one transaction. Whatever is there already is left
  * as it is, so a batch may be sent any number of times.
  */
-export async function ingest(
+export function ingest(pool: Pool, project: string, batch: Batch, arrival: Arrival = {}): Promise<Overflow> {
+  return ingestRows(pool, project, toRows(batch), arrival);
+}
+
+/** The same, for a batch that has been packed elsewhere. */
+export async function ingestRows(
   pool: Pool,
   project: string,
-  batch: Batch,
-  arrival: Arrival = {},
+  traces: TraceRows[],
+  arrival: Arrival,
 ): Promise<Overflow> {
-  const traces = byTrace(batch);
-  if (traces.size === 0) return { spans: 0, logs: 0 };
-  return transact(pool, async (sql) => {
-    const overflow = { spans: 0, logs: 0 };
-    const admitted = new Map(traces);
-    for (const size of await lockTraces(sql, project, [...traces.keys()], arrival)) {
-      const sent = traces.get(size.id);
-      if (!sent || (size.bytes < MAX_TRACE_BYTES && size.spans + sent.spans.length <= LIMITS.spansPerTrace))
-        continue;
-      const { kept, left } = await whatFits(sql, project, size, sent);
-      admitted.set(size.id, kept);
-      overflow.spans += left.spans;
-      overflow.logs += left.logs;
-    }
-    await insert(sql, project, admitted, arrival);
-    return overflow;
-  });
+  if (traces.length === 0) return { spans: 0, logs: 0 };
+  return transact(pool, (sql) => storeRows(sql, project, traces, arrival));
 }
 
-function byTrace({ spans, logs }: Batch): Map<string, Batch> {
-  const ids = new Set([...spans, ...logs].map(({ traceId }) => traceId));
-  const traces = new Map([...ids].map((id): [string, Batch] => [id, { spans: [], logs: [] }]));
-  for (const span of spans) traces.get(span.traceId)?.spans.push(span);
-  for (const log of logs) traces.get(log.traceId)?.logs.push(log);
-  return traces;
+/** The same again, as part of a larger transaction. */
+export async function storeRows(
+  sql: Transaction,
+  project: string,
+  traces: TraceRows[],
+  arrival: Arrival,
+): Promise<Overflow> {
+  const now = await holdProject(sql, project);
+  if (!now) throw new UserError(`The project ${project} has been deleted.`);
+  const writing = { sql, project, arrival, now };
+  const whole = await createOrLock(writing, traces);
+  const fresh = traces.filter(({ id }) => whole.has(id));
+  const others = traces.filter(({ id }) => !whole.has(id));
+  if (fresh.length > 0) await insertFresh(writing, fresh);
+  return others.length > 0 ? extend(writing, others) : { spans: 0, logs: 0 };
 }
 
-interface TraceSize {
-  id: string;
-  spans: number;
-  bytes: number;
+interface Writing {
+  sql: Transaction;
+  project: string;
+  arrival: Arrival;
+  /** By the database's clock, which all servers share. */
+  now: Date;
 }
 
 /**
- * In key order. Batches of one trace then take turns, and cannot deadlock on its rows. New traces arrive a
- * millisecond apart, so that chat logs, which have no times, keep their order.
+ * Goes in key order, so that batches of one trace take turns and cannot deadlock on its rows. A new trace that is
+ * within the limits is created with its final size, which spares an update. Gives the ids of those.
  */
-function lockTraces(
-  sql: Transaction,
-  project: string,
-  ids: string[],
-  { replayId }: Arrival,
-): Promise<TraceSize[]> {
-  return sql<TraceSize[]>`
-    insert into traces (project, id, replay_id, first_seen_at)
-    select ${project}, id, ${replayId ?? null}, now() - (${ids.length} - place) * interval '1 ms'
-    from unnest(${ids}::text[]) with ordinality as sent (id, place) order by id collate "C"
-    on conflict (project, id) do update set revision = traces.revision
-    returning id, span_count as spans, bytes::float8`;
+async function createOrLock(
+  { sql, project, arrival, now }: Writing,
+  traces: TraceRows[],
+): Promise<Set<string>> {
+  const given = traces.map((trace, place) => ({
+    id: trace.id,
+    ...(surelyFits(EMPTY, trace) ? { spans: trace.spans.length, bytes: trace.bytes } : EMPTY),
+    // A millisecond apart, so that chat logs, which have no times, keep their order.
+    seen: new Date(now.getTime() - (traces.length - 1 - place)),
+  }));
+  const created = await sql<{ id: string; bytes: number }[]>`
+    insert into traces (project, id, replay_id, from_file, span_count, bytes, first_seen_at, due_at)
+    select ${project}, id, ${arrival.replayId ?? null}, ${arrival.fromFile ?? false}, spans, bytes, seen, case when spans > 0 then seen end
+    from json_to_recordset(${JSON.stringify(given)}::text::json) as given (id text, spans int, bytes bigint, seen timestamptz)
+    order by id collate "C"
+    on conflict (project, id) do update set revision = 0 where false
+    returning id, bytes::float8`;
+  return new Set(created.filter(({ bytes }) => bytes > 0).map(({ id }) => id));
 }
 
-async function whatFits(
-  sql: Transaction,
-  project: string,
-  size: TraceSize,
-  { spans, logs }: Batch,
-): Promise<{ kept: Batch; left: Overflow }> {
-  const unseen = new Map(spans.map((span) => [span.spanId, span]));
-  const seen = await sql<{ id: string }[]>`
-    select id from spans
-    where project = ${project} and trace_id = ${size.id} and id = any(${[...unseen.keys()]}::text[])`;
-  for (const { id } of seen) unseen.delete(id);
-  const kept =
-    size.bytes < MAX_TRACE_BYTES
-      ? { spans: [...unseen.values()].slice(0, LIMITS.spansPerTrace - size.spans), logs }
-      : { spans: [], logs: [] };
-  return { kept, left: { spans: unseen.size - kept.spans.length, logs: logs.length - kept.logs.length } };
+/** No row of these traces can be there yet, and an insert that need not look for conflicts is much cheaper. */
+async function insertFresh(writing: Writing, traces: TraceRows[]): Promise<void> {
+  const { spans, logs, contents } = inserts(writing, traces);
+  await writing.sql`with new_spans as (${spans}), new_logs as (${logs}) ${contents}`;
 }
 
-async function insert(
-  sql: Transaction,
-  project: string,
-  traces: Map<string, Batch>,
-  arrival: Arrival,
-): Promise<void> {
-  const { spans, logs, contents } = toRows(traces);
-  const ended = [...traces]
-    .filter(([, sent]) => sent.spans.some((span) => !span.parentSpanId))
-    .map(([id]) => id);
-  await sql`
-    with new_spans as (
-      insert into spans (project, trace_id, id, body)
-      select ${project}, left(line, 32), substr(line, 33, 16), substr(line, 49) from ${lines(sql, spans)}
-      on conflict do nothing returning trace_id, 1 as spans, octet_length(body) as bytes
-    ), new_logs as (
-      insert into log_records (project, trace_id, span_id, hash, body)
-      select ${project}, left(line, 32), substr(line, 33, 16), substr(line, 49, 11), substr(line, 60) from ${lines(sql, logs)}
-      on conflict do nothing returning trace_id, 0, octet_length(body)
-    ), new_contents as (
-      insert into contents (project, trace_id, hash, body)
-      select ${project}, left(line, 32), substr(line, 33, 11), substr(line, 44) from ${lines(sql, contents)}
-      on conflict do nothing returning trace_id, 0, octet_length(body)
-    ), added as (
-      select trace_id, sum(spans) as spans, sum(bytes) as bytes
-      from (table new_spans union all table new_logs union all table new_contents) as new_rows
-      group by trace_id
-    )
-    update traces set
-      span_count = span_count + added.spans,
-      bytes = traces.bytes + added.bytes,
-      from_file = ${arrival.fromFile ?? false},
-      last_seen_at = now(),
-      revision = revision + 1,
-      due_at = case
-        when span_count + added.spans = 0 then null
-        when id = any(${ended}::text[]) then least(due_at, now())
-        else least(due_at, now() + make_interval(secs => span_count * ${DEBOUNCE_SECONDS_PER_SPAN}::float8))
-      end
-    from added where project = ${project} and id = any(${[...traces.keys()]}::text[]) and id = added.trace_id`;
-}
-
-/** A row is its keys, whose widths are fixed, and then its JSON. */
-function toRows(traces: Map<string, Batch>): Record<"spans" | "logs" | "contents", string[]> {
-  const rows = { spans: [] as string[], logs: [] as string[], contents: [] as string[] };
-  for (const [traceId, { spans, logs }] of traces) {
-    const packer = new Packer();
-    for (const span of spans) rows.spans.push(traceId + span.spanId + packer.span(span));
-    for (const { spanId, event } of logs) {
-      const body = packer.event(event);
-      rows.logs.push(traceId + spanId + hashOf(body) + body);
-    }
-    for (const [hash, body] of packer.contents) rows.contents.push(traceId + hash + body);
+async function extend(writing: Writing, traces: TraceRows[]): Promise<Overflow> {
+  const { sql, project } = writing;
+  const stored = await sql<(Size & { id: string })[]>`
+    select id, span_count as spans, bytes::float8 from traces
+    where project = ${project} and id = any(${traces.map(({ id }) => id)}::text[])`;
+  const sizes = new Map(stored.map((size) => [size.id, size]));
+  const overflow = { spans: 0, logs: 0 };
+  const admitted: TraceRows[] = [];
+  for (const sent of traces) {
+    const size = sizes.get(sent.id) ?? EMPTY;
+    const { kept = sent, left = { spans: 0, logs: 0 } } = surelyFits(size, sent)
+      ? {}
+      : await whatFits(sql, project, size, sent);
+    admitted.push(kept);
+    overflow.spans += left.spans;
+    overflow.logs += left.logs;
   }
-  return rows;
+  await markGrown(writing, admitted, sizes, await insertUnseen(writing, admitted));
+  return overflow;
+}
+
+/** Gives how much each trace has grown by, if it has. */
+function insertUnseen(writing: Writing, traces: TraceRows[]): Promise<(Size & { id: string })[]> {
+  const { spans, logs, contents } = inserts(writing, traces);
+  return writing.sql`
+    with new_spans as (${spans} on conflict do nothing returning trace_id, 1 as spans, octet_length(body) as bytes),
+      new_logs as (${logs} on conflict do nothing returning trace_id, 0, octet_length(body)),
+      new_contents as (${contents} on conflict do nothing returning trace_id, 0, octet_length(body))
+    select trace_id as id, sum(spans)::int as spans, sum(bytes)::float8 as bytes
+    from (table new_spans union all table new_logs union all table new_contents) as new_rows
+    group by trace_id`;
+}
+
+async function markGrown(
+  { sql, project, arrival, now }: Writing,
+  traces: TraceRows[],
+  sizes: ReadonlyMap<string, Size>,
+  growths: (Size & { id: string })[],
+): Promise<void> {
+  if (growths.length === 0) return;
+  const ended = new Set(traces.filter(({ hasRoot }) => hasRoot).map(({ id }) => id));
+  const added = growths.map((growth) => {
+    const before = sizes.get(growth.id)?.spans ?? 0;
+    const wait = ended.has(growth.id) ? 0 : before * DEBOUNCE_MS_PER_SPAN;
+    return { ...growth, due: before + growth.spans > 0 ? new Date(now.getTime() + wait) : null };
+  });
+  await sql`
+    update traces set span_count = span_count + added.spans, bytes = traces.bytes + added.bytes, revision = revision + 1,
+      from_file = ${arrival.fromFile ?? false}, last_seen_at = ${now}, due_at = least(due_at, added.due)
+    from json_to_recordset(${JSON.stringify(added)}::text::json) as added (id text, spans int, bytes bigint, due timestamptz)
+    where project = ${project} and traces.id = any(${added.map(({ id }) => id)}::text[]) and traces.id = added.id`;
 }
 
 /** A body holds no line break, so rows travel as lines. An array parameter would have every quote escaped. */
-function lines(sql: Transaction, rows: string[]): Fragment {
-  return sql`string_to_table(${rows.join("\n")}, chr(10)) as line`;
+function inserts({ sql, project }: Writing, traces: TraceRows[]): Record<Part, Fragment> {
+  const lines = (part: Part): Fragment =>
+    sql`string_to_table(${traces.flatMap((trace) => trace[part].map((row) => trace.id + row)).join("\n")}, chr(10)) as line`;
+  return {
+    spans: sql`insert into spans (project, trace_id, id, body)
+      select ${project}, left(line, 32), substr(line, 33, 16), substr(line, 49) from ${lines("spans")}`,
+    logs: sql`insert into log_records (project, trace_id, span_id, hash, body)
+      select ${project}, left(line, 32), substr(line, 33, 16), substr(line, 49, 11), substr(line, 60) from ${lines("logs")}`,
+    contents: sql`insert into contents (project, trace_id, hash, body)
+      select ${project}, left(line, 32), substr(line, 33, 11), substr(line, 44) from ${lines("contents")}`,
+  };
 }

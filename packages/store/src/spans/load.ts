@@ -1,13 +1,8 @@
-import {
-  type LogRecord,
-  MESSAGE_LIST_ATTRIBUTES,
-  type PriceOverrides,
-  type Run,
-  type Span,
-  withLogs,
-} from "@spanreel/trace";
+import { groupBy, type LogRecord, type PriceOverrides, type Run, type Span, withLogs } from "@spanreel/trace";
 import { deriveRun } from "@spanreel/trace/derive";
 import type { Database } from "../database.ts";
+import { BLOB_MARK } from "./packed.ts";
+import { SharedLists } from "./shared-lists.ts";
 import { hashesIn, Unpacker } from "./unpacker.ts";
 
 /** A trace's rows, still packed. */
@@ -27,16 +22,22 @@ interface Row {
 /** How long a trace may go without a span before it counts as abandoned. */
 export const SILENCE_SECONDS = 600;
 
+export interface Reading {
+  /** Leave the base64 of images and the like unread. A note stands where most of each was. */
+  withoutBlobs?: boolean;
+}
+
 /** Reads in one statement, so that no span is seen without its contents. */
 export async function readTraces(
   { sql }: Database,
   project: string,
   ids: string[],
+  { withoutBlobs }: Reading = {},
 ): Promise<Map<string, StoredTrace>> {
   const wanted = sql`project = ${project} and trace_id = any(${ids}::text[])`;
   const rows = await sql<(Row & { part: "spans" | "logs" | "contents"; id: string })[]>`
     select 'spans' as part, trace_id as id, id as key, body from spans where ${wanted}
-    union all select 'contents', trace_id, hash, body from contents where ${wanted}
+    union all select 'contents', trace_id, hash, body from contents where ${wanted} ${withoutBlobs ? sql`and hash < ${BLOB_MARK}` : sql``}
     union all (select 'logs', trace_id, span_id, body from log_records where ${wanted} order by position)`;
   const traces = new Map(
     ids.map((id): [string, StoredTrace] => [id, { id, spans: [], logs: [], contents: new Map() }]),
@@ -49,11 +50,9 @@ export async function readTraces(
   return traces;
 }
 
-const MESSAGE_LISTS = new Set(MESSAGE_LIST_ATTRIBUTES);
-
 /** The spans as `deriveRun` reads them fastest: message lists stay split, so each message is parsed once. */
 export function spansToDerive(trace: StoredTrace): Span[] {
-  return unpack(trace, new Unpacker(trace.contents, MESSAGE_LISTS));
+  return unpack(trace, new Unpacker(trace.contents, new SharedLists()));
 }
 
 function unpack({ id, spans, logs }: StoredTrace, unpacker: Unpacker): Span[] {
@@ -69,12 +68,13 @@ export async function loadTrace(
   project: string,
   id: string,
   prices?: PriceOverrides,
+  reading?: Reading,
 ): Promise<{ spans: Span[]; run: Run } | null> {
   const [[state], traces] = await Promise.all([
     database.sql<{ silent: boolean }[]>`
       select from_file or last_seen_at <= now() - make_interval(secs => ${SILENCE_SECONDS}) as silent
       from traces where project = ${project} and id = ${id}`,
-    readTraces(database, project, [id]),
+    readTraces(database, project, [id], reading),
   ]);
   const trace = traces.get(id);
   if (!state || !trace?.spans.length) return null;
@@ -95,15 +95,14 @@ export async function loadSpan(
       Row[]
     >`select span_id as key, body from log_records where ${inTrace} and span_id = ${spanId} order by position`,
   ]);
-  const hashes = [...spans, ...logs].flatMap(({ body }) => hashesIn(body));
-  const rows = await sql<
-    Row[]
-  >`select hash as key, body from contents where ${inTrace} and hash = any(${hashes}::text[])`;
-  const contents = new Map(rows.map(({ key, body }) => [key, body]));
+  const referredToBy = (rows: Row[]): Promise<Row[]> => sql`
+    select hash as key, body from contents where ${inTrace} and hash = any(${rows.flatMap(({ body }) => hashesIn(body))}::text[])`;
+  const values = await referredToBy([...spans, ...logs]);
+  const contents = new Map([...values, ...(await referredToBy(values))].map(({ key, body }) => [key, body]));
   return unpack({ id, spans, logs, contents }, new Unpacker(contents))[0] ?? null;
 }
 
-const EXPORT_PAGE = 50;
+const EXPORT_PAGE = { spans: 50, characters: 8 * 1024 * 1024 };
 
 /** The spans as they were sent, a few at a time: unpacked, a long trace may be far too large to hold. */
 export async function exportTrace(
@@ -119,11 +118,26 @@ function* pagesOf(trace: StoredTrace): Iterable<Span[]> {
   const unpacker = new Unpacker(trace.contents);
   // Rows come in whatever order the query's plan gives, and one trace should always export alike.
   const byId = trace.spans.toSorted((a, b) => (a.key < b.key ? -1 : 1));
-  for (let from = 0; from < byId.length; from += EXPORT_PAGE) {
-    const spans = byId.slice(from, from + EXPORT_PAGE);
-    const ids = new Set(spans.map(({ key }) => key));
-    yield unpack({ ...trace, spans, logs: trace.logs.filter(({ key }) => ids.has(key)) }, unpacker);
+  const logs = groupBy(trace.logs, ({ key }) => key);
+  let [page, characters]: [Span[], number] = [[], 0];
+  for (const row of byId) {
+    const spans = unpack({ ...trace, spans: [row], logs: logs.get(row.key) ?? [] }, unpacker);
+    const size = lengthOf(spans);
+    if (page.length >= EXPORT_PAGE.spans || (page.length > 0 && characters + size > EXPORT_PAGE.characters)) {
+      yield page;
+      [page, characters] = [[], 0];
+    }
+    page.push(...spans);
+    characters += size;
   }
+  yield page;
+}
+
+/** About how many characters a value takes in OTLP's JSON, found without writing it. */
+function lengthOf(value: unknown): number {
+  if (typeof value === "string" || value instanceof Uint8Array) return value.length + 20;
+  if (typeof value !== "object" || value === null) return 30;
+  return Object.entries(value).reduce((sum, [key, member]) => sum + key.length + lengthOf(member), 20);
 }
 
 /** A text that changes whenever the trace does. Null if there is no such trace. */

@@ -14,6 +14,14 @@ export interface PackedList {
   items: string[];
 }
 
+/** A text that holds base64 of an image or the like, which is stored apart so that it need not be read. */
+export interface PackedPieces {
+  pieces: (string | { blob: string; length: number })[];
+}
+
+/** Starts the hash of such a blob, and of no other content. */
+export const BLOB_MARK = "~";
+
 /** A plain number is an integer. */
 export type PackedValue =
   | null
@@ -26,6 +34,7 @@ export type PackedValue =
   | { map: PackedAttributes }
   | PackedValue[]
   | PackedList
+  | PackedPieces
   | Reference;
 
 /** A key that is a number is an index into `COMMON_KEYS`. */

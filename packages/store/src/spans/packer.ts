@@ -7,10 +7,13 @@ import {
   type Span,
   type SpanEvent,
 } from "@spanreel/trace";
+import { splitBlobs } from "./blobs.ts";
 import {
+  BLOB_MARK,
   COMMON_KEYS,
   type PackedAttributes,
   type PackedEvent,
+  type PackedPieces,
   type PackedSource,
   type PackedSpan,
   type PackedValue,
@@ -107,10 +110,22 @@ export class Packer {
   #keepText(text: string): string {
     let key = this.#texts.get(text);
     if (key === undefined) {
-      key = this.#keep(NEEDS_ESCAPING.test(text) ? JSON.stringify(text) : VERBATIM + text);
+      key = this.#keep(this.#text(text));
       this.#texts.set(text, key);
     }
     return key;
+  }
+
+  #text(text: string): string {
+    const pieces = splitBlobs(text)?.map((piece, at) => (at % 2 === 0 ? piece : this.#keepBlob(piece)));
+    if (pieces) return JSON.stringify({ pieces } satisfies PackedPieces);
+    return NEEDS_ESCAPING.test(text) ? JSON.stringify(text) : VERBATIM + text;
+  }
+
+  #keepBlob(base64: string): PackedPieces["pieces"][number] {
+    const blob = BLOB_MARK + hashOf(base64).slice(1);
+    if (!this.contents.has(blob)) this.contents.set(blob, VERBATIM + base64);
+    return { blob, length: base64.length };
   }
 
   #keep(json: string): string {

@@ -7,7 +7,9 @@ export interface SplitText {
 }
 
 /** A list of objects that is the whole text, or that sits in a provider's request body. */
-const LIST_START = /^\[(?=\{)|"(?:messages|contents|input)": ?\[(?=\{)/;
+const LIST_START = /^\[(?=\{)|"(?:messages|contents|input)": ?\[{1,2}(?=\{)/;
+/** LangChain says whose a message is by its class. */
+const MESSAGE = /"role"|"langchain(?:_core)?"/;
 
 /** A longer list is data, not a conversation, and is not worth a row for each item. */
 export const MAX_MESSAGES = 20_000;
@@ -22,7 +24,7 @@ export function splitMessages(text: string): SplitText | null {
   const first = start.index + start[0].length;
   let end = endOfObject(text, first);
   const items = [text.slice(first, end)];
-  if (!items[0]?.includes('"role"')) return null;
+  if (!MESSAGE.test(items[0] ?? "")) return null;
 
   const glue = text.startsWith(", ", end) ? ", " : ",";
   while (text.startsWith(glue, end) && text[end + glue.length] === "{") {

@@ -4,35 +4,38 @@ import {
   type PackedAttributes,
   type PackedEvent,
   type PackedList,
+  type PackedPieces,
   type PackedSource,
   type PackedSpan,
   type PackedValue,
   VERBATIM,
 } from "./packed.ts";
+import type { SharedLists } from "./shared-lists.ts";
 
-/** The hashes of the contents that a packed span or event refers to. */
+/** The hashes of the contents that a packed span, event or content refers to. */
 export function hashesIn(body: string): string[] {
+  if (body.startsWith(VERBATIM)) return [];
   const hashes: string[][] = [];
   const packed = JSON.parse(body, (key, value) => {
-    if (key === "ref") hashes.push([value]);
+    if (key === "ref" || key === "blob") hashes.push([value]);
     if (key === "items") hashes.push(value);
     return value;
   });
-  const sourceHash = (packed as PackedSpan)[8] ?? [];
+  const sourceHash = Array.isArray(packed) && typeof packed[8] === "string" ? packed[8] : [];
   return [...hashes, sourceHash].flat();
 }
 
 /** Reads back what a `Packer` made of one trace. Spans share the values that they repeat. */
 export class Unpacker {
   readonly #contents: ReadonlyMap<string, string>;
-  readonly #leaveSplit: ReadonlySet<string>;
+  readonly #lists: SharedLists | undefined;
   readonly #values = new Map<string, AttributeValue>();
   readonly #sources = new Map<string, Source>();
 
-  /** The message lists of the attributes in `leaveSplit` come back as an array of texts, one a message. */
-  constructor(contents: ReadonlyMap<string, string>, leaveSplit: ReadonlySet<string> = new Set()) {
+  /** Without `lists`, a message list comes back as it was sent. A blob that `contents` lacks becomes a note. */
+  constructor(contents: ReadonlyMap<string, string>, lists?: SharedLists) {
     this.#contents = contents;
-    this.#leaveSplit = leaveSplit;
+    this.#lists = lists;
   }
 
   span(traceId: string, spanId: string, body: string): Span {
@@ -110,6 +113,7 @@ export class Unpacker {
     if (Array.isArray(value)) return value.map((item) => this.#value(item));
     if ("ref" in value) return this.#content(value.ref);
     if ("items" in value) return this.#list(value, key);
+    if ("pieces" in value) return this.#pieces(value);
     if ("map" in value) return this.#attributes(value.map);
     if ("int" in value) return BigInt(value.int);
     if ("double" in value) return Number(value.double);
@@ -117,12 +121,24 @@ export class Unpacker {
   }
 
   #list({ items, frame = ["[", ",", "]"] }: PackedList, key: string): AttributeValue {
-    const [head, glue, tail] = frame;
-    const messages = items.map((item) => this.#content(item));
-    if (head === "[" && tail === "]" && this.#leaveSplit.has(key)) return messages;
+    const [head, glue, tail] = [String(this.#value(frame[0])), frame[1], String(this.#value(frame[2]))];
+    const messages = items.map((item) => String(this.#content(item)));
     // Concatenation shares the texts, where `join` would copy them into every span, read or not.
-    const list = messages.reduce((text, message) => `${text}${glue}${message}`);
-    return `${this.#value(head)}${list}${this.#value(tail)}`;
+    return (
+      this.#lists?.read(key, head, messages, tail) ??
+      head + messages.reduce((text, message) => text + glue + message) + tail
+    );
+  }
+
+  #pieces({ pieces }: PackedPieces): string {
+    let text = "";
+    for (const piece of pieces) {
+      if (typeof piece === "string") text += piece;
+      else if (this.#contents.has(piece.blob)) text += this.#content(piece.blob);
+      // With its hash, so that two texts are equal only if they were.
+      else text += `... (${piece.length} more characters, ${piece.blob})`;
+    }
+    return text;
   }
 
   #content(hash: string): AttributeValue {

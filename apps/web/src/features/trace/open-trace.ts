@@ -21,7 +21,8 @@ export async function openTrace(given: string): Promise<OpenTrace> {
   const { store, project, prices } = await currentProject();
   const id = /^[\da-f]{32}$/i.test(given) ? given.toLowerCase() : notFound();
   const key = `${project} ${id} ${(await traceVersion(store, project, id)) ?? notFound()}`;
-  const trace = recent.get(key) ?? (await loadTrace(store, project, id, prices)) ?? notFound();
+  const trace =
+    recent.get(key) ?? (await loadTrace(store, project, id, prices, { withoutBlobs: true })) ?? notFound();
   recent.set(key, trace, { size: trace.spans.length });
   return trace;
 }

@@ -1,0 +1,58 @@
+ALTER TABLE "traces" ADD COLUMN "set_aside" TEXT;
+
+-- Nearly every trace has none of these, so their indexes leave the nulls out.
+DROP INDEX "traces_due_at_idx", "traces_abandon_at_idx";
+
+CREATE INDEX "traces_due_at_idx" ON "traces"("due_at") WHERE ("due_at" IS NOT NULL);
+
+CREATE INDEX "traces_abandon_at_idx" ON "traces"("abandon_at") WHERE ("abandon_at" IS NOT NULL);
+
+CREATE INDEX "traces_set_aside_idx" ON "traces"("project") WHERE ("set_aside" IS NOT NULL);
+
+CREATE INDEX "traces_last_seen_at_idx" ON "traces"("last_seen_at");
+
+CREATE TABLE "leases" (
+    "project" TEXT COLLATE "C" NOT NULL,
+    "trace_id" TEXT COLLATE "C" NOT NULL,
+    "holder" TEXT NOT NULL,
+    "expires_at" TIMESTAMPTZ(3) NOT NULL,
+    "attempts" INTEGER NOT NULL,
+    "failure" TEXT,
+
+    CONSTRAINT "leases_pkey" PRIMARY KEY ("project","trace_id")
+);
+
+CREATE TABLE "log_versions" (
+    "project" TEXT COLLATE "C" NOT NULL,
+    "trace_id" TEXT COLLATE "C" NOT NULL,
+    "key" TEXT COLLATE "C" NOT NULL,
+    "version" TEXT NOT NULL,
+
+    CONSTRAINT "log_versions_pkey" PRIMARY KEY ("project","trace_id")
+);
+
+CREATE INDEX "log_versions_project_key_idx" ON "log_versions"("project", "key");
+
+-- The findings that are there already have long since settled.
+ALTER TABLE "findings"
+    ADD COLUMN "running" BOOLEAN NOT NULL DEFAULT false,
+    ADD COLUMN "settles_at" TIMESTAMPTZ(3) DEFAULT '1970-01-01T00:00:00Z';
+
+ALTER TABLE "findings" ALTER "settles_at" DROP DEFAULT;
+
+ALTER TABLE "incidents" ADD COLUMN "pending_alert" TEXT;
+
+CREATE INDEX "incidents_pending_alert_idx" ON "incidents"("project") WHERE ("pending_alert" IS NOT NULL);
+
+ALTER TABLE "projects" ADD COLUMN "agent_limits" JSONB NOT NULL DEFAULT '[]';
+
+CREATE INDEX "alerts_project_created_at_idx" ON "alerts"("project", "created_at");
+
+CREATE TABLE "sessions" (
+    "hash" TEXT NOT NULL,
+    "key_hash" TEXT,
+    "email" TEXT,
+    "expires_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "sessions_pkey" PRIMARY KEY ("hash")
+);

@@ -1,6 +1,7 @@
 // The types and the small pure functions, which a browser can load too. The rest has its own entry points.
 export * from "./attribute-json.ts";
 export * from "./attributes.ts";
+export * from "./closing-call.ts";
 export * from "./derive/totals.ts";
 export * from "./finding.ts";
 export * from "./group-by.ts";
@@ -12,5 +13,6 @@ export * from "./prices/overrides.ts";
 export * from "./run.ts";
 export * from "./span.ts";
 export * from "./step.ts";
+export * from "./strays.ts";
 export * from "./summary.ts";
 export * from "./user-error.ts";

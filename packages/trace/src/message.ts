@@ -6,7 +6,14 @@ export interface Message {
   parts: Part[];
 }
 
-export type Part = TextPart | ReasoningPart | ToolCallPart | ToolResultPart;
+export type Part =
+  | TextPart
+  | ReasoningPart
+  | ToolCallPart
+  | ToolResultPart
+  | ProviderCallPart
+  | ProviderResultPart
+  | UnknownPart;
 
 export interface TextPart {
   type: "text";
@@ -33,6 +40,23 @@ export interface ToolResultPart {
   name?: string;
   response: string;
   is_error?: boolean;
+}
+
+/** A call that the provider ran itself, such as a web search. The user's program never runs one. */
+export interface ProviderCallPart extends Omit<ToolCallPart, "type"> {
+  type: "server_tool_call";
+}
+
+export interface ProviderResultPart extends Omit<ToolResultPart, "type"> {
+  type: "server_tool_call_response";
+}
+
+/** A part that is not understood, and so is not checked. */
+export interface UnknownPart {
+  type: "unknown";
+  /** The type that it came with. */
+  kind: string;
+  content: Json;
 }
 
 export function partsOf<Type extends Part["type"]>(

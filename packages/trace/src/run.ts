@@ -37,8 +37,10 @@ export interface Run {
   history: Message[];
   /** The first user turn. */
   task: string | null;
-  /** The last model reply that called no tool. */
+  /** What the agent handed in: its closing reply, or what its closing call holds. Null if it never did. */
   answer: string | null;
+  /** The run ended with no error, but what was said in it was not recorded, so `ok` vouches for little. */
+  unchecked?: true;
   steps: Step[];
   /** Null unless every model call's is known. */
   usage: Usage | null;

@@ -1,5 +1,6 @@
 import type { FailMode } from "./finding.ts";
 import type { Json, JsonObject } from "./json.ts";
+import type { UnknownPart } from "./message.ts";
 
 export type Step = UserTurn | ModelCall | ToolCall | GuardRejection | HealerDecision | Plan | Intervention;
 
@@ -28,6 +29,8 @@ export interface UserTurn extends StepBase {
   recalled?: string[];
   /** It was sent without the conversation so far, as the next prompt of a pipeline is. */
   afresh?: true;
+  /** The parts of it that were not understood. */
+  unread?: UnknownPart[];
 }
 
 export interface ModelCall extends StepBase {
@@ -43,6 +46,15 @@ export interface ModelCall extends StepBase {
   reasoning: string | null;
   /** Each becomes a later `ToolCall` or `GuardRejection`. */
   calls: RequestedCall[];
+  /**
+   * The span of the model call whose reply this one goes on from. Set only where that is not the agent's
+   * previous call, as when it holds several conversations at once.
+   */
+  follows?: string;
+  /** The parts of the reply that were not understood. */
+  unread?: UnknownPart[];
+  /** The provider's id for the reply, and whether its client's own span recorded it. See strays.ts. */
+  response?: { id: string; seenBy: "client" | "framework" };
   /** As the provider put it. */
   stopReason: string | null;
   usage: Usage | null;
@@ -63,6 +75,8 @@ export interface Usage {
   outputTokens: number;
   cacheReadTokens: number;
   cacheWriteTokens: number;
+  /** Those of the cache writes that are kept for an hour, at a higher price. Left out when there are none. */
+  cacheWriteHourTokens?: number;
   reasoningTokens: number;
 }
 
@@ -87,7 +101,10 @@ export interface RequestedCall {
   arguments: Json;
 }
 
-/** `tool`: a call made from inside another, as by generated code. */
+/**
+ * `tool`: a call made from inside another, as by generated code. `provider`: one that the model's provider ran
+ * during the model call that follows it, such as a web search.
+ */
 export type Caller = "model" | "healer" | "tool";
 
 export interface ToolCall extends StepBase, RequestedCall {

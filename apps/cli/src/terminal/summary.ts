@@ -10,6 +10,9 @@ export function formatSummary(summary: Summary, { verbose = false } = {}): strin
     colors.dim(`  ${printable(factsOf(summary).join(" · "))}`),
     ...(summary.statusMessage ? [`  ${printable(summary.statusMessage)}`] : []),
     ...summary.findings.flatMap(formatFinding),
+    ...(summary.shadowFindings ?? []).map(({ kind, message }) =>
+      colors.dim(`  ${printable(kind)} (in shadow): ${printable(message)}`),
+    ),
     ...summary.warnings.map((warning) => colors.yellow(`  ${printable(warning)}`)),
     ...(verbose ? summary.cannotTell : []).map(({ kind, reason }) =>
       colors.dim(`  cannot tell ${printable(`${kind}: ${reason}`)}`),
@@ -18,10 +21,18 @@ export function formatSummary(summary: Summary, { verbose = false } = {}): strin
   return lines.join("\n");
 }
 
-function verdictOf({ modes, status, stopReason }: Summary): string {
-  const ending = stopReason ? `${status} (${stopReason})` : status;
-  if (modes.length > 0) return colors.red(`✗ ${modes.join(", ")}${status === "ok" ? "" : `, ${ending}`}`);
-  return status === "ok" ? colors.green("✓ ok") : colors.yellow(`! ${ending}`);
+function verdictOf(summary: Summary): string {
+  const remark = remarkOn(summary);
+  if (summary.modes.length > 0) return colors.red(`✗ ${[...summary.modes, remark ?? []].flat().join(", ")}`);
+  if (remark) return colors.yellow(`! ${remark}`);
+  return summary.unchecked ? colors.yellow("? not checked") : colors.green("✓ ok");
+}
+
+/** Null for a run that ended with an answer. */
+function remarkOn({ status, stopReason, outcome }: Summary): string | null {
+  if (stopReason === "incomplete" && outcome === "unfinished") return "unfinished";
+  if (status !== "ok") return stopReason ? `${status} (${stopReason})` : status;
+  return outcome === "gave-up" ? "gave up" : outcome === "unfinished" ? outcome : null;
 }
 
 function factsOf(summary: Summary): string[] {

@@ -5,16 +5,17 @@ import { textOf } from "../message.ts";
 import { readMessages } from "../messages/messages.ts";
 import { costOf } from "../prices/cost.ts";
 import type { PriceOverrides } from "../prices/overrides.ts";
-import { type Run, STOP_REASONS } from "../run.ts";
+import type { Run } from "../run.ts";
 import { type Span, toMillis } from "../span.ts";
 import type { Step } from "../step.ts";
 import { declaredIn, findingsIn } from "./declared.ts";
-import { baseOf, errorOf } from "./span-steps.ts";
-import { type Transcript, transcriptOf } from "./steps.ts";
+import { outcomeOf } from "./outcome.ts";
+import { baseOf } from "./span-steps.ts";
+import { transcriptOf } from "./steps.ts";
 import { type Totals, totalsOf } from "./totals.ts";
 import { type SpanNode, spanTree } from "./tree.ts";
 import { excludesCache, usageOf } from "./usage.ts";
-import { warningsOf } from "./warnings.ts";
+import { hasContent, warningsOf } from "./warnings.ts";
 
 export interface DeriveOptions {
   /** No more spans are expected, so a run that has not ended is abandoned. */
@@ -46,10 +47,12 @@ export function runOfTree(nodes: readonly SpanNode[], { silent = false, prices }
         .reverse()
         .flatMap(({ facts }) => Object.entries(facts[fact] ?? {})),
     );
+  const outcome = outcomeOf(nodes, transcript, silent);
   return {
     id: real[0]?.span.traceId ?? "",
     externalId: textAt(agent?.span.attributes ?? {}, Attr.externalId) ?? null,
-    ...outcomeOf(real, outermost, transcript, silent),
+    ...outcome,
+    ...(outcome.status === "ok" && outcome.answer === null && !hasContent(steps) && { unchecked: true }),
     agent: first("agent") ?? (textAt(resource, "service.name")?.replace(/^unknown_service.*/s, "") || null),
     agentVersion: first("agentVersion") ?? textAt(resource, "service.version") ?? null,
     model: (firstCall?.type === "model" ? firstCall.model : null) ?? agent?.facts.model ?? null,
@@ -62,7 +65,6 @@ export function runOfTree(nodes: readonly SpanNode[], { silent = false, prices }
     spanCount: real.length,
     history: transcript.history,
     task: taskOf(steps),
-    answer: answerOf(transcript, [agent, outermost]),
     steps,
     ...(firstCall ? totalsOf(steps) : reportedTotals(outermost?.facts, prices)),
     declared: declaredIn(nodes),
@@ -90,34 +92,6 @@ function withTask(steps: Step[], agents: Agents): Step[] {
     if (agent && text) return [{ ...baseOf(agent.span, null), endedAt: null, type: "user", text }, ...steps];
   }
   return steps;
-}
-
-/** Our runtime states its answer, which need not be a model's last reply. Others may answer through a tool. */
-function answerOf({ answer }: Transcript, agents: Agents): string | null {
-  const stated =
-    agents.map((agent) => textOf(readMessages(agent?.facts.output, "assistant"))).find(Boolean) ?? null;
-  return agents[0] && Attr.order in agents[0].span.attributes ? (stated ?? answer) : (answer ?? stated);
-}
-
-function outcomeOf(
-  nodes: readonly SpanNode[],
-  agent: SpanNode | undefined,
-  { enclosed }: Transcript,
-  silent: boolean,
-): Pick<Run, "status" | "stopReason" | "statusMessage"> {
-  const root = nodes.find(({ span }) => span.parentSpanId === null);
-  const ended = agent && !agent.standIn ? agent : undefined;
-  if (!root && !(ended && enclosed)) {
-    return { status: silent ? "abandoned" : "running", stopReason: null, statusMessage: null };
-  }
-  const stopped = [ended, root].find((node) => node && Attr.stopReason in node.span.attributes)?.span
-    .attributes;
-  const stopReason = STOP_REASONS.find((reason) => reason === stopped?.[Attr.stopReason]);
-  if (stopped && stopReason) {
-    return { status: "stopped", stopReason, statusMessage: textAt(stopped, Attr.stopMessage) ?? null };
-  }
-  const error = (ended && errorOf(ended.span)) ?? (root && errorOf(root.span)) ?? null;
-  return { status: error === null ? "ok" : "error", stopReason: null, statusMessage: error || null };
 }
 
 function timesOf(nodes: readonly SpanNode[]): Pick<Run, "startedAt" | "endedAt"> {

@@ -1,5 +1,5 @@
 import { mergeFacts, type SpanFacts } from "../dialects/facts.ts";
-import type { Usage } from "../step.ts";
+import type { ModelCall, Usage } from "../step.ts";
 import type { SpanNode } from "./tree.ts";
 import { withoutTwins } from "./twins.ts";
 import { excludesCache, usageOf } from "./usage.ts";
@@ -8,7 +8,11 @@ import { excludesCache, usageOf } from "./usage.ts";
 export interface ModelSpan {
   facts: SpanFacts;
   usage: Usage | null;
+  response: ModelCall["response"];
 }
+
+/** These are traced through callbacks, out of sight of the client that they call. */
+const FRAMEWORK = /langchain|llama.?index/i;
 
 /**
  * The model calls among some nodes. A framework, its model class and the client may each wrap one call in a
@@ -44,8 +48,15 @@ export function modelSpans(nodes: readonly SpanNode[]): Map<SpanNode, ModelSpan>
   // More cached tokens than input proves that an instrumentation leaves them out, in its other calls too.
   const excluding = new Set(calls.filter(({ facts }) => excludesCache(facts)).map(({ emitter }) => emitter));
   return new Map(
-    calls.map(({ node, facts, emitter }) => [node, { facts, usage: usageOf(facts, excluding.has(emitter)) }]),
+    calls.map(({ node, facts, emitter }) => [
+      node,
+      { facts, usage: usageOf(facts, excluding.has(emitter)), response: responseOf(facts, emitter) },
+    ]),
   );
+}
+
+function responseOf({ responseId: id }: SpanFacts, emitter: string): ModelCall["response"] {
+  return id === undefined ? undefined : { id, seenBy: FRAMEWORK.test(emitter) ? "framework" : "client" };
 }
 
 /** The client knows the provider and the usage best, and the framework the whole conversation. */

@@ -12,9 +12,11 @@ import type {
   Intervention,
   ModelCall,
   Plan,
+  RequestedCall,
   StepBase,
   SubAgent,
   ToolCall,
+  UserTurn,
 } from "../step.ts";
 import type { SpanNode } from "./tree.ts";
 
@@ -58,6 +60,41 @@ export function replyOf(output: readonly Message[]): Pick<ModelCall, "text" | "r
     arguments: args,
   }));
   return { text: textOf(output), reasoning: textOf(output, "reasoning"), calls };
+}
+
+/** To be spread into a step: the parts of its messages that are not understood, if there are any. */
+export function unreadIn(messages: readonly Message[]): Pick<ModelCall, "unread"> | undefined {
+  const unread = partsOf(messages, "unknown");
+  return unread.length > 0 ? { unread } : undefined;
+}
+
+export type Said = Pick<UserTurn, "text" | "unread">;
+
+/** What a user's turn holds, or null if it holds nothing, as one with only tool results does. */
+export function saidIn(messages: readonly Message[]): Said | null {
+  const [text, unread] = [textOf(messages), unreadIn(messages)];
+  return text === null && !unread ? null : { text: text ?? "[not understood]", ...unread };
+}
+
+/** The base of a step that is known only from the messages of another. */
+export function untimed({ spanId, subAgent }: StepBase): StepBase {
+  return { spanId, subAgent, startedAt: null, endedAt: null };
+}
+
+/** A call that is known only from the reply that asked for it. */
+export function askedStep(call: RequestedCall, asker: StepBase, caller: Caller): ToolCall {
+  return onBase(untimed(asker), {
+    callId: call.callId,
+    name: call.name,
+    arguments: call.arguments,
+    type: "tool",
+    caller,
+    outcome: "unknown",
+    result: null,
+    errorClass: null,
+    items: null,
+    cacheHit: false,
+  });
 }
 
 export function toolStep({ span, facts }: SpanNode, base: StepBase): ToolCall {

@@ -7,7 +7,9 @@ import { costOf, overrideFor } from "../prices/cost.ts";
 import type { PriceOverrides } from "../prices/overrides.ts";
 import type { Span } from "../span.ts";
 import type { Attempt, ModelCall, Step } from "../step.ts";
+import type { LastCall } from "./ending.ts";
 import { type ModelSpan, modelSpans } from "./model-spans.ts";
+import { ProviderSteps } from "./provider-steps.ts";
 import {
   baseOf,
   errorOf,
@@ -17,20 +19,25 @@ import {
   onBase,
   planStep,
   replyOf,
+  saidIn,
   stringsAt,
   toolStep,
+  unreadIn,
 } from "./span-steps.ts";
 import { Thread } from "./thread.ts";
-import type { SpanNode } from "./tree.ts";
+import { isEntry, type SpanNode } from "./tree.ts";
 
 export interface Transcript {
   steps: Step[];
   history: Message[];
   /** The span of the run's own agent. */
   agent: SpanNode | null;
-  /** The last reply that called no tool and was not itself made for a tool or the runtime. */
-  answer: string | null;
-  /** Whether every step lies in an agent's span that has ended. */
+  /** The last call that was not itself made for a tool or the runtime, and the span of its agent. */
+  lastCall: LastCall | null;
+  lastAgent: SpanNode | null;
+  /** The text of the last such call that asked for no tool. */
+  lastReply: string | null;
+  /** Whether every step lies in an agent's span, or an entry span, that has ended. */
   enclosed: boolean;
 }
 
@@ -55,8 +62,17 @@ class StepReader {
   readonly #prices: PriceOverrides | undefined;
   readonly #calls: Map<SpanNode, ModelSpan>;
   readonly #workers: Set<SpanNode>;
-  readonly #transcript: Transcript = { steps: [], history: [], agent: null, answer: null, enclosed: true };
+  readonly #transcript: Transcript = {
+    steps: [],
+    history: [],
+    agent: null,
+    lastCall: null,
+    lastAgent: null,
+    lastReply: null,
+    enclosed: true,
+  };
   readonly #main = new Thread(this.#transcript.steps, null);
+  readonly #providerSteps = new ProviderSteps();
   readonly #setups = new Map<SpanFacts, Setup>();
   /** By the agent that each was handed to, the conversations that are waiting to be taken over. */
   readonly #handedOver = new Map<string | undefined, Thread>();
@@ -78,9 +94,10 @@ class StepReader {
   }
 
   /** Adds a span's steps, and gives the place of its children. */
-  #visit(node: SpanNode, place: Place): Place {
+  #visit(node: SpanNode, around: Place): Place {
     const { role } = node.facts;
-    if (role === undefined || role === "iteration") return place;
+    const place = !node.parent && isEntry(node) ? { ...around, enclosed: true } : around;
+    if (role === undefined || role === "iteration" || role === "workflow") return place;
     if (role === "agent") return this.#enterAgent(node, place);
     this.#transcript.enclosed &&= place.enclosed;
     const base = baseOf(node.span, place.thread.subAgent);
@@ -112,7 +129,9 @@ class StepReader {
       this.#mainBusyUntil = span.endTime;
     }
     const thread = continues ? place.thread : this.#subThread(facts.agent ?? span.name, span.spanId, place);
-    return { thread, agent: node, call: null, delegated: place.delegated, enclosed };
+    // In others' traces, an agent inside another may have taken the conversation over.
+    const delegated = place.delegated || (!continues && isOurs(node));
+    return { thread, agent: node, call: null, delegated, enclosed };
   }
 
   #addAttempt(step: Attempt, node: SpanNode, place: Place): Place {
@@ -130,11 +149,11 @@ class StepReader {
   #addUserTurn({ span, facts }: SpanNode, { thread }: Place): void {
     const input = readMessages(facts.input);
     if (thread === this.#main && facts.role === "start") this.#transcript.history = input.slice(0, -1);
-    const text = textOf(input.slice(-1));
+    const said = saidIn(input.slice(-1));
     const recalled = stringsAt(span.attributes, Attr.recalled);
-    if (text === null) return;
+    if (!said) return;
     const base = baseOf(span, thread.subAgent);
-    this.#transcript.steps.push(onBase(base, { type: "user", text, ...(recalled && { recalled }) }));
+    this.#transcript.steps.push(onBase(base, { type: "user", ...said, ...(recalled && { recalled }) }));
   }
 
   #addModelCall(node: SpanNode, place: Place): void {
@@ -146,15 +165,22 @@ class StepReader {
     // Our own spans give every turn and call a span, so nothing need be rebuilt from the input.
     const input = isOurs(node) ? [] : readMessages(call.facts.input);
     const inherited = helper || place.call ? {} : (place.agent?.facts ?? {});
-    const step = this.#modelStep(node, call, thread, input, inherited);
-    if (isOurs(node) || helper) this.#transcript.steps.push(step);
+    const output = readMessages(call.facts.output, "assistant");
+    const step = this.#modelStep(node, call, thread, { input, output }, inherited);
+    const inner = this.#providerSteps.in(output, step);
+    const transcript = this.#transcript;
+    if (isOurs(node) || helper) for (const taken of [...inner, step]) transcript.steps.push(taken);
     else
       thread.addModelCall(
         step,
         input.filter(({ role }) => role !== "system"),
+        inner,
       );
-    if (!helper && !place.delegated && step.calls.length === 0)
-      this.#transcript.answer = step.text ?? this.#transcript.answer;
+    if (helper || place.delegated) return;
+    const recorded = output.length > 0 && (isOurs(node) || call.facts.input !== undefined);
+    transcript.lastCall = { step, recorded, forcedTool: call.facts.forcedTool };
+    transcript.lastAgent = place.agent;
+    if (step.calls.length === 0) transcript.lastReply = step.text ?? transcript.lastReply;
   }
 
   /** An agent's prompt and tools may be long, and serve all its calls. */
@@ -180,9 +206,9 @@ class StepReader {
 
   #modelStep(
     node: SpanNode,
-    { facts, usage }: ModelSpan,
+    { facts, usage, response }: ModelSpan,
     { subAgent }: Thread,
-    input: Message[],
+    { input, output }: { input: Message[]; output: Message[] },
     agent: SpanFacts,
   ): ModelCall {
     const { span } = node;
@@ -190,7 +216,7 @@ class StepReader {
     const model = facts.model ?? agent.model ?? null;
     const provider = facts.provider ?? agent.provider ?? null;
     const own = setupIn(facts);
-    const { text, reasoning, calls } = replyOf(readMessages(facts.output, "assistant"));
+    const { text, reasoning, calls } = replyOf(output);
     return onBase(base, {
       text,
       reasoning,
@@ -202,6 +228,8 @@ class StepReader {
         own.system ?? textOf(input.filter(({ role }) => role === "system")) ?? this.#setupOf(agent).system,
       tools: own.tools ?? this.#setupOf(agent).tools,
       ...(facts.settings && !isOurs(node) && { settings: facts.settings }),
+      ...unreadIn(output),
+      ...(response && !isOurs(node) && { response }),
       stopReason: facts.stopReason ?? null,
       usage,
       costUsd:
@@ -249,7 +277,7 @@ function agentsThatWork(nodes: readonly SpanNode[]): Set<SpanNode> {
     const { role } = node.facts;
     const agent = role === "agent" ? node : agentOf.get(node.parent);
     agentOf.set(node, agent);
-    if (agent && role !== undefined && role !== "agent" && role !== "iteration") workers.add(agent);
+    if (agent && role !== undefined && !["agent", "iteration", "workflow"].includes(role)) workers.add(agent);
   }
   return workers;
 }

@@ -1,7 +1,7 @@
 import { canonicalJson, isObject } from "../json.ts";
-import { type Message, partsOf, type ToolResultPart, textOf } from "../message.ts";
-import type { Attempt, ModelCall, RequestedCall, Step, StepBase, SubAgent, ToolCall } from "../step.ts";
-import { onBase, replyOf } from "./span-steps.ts";
+import { type Message, partsOf, type ToolResultPart } from "../message.ts";
+import type { Attempt, ModelCall, RequestedCall, Step, SubAgent, ToolCall } from "../step.ts";
+import { askedStep, replyOf, type Said, saidIn, untimed } from "./span-steps.ts";
 
 /** A call that the model asked for, and where its step stands. */
 interface Slot {
@@ -32,24 +32,26 @@ export class Thread {
     this.subAgent = subAgent;
   }
 
-  addModelCall(step: ModelCall, input: readonly Message[]): void {
+  /** `inner` are the steps that the provider took during the call. */
+  addModelCall(step: ModelCall, input: readonly Message[], inner: readonly Step[]): void {
     const start = input.findLastIndex(({ role }) => role === "assistant") + 1;
     const fresh = input.slice(start);
-    let turns = userTextsIn(fresh);
+    let turns = userTurnsIn(fresh);
     const last = this.#last;
     if (!last) {
       this.history = input.slice(0, start);
-      if (turns.length === 0) turns = userTextsIn(this.history).slice(-1);
+      if (turns.length === 0) turns = userTurnsIn(this.history).slice(-1);
     } else if (input.length > last.inputLength) {
       this.#recoverReply(last.step, input, start);
     }
     this.#takeResults(partsOf(fresh, "tool_call_response"));
 
-    const userTurns = turns.join("\n");
+    const userTurns = turns.map(({ text }) => text).join("\n");
     const isResent = last?.userTurns === userTurns && (last.step.text === null || last.step.calls.length > 0);
     const afresh = last && start === 0 && { afresh: true as const };
     if (!isResent)
-      for (const text of turns) this.#steps.push({ ...untimed(step), type: "user", text, ...afresh });
+      for (const turn of turns) this.#steps.push({ ...untimed(step), type: "user", ...turn, ...afresh });
+    for (const taken of inner) this.#steps.push(taken);
     this.#steps.push(step);
     this.#last = { step, inputLength: input.length, userTurns: userTurns || (last?.userTurns ?? "") };
     this.#slots = [];
@@ -81,20 +83,7 @@ export class Thread {
 
   #open(call: RequestedCall, asker: ModelCall): void {
     this.#slots.push({ index: this.#steps.length, call, hasSpan: false, hasReply: false });
-    this.#steps.push(
-      onBase(untimed(asker), {
-        callId: call.callId,
-        name: call.name,
-        arguments: call.arguments,
-        type: "tool",
-        caller: "model",
-        outcome: "unknown",
-        result: null,
-        errorClass: null,
-        items: null,
-        cacheHit: false,
-      }),
-    );
+    this.#steps.push(askedStep(call, asker, "model"));
   }
 
   #slotFor(step: RequestedCall): Slot | undefined {
@@ -163,10 +152,6 @@ function lastReplyIn(messages: readonly Message[]): Message[] {
   return messages.slice(messages.findLastIndex(({ role }) => role !== "assistant") + 1);
 }
 
-function userTextsIn(messages: readonly Message[]): string[] {
-  return messages.flatMap((message) => (message.role === "user" && textOf([message])) || []);
-}
-
-function untimed({ spanId, subAgent }: StepBase): StepBase {
-  return { spanId, subAgent, startedAt: null, endedAt: null };
+function userTurnsIn(messages: readonly Message[]): Said[] {
+  return messages.flatMap((message) => (message.role === "user" && saidIn([message])) || []);
 }

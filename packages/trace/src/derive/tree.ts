@@ -44,6 +44,18 @@ export function spanTree(spans: readonly Span[]): SpanNode[] {
   return ordered;
 }
 
+const [SERVER, CONSUMER] = [2, 5];
+
+/** Whether a span is where this process took the work up, so that its parent may never be sent here. */
+export function isEntry({ span, facts }: SpanNode): boolean {
+  return (
+    span.hasRemoteParent === true ||
+    span.kind === SERVER ||
+    span.kind === CONSUMER ||
+    facts.role === "workflow"
+  );
+}
+
 function standInFor(spanId: string, { span, facts }: SpanNode): SpanNode {
   return {
     span: {

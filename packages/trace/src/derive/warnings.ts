@@ -1,21 +1,30 @@
+import { Attr } from "../attributes.ts";
+import { textAt } from "../dialects/facts.ts";
 import type { Step } from "../step.ts";
 import type { SpanNode } from "./tree.ts";
 import { hasBadCount } from "./usage.ts";
+
+/** Whether the model's replies were recorded or, in a trace of tools alone, their calls. */
+export function hasContent(steps: readonly Step[]): boolean {
+  const calls = steps.filter((step) => step.type === "model");
+  if (calls.length === 0) return steps.some((step) => "arguments" in step && step.arguments !== null);
+  return calls.some(({ text, calls }) => text !== null || calls.some((call) => call.arguments !== null));
+}
 
 /** What a reader should know about the trace itself. */
 export function warningsOf(nodes: readonly SpanNode[], steps: readonly Step[]): string[] {
   const warnings: string[] = [];
   const models = nodes.filter(({ facts }) => facts.role === "model");
-  const said = steps.some(
-    (step) =>
-      step.type === "model" && (step.text !== null || step.calls.some((call) => call.arguments !== null)),
-  );
   const answered = steps.some((step) => step.type === "model" && step.error === null);
-  if (answered && !said && models.every(({ facts }) => facts.input === undefined)) {
-    warnings.push(
-      `Messages were not recorded, so most checks cannot tell. To record them, ${models[0]?.facts.contentSetting}.`,
-    );
+  if (answered && !hasContent(steps) && models.every(({ facts }) => facts.input === undefined)) {
+    const setting = models[0]?.facts.contentSetting;
+    warnings.push(`Messages were not recorded, so most checks cannot tell. To record them, ${setting}.`);
   }
+  const unread = [
+    ...nodes.flatMap(({ span }) => textAt(span.attributes, Attr.unread) ?? []),
+    ...steps.flatMap((step) => ("unread" in step && step.unread?.map(({ kind }) => kind)) || []),
+  ];
+  if (unread.length > 0) warnings.push(unreadWarning(unread));
   const dropped = nodes.reduce((total, { span }) => total + span.droppedAttributes, 0);
   if (dropped > 0) {
     warnings.push(
@@ -29,4 +38,15 @@ export function warningsOf(nodes: readonly SpanNode[], steps: readonly Step[]): 
     );
   }
   return warnings;
+}
+
+const MOST_KINDS = 5;
+
+function unreadWarning(kinds: readonly string[]): string {
+  const distinct = [...new Set(kinds)];
+  const named = distinct.slice(0, MOST_KINDS).map((kind) => kind.slice(0, 60));
+  const list = `${named.join(", ")}${distinct.length > MOST_KINDS ? " and others" : ""}`;
+  return kinds.length === 1
+    ? `1 part of this run was not understood, and so was not checked: ${list}. The trace's page shows it.`
+    : `${kinds.length} parts of this run were not understood, and so were not checked: ${list}. The trace's page shows them.`;
 }

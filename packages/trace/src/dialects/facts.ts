@@ -4,7 +4,7 @@ import type { Json, JsonObject } from "../json.ts";
 import type { Attributes, Span } from "../span.ts";
 import type { ModelSettings } from "../step.ts";
 
-export type SpanRole = "agent" | "model" | "tool" | SpanreelKind;
+export type SpanRole = "workflow" | "agent" | "model" | "tool" | SpanreelKind;
 
 /** What a span says, in no dialect. Messages and tools are still in whatever shape they were sent. */
 export interface SpanFacts {
@@ -23,13 +23,17 @@ export interface SpanFacts {
   output?: Json;
   tools?: Json;
   settings?: ModelSettings;
+  /** The one tool that the request told the model to call. */
+  forcedTool?: string;
   stopReason?: string;
+  responseId?: string;
 
   /** Token counts are NaN where what was sent is not a count. */
   inputTokens?: number;
   outputTokens?: number;
   cacheReadTokens?: number;
   cacheWriteTokens?: number;
+  cacheWriteHourTokens?: number;
   reasoningTokens?: number;
   /** This instrumentation is known to leave cached tokens out of its input count. */
   inputExcludesCache?: boolean;

@@ -55,7 +55,10 @@ function replyOf({ message }: JsonObject): JsonObject {
 /** A span event cannot nest, so content blocks come as JSON text. Text that merely is JSON stays text. */
 function blocksIn(content: Json | undefined): Json {
   const blocks = unwrapJson(content);
-  const areBlocks = Array.isArray(blocks) && blocks.every(asObject) && readParts(blocks).length > 0;
+  const areBlocks =
+    Array.isArray(blocks) &&
+    blocks.every(asObject) &&
+    readParts(blocks).some(({ type }) => type !== "unknown");
   return areBlocks ? blocks : (content ?? null);
 }
 

@@ -11,6 +11,8 @@ const ROLES = new Map<string | undefined, SpanRole>([
   ["call_llm", "model"],
   ["execute_tool", "tool"],
   ["invoke_agent", "agent"],
+  ["invoke_workflow", "workflow"],
+  ["workflow", "workflow"],
   ["agent_step", "iteration"],
   ["execute_event_loop_cycle", "iteration"],
 ]);
@@ -60,6 +62,7 @@ function modelFacts({ source }: Span, at: Attributes): SpanFacts {
       ...readSettings(fieldsUnder(at, "gen_ai.request.")),
     },
     stopReason: asString(asArray(finishReasons)?.[0] ?? finishReasons),
+    responseId: textAt(at, "gen_ai.response.id"),
     inputTokens: countAt(at, "gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"),
     outputTokens: countAt(at, "gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"),
     cacheReadTokens: countAt(
@@ -74,6 +77,7 @@ function modelFacts({ source }: Span, at: Attributes): SpanFacts {
       "gen_ai.usage.cache_write_input_tokens",
       "gen_ai.usage.cache_creation_input_tokens",
     ),
+    cacheWriteHourTokens: countAt(at, "gen_ai.usage.cache_write.1h.input_tokens"),
     reasoningTokens: countAt(
       at,
       "gen_ai.usage.reasoning.output_tokens",

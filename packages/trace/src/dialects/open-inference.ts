@@ -8,7 +8,7 @@ import {
   type JsonObject,
   unwrapJson,
 } from "../json.ts";
-import { readSettings, UNSET } from "../messages/settings.ts";
+import { forcedToolIn, readSettings, UNSET } from "../messages/settings.ts";
 import type { Attributes, Span } from "../span.ts";
 import { asCount, countAt, fromMetadata, jsonAt, type SpanFacts, textAt } from "./facts.ts";
 import { listUnder } from "./flattened.ts";
@@ -72,6 +72,8 @@ function modelFacts(at: Attributes): SpanFacts {
       listUnder(at, "llm.tools.")?.map((tool) => tool["tool.json_schema"] ?? null) ??
       dig(request, "tools") ??
       dig(parameters, "tools"),
+    forcedTool: forcedToolIn(parameters),
+    responseId: asString(dig(generated, "kwargs", "id") ?? dig(response, "id")),
     stopReason: textAt(at, "llm.finish_reason") ?? asString(dig(response, "stop_reason")),
   };
 }

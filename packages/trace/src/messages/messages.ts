@@ -1,5 +1,14 @@
 import { LRUCache } from "lru-cache";
-import { asArray, asObject, asString, isObject, type Json, type JsonObject, unwrapJson } from "../json.ts";
+import {
+  asArray,
+  asObject,
+  asString,
+  isObject,
+  type Json,
+  type JsonObject,
+  toText,
+  unwrapJson,
+} from "../json.ts";
 import type { Message, Part } from "../message.ts";
 import { readCall, readParts, readResult } from "./parts.ts";
 
@@ -72,7 +81,10 @@ function readMessage(message: JsonObject, fallback: Role): Message {
 function fromLoosePart(part: JsonObject, fallback: Role): Message {
   const parts = readParts(part);
   const type = parts[0]?.type ?? "text";
-  return { role: type === "text" ? fallback : type === "tool_call_response" ? "tool" : "assistant", parts };
+  // With no type, it is no part at all, but JSON that was written as a message.
+  if (type === "unknown" && !part.type) return { role: fallback, parts: readParts(toText(part)) };
+  if (type === "text" || type === "unknown") return { role: fallback, parts };
+  return { role: type === "tool_call_response" ? "tool" : "assistant", parts };
 }
 
 function resultsIn(fields: JsonObject): Part[] {
@@ -87,6 +99,13 @@ function partsIn(fields: JsonObject): Part[] {
   if (reasoning) parts.unshift({ type: "reasoning", content: reasoning });
   // Some list each call both in the content and beside it.
   if (parts.some((part) => part.type === "tool_call")) return parts;
-  const calls = [...(asArray(unwrapJson(fields.tool_calls)) ?? []), fields.function_call];
-  return [...parts, ...calls.filter(isObject).map(readCall)];
+  const calls = [...(asArray(unwrapJson(fields.tool_calls)) ?? []), fields.function_call].filter(isObject);
+  if (calls.length === 0) return parts;
+  const providerIds = new Set<unknown>(parts.map((part) => part.type === "server_tool_call" && part.id));
+  for (const listed of calls) {
+    const call = readCall(listed);
+    if (providerIds.has(call.id)) continue;
+    parts.push(listed.providerExecuted === true ? { ...call, type: "server_tool_call" } : call);
+  }
+  return parts;
 }

@@ -9,9 +9,14 @@ import {
   tryParseJson,
 } from "../json.ts";
 import type { Part, ToolCallPart, ToolResultPart } from "../message.ts";
+import { type ProviderToolUse, providerToolIn } from "./provider-tools.ts";
 
 const MEDIA_TYPES = /image|audio|video|file|document|blob|uri/;
 const MEDIA_KEYS = ["image", "document", "video", "inline_data", "inlineData", "file_data", "fileData"];
+
+/** Parts that mark or cite something, and are nothing that the user, the model or a tool said. */
+const MARKERS =
+  /^(?:cachePoint(?:Block)?|thought_?[sS]ignature|step-start|source(?:-url|-document)?|item_reference|compaction|mcp_list_tools|(?:mcp_approval_|tool-approval-)(?:request|response))$/;
 
 /** Anthropic cuts a text into blocks wherever a citation starts or ends, even inside a sentence. */
 export function joinCited(blocks: readonly unknown[], parts: Part[]): Part[] {
@@ -30,8 +35,23 @@ export function readParts(content: Json | undefined): Part[] {
   if (content === undefined || content === null || content === "") return [];
   if (Array.isArray(content)) return joinCited(content, content.flatMap(readParts));
   if (!isObject(content)) return [{ type: "text", content: toText(content) }];
+  const used = providerToolIn(content);
+  if (used) return providerParts(used);
   const part = readTypedPart(content) ?? readKeyedPart(content);
-  return part ? [part] : [];
+  return part ? [part] : unknownPart(content);
+}
+
+function providerParts({ call, result }: ProviderToolUse): Part[] {
+  const parts: Part[] = [];
+  if (call) parts.push({ ...readCall(call), type: "server_tool_call" });
+  if (result) parts.push({ ...readResult(result), type: "server_tool_call_response" });
+  return parts;
+}
+
+/** A part with no type is known by its key, as Gemini's are. Their Python client sends the other keys as null. */
+function unknownPart(part: JsonObject): Part[] {
+  const kind = asString(part.type) ?? Object.keys(part).find((key) => part[key] !== null);
+  return kind === undefined || MARKERS.test(kind) ? [] : [{ type: "unknown", kind, content: part }];
 }
 
 function readTypedPart(part: JsonObject): Part | undefined {
@@ -42,11 +62,16 @@ function readTypedPart(part: JsonObject): Part | undefined {
     case "summary_text":
     case "refusal":
       return { type: "text", content: textIn(part.text ?? part.content ?? part.refusal) };
+    case "unknown":
+      return { type: "unknown", kind: asString(part.kind) ?? "unknown", content: part.content ?? part };
+    case "redacted_thinking":
+    case "redacted-reasoning":
+      return { type: "reasoning", content: "" };
     case "reasoning":
     case "thinking": {
       // The Responses API gives an empty list where it keeps the reasoning to itself.
       const isGiven = (value: Json | undefined): boolean => [value ?? []].flat().length > 0;
-      const given = [part.thinking, part.text, part.summary, part.content].find(isGiven);
+      const given = [part.thinking, part.text, part.reasoning, part.summary, part.content].find(isGiven);
       return { type: "reasoning", content: textIn(given) };
     }
     case "tool_call":
@@ -59,6 +84,7 @@ function readTypedPart(part: JsonObject): Part | undefined {
     case "tool_call_response":
     case "tool_result":
     case "tool-result":
+    case "tool-error":
     case "toolResult":
     case "function_call_output":
     case "function_call_result":
@@ -123,24 +149,37 @@ export function readArguments(value: Json | undefined): Json {
 }
 
 export function readResult(result: JsonObject): ToolResultPart {
-  const output = result.response ?? result.result ?? result.output ?? result.content;
+  const output = result.response ?? result.result ?? result.output ?? result.content ?? result.error;
   const name = asString(result.name ?? result.toolName);
-  // Vercel wraps the output as `{ type: "json" | "error-text" | ..., value }`.
-  const wrapped = result.type === "tool-result" && isObject(output) && "value" in output ? output : undefined;
-  // @openai/agents gives one block where others give a list of them.
-  const isTextBlock = result.type === "function_call_result" && isObject(output) && output.type === "text";
+  const unwrapped = unwrapOutput(result, output);
   const failed =
     result.is_error === true ||
     result.isError === true ||
     result.status === "error" ||
-    asString(wrapped?.type)?.startsWith("error");
+    result.type === "tool-error" ||
+    unwrapped.failed;
   return {
     type: "tool_call_response",
     id: idOf(result),
     ...(name && { name }),
-    response: textIn(wrapped ? wrapped.value : isTextBlock ? [output] : output),
+    response: textIn(unwrapped.value),
     ...(failed && { is_error: true }),
   };
+}
+
+function unwrapOutput({ type }: JsonObject, output: Json | undefined): { value?: Json; failed?: boolean } {
+  if (!isObject(output)) return { value: output };
+  // Vercel gives this where the user, or a rule of the program's, did not approve the call.
+  if (output.type === "execution-denied" || (type === "tool_call_response" && output.denied === true)) {
+    const reason = asString(output.reason);
+    return { value: `The call was denied, and did not run${reason ? `: ${reason}` : "."}`, failed: true };
+  }
+  // It wraps any other output as `{ type: "json" | "error-text" | ..., value }`.
+  if (type === "tool-result" && "value" in output) {
+    return { value: output.value, failed: asString(output.type)?.startsWith("error") };
+  }
+  // @openai/agents gives one block where others give a list of them.
+  return { value: type === "function_call_result" && output.type === "text" ? [output] : output };
 }
 
 /** What a model is shown of a value: the text of content blocks, and anything else as JSON. */

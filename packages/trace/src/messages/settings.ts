@@ -1,4 +1,4 @@
-import { dig, type Json } from "../json.ts";
+import { asString, dig, type Json, unwrapJson } from "../json.ts";
 import type { ModelSettings } from "../step.ts";
 
 /** Each setting, and the places where an API or an instrumentation puts it. */
@@ -30,4 +30,10 @@ export function readSettings(fields: Json | undefined): ModelSettings {
     }
   }
   return settings;
+}
+
+/** The one tool that a request tells the model to call, if it names one. */
+export function forcedToolIn(fields: Json | undefined): string | undefined {
+  const choice = unwrapJson(dig(fields, "tool_choice") ?? dig(fields, "function_call"));
+  return asString(dig(choice, "function", "name") ?? dig(choice, "name") ?? dig(choice, "toolName"));
 }

@@ -45,8 +45,9 @@ export function overrideFor(
   return key === undefined ? undefined : prices[key];
 }
 
-function costAt({ input, output, cacheRead = input, cacheWrite = input }: ModelPrice, usage: Usage): number {
-  const uncached = usage.inputTokens - usage.cacheReadTokens - usage.cacheWriteTokens;
-  const cached = usage.cacheReadTokens * cacheRead + usage.cacheWriteTokens * cacheWrite;
-  return (uncached * input + cached + usage.outputTokens * output) / 1e6;
+function costAt(price: ModelPrice, usage: Usage): number {
+  const { input, output, cacheRead = input, cacheWrite = input, cacheWriteHour = cacheWrite } = price;
+  const { cacheReadTokens: read, cacheWriteTokens: written, cacheWriteHourTokens: hourly = 0 } = usage;
+  const cached = read * cacheRead + (written - hourly) * cacheWrite + hourly * cacheWriteHour;
+  return ((usage.inputTokens - read - written) * input + cached + usage.outputTokens * output) / 1e6;
 }

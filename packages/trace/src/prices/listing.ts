@@ -44,6 +44,7 @@ function lookUp(model: string, provider: string | null): Listing | null {
         output_tokens: usage.outputTokens,
         cache_read_tokens: usage.cacheReadTokens,
         cache_write_tokens: usage.cacheWriteTokens,
+        cache_write_1h_tokens: usage.cacheWriteHourTokens ?? 0,
       };
       const timestamp = at ? new Date(at) : undefined;
       return calcPrice(tokens, model, { providerId, timestamp })?.total_price ?? null;
@@ -58,6 +59,7 @@ function flatPriceIn({ model, model_price: rates, total_price: fee }: PriceCalcu
     output: rates.output_mtok ?? 0,
     cacheRead: rates.cache_read_mtok,
     cacheWrite: rates.cache_write_mtok,
+    cacheWriteHour: rates.cache_write_1h_mtok,
   };
 }
 

@@ -4,6 +4,8 @@ export interface ModelPrice {
   output: number;
   cacheRead?: number;
   cacheWrite?: number;
+  /** For a cache that is kept for an hour. It costs as much as other writes unless it is given. */
+  cacheWriteHour?: number;
   /** In tokens, for a model that the price list lacks. */
   contextWindow?: number;
 }

@@ -49,6 +49,8 @@ export function answerOfCall({ name, arguments: args }: Call, result: string | n
   if (!isObject(args)) return args === null ? result || null : toText(args);
   const keys = Object.keys(args);
   if (keys.length === 0 || "command" in args || "cmd" in args) return result || null;
+  // Python's positional arguments have no names.
+  if (keys.length === 1 && Array.isArray(args.args)) return toText(args.args[0] ?? null);
   // Every field of a structured output is part of the answer.
   const key =
     keys.length > 1 && isOutputCall({ name }) ? undefined : ANSWER_KEYS.find((known) => args[known]);

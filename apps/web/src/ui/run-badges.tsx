@@ -1,5 +1,5 @@
 import type { RunStatus, Summary } from "@spanreel/trace";
-import { Check, CircleDashed, CircleX, LoaderCircle, OctagonX, ThumbsDown } from "lucide-react";
+import { Check, CircleDashed, CircleX, EyeOff, LoaderCircle, OctagonX, ThumbsDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { ModeBadge } from "./fail-mode.tsx";
 
@@ -10,12 +10,14 @@ const UNUSUAL_STATUSES = {
   abandoned: { label: "Abandoned", icon: CircleDashed, className: "text-muted" },
 } satisfies Record<Exclude<RunStatus, "ok">, unknown>;
 
-interface Props extends Pick<Summary, "status" | "modes"> {
+interface Props {
+  summary: Pick<Summary, "status" | "modes" | "unchecked">;
   markedWrong: boolean;
 }
 
 /** How a run went. Status OK says only that nothing crashed, so a flagged run never shows it. */
-export function RunBadges({ status, modes, markedWrong }: Props): ReactNode {
+export function RunBadges({ summary: { status, modes, unchecked }, markedWrong }: Props): ReactNode {
+  const isClean = status === "ok" && modes.length === 0 && !markedWrong;
   return (
     <span className="inline-flex flex-wrap gap-1">
       {modes.map((mode) => (
@@ -23,7 +25,12 @@ export function RunBadges({ status, modes, markedWrong }: Props): ReactNode {
       ))}
       {markedWrong && <MarkedWrongBadge />}
       {status !== "ok" && <StatusBadge status={status} />}
-      {status === "ok" && modes.length === 0 && !markedWrong && (
+      {isClean && unchecked && (
+        <span className="badge text-muted" title="What was said in this run was not recorded">
+          <EyeOff /> Not checked
+        </span>
+      )}
+      {isClean && !unchecked && (
         <span className="inline-flex h-5 items-center gap-1 px-1.5 text-xs text-muted">
           <Check className="text-pass" /> OK
         </span>

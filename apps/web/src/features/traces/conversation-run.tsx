@@ -14,12 +14,12 @@ export function ConversationRun({
 }: {
   trace: ListedTrace;
 }): ReactNode {
-  const { id, status, modes, task, answer, toolCalls, conversationId } = summary;
+  const { id, task, answer, toolCalls, conversationId } = summary;
   const diagnosis = whatWentWrong(summary);
   return (
     <li className="card space-y-2 p-3">
       <div className="flex flex-wrap items-center gap-x-3 text-muted">
-        <RunBadges status={status} modes={modes} markedWrong={markedWrong} />
+        <RunBadges summary={summary} markedWrong={markedWrong} />
         <Time at={time} style="second" />
         <span>{plural(toolCalls, "tool call")}</span>
         <Link

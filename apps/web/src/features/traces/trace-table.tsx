@@ -55,7 +55,7 @@ function Row({
   trace: ListedTrace;
   query: ListQuery;
 }): ReactNode {
-  const badges = <RunBadges status={summary.status} modes={summary.modes} markedWrong={markedWrong} />;
+  const badges = <RunBadges summary={summary} markedWrong={markedWrong} />;
   return (
     <tr className="align-top">
       <td className="max-md:hidden">{badges}</td>

@@ -62,7 +62,7 @@ async function recordedSide(id: string): Promise<Explained> {
         {[run.model, run.agentVersion && `version ${run.agentVersion}`, ...scores]
           .filter(Boolean)
           .join(" · ")}
-        <RunBadges status={summary.status} modes={summary.modes} markedWrong={markedWrong} />
+        <RunBadges summary={summary} markedWrong={markedWrong} />
         <Link href={`/traces/${run.id}`} className="link font-normal">
           Open the trace
         </Link>

@@ -69,11 +69,7 @@ export default async function TracePage({
         title={<span className="line-clamp-2">{titleOf(summary)}</span>}
         note={
           <>
-            <RunBadges
-              status={summary.status}
-              modes={summary.modes}
-              markedWrong={mark?.verdict === "wrong"}
-            />
+            <RunBadges summary={summary} markedWrong={mark?.verdict === "wrong"} />
             {summary.demo && <DemoBadge />}
           </>
         }

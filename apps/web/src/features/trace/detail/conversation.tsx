@@ -1,4 +1,4 @@
-import type { Json, Message, Part } from "@spanreel/trace";
+import type { Json, Message, Part, UnknownPart } from "@spanreel/trace";
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { JsonValue, ResultValue } from "../../../ui/json-value.tsx";
@@ -33,9 +33,13 @@ function MessagePart({ part }: { part: Part }): ReactNode {
           <LongText text={part.content} markdown />
         </div>
       );
+    case "unknown":
+      return <Unread parts={[part]} />;
     case "tool_call":
+    case "server_tool_call":
       return <Call name={part.name} values={part.arguments} />;
     case "tool_call_response":
+    case "server_tool_call_response":
       return (
         <div className={clsx(part.is_error && "text-danger")}>
           <ResultValue text={part.response} />
@@ -53,4 +57,16 @@ export function Call({ name, values }: { name: string; values: Json }): ReactNod
       {values !== null && <JsonValue value={values} />}
     </div>
   );
+}
+
+/** The parts of a message that were not understood, as they were sent. */
+export function Unread({ parts = [] }: { parts?: readonly UnknownPart[] }): ReactNode {
+  return parts.map(({ kind, content }, index) => (
+    <div key={index} className="rounded-md border border-dashed px-2.5 py-1.5">
+      <p className="text-muted wrap-anywhere">
+        A part of the type <span className="code">{kind}</span>, which was not understood
+      </p>
+      <JsonValue value={content} />
+    </div>
+  ));
 }

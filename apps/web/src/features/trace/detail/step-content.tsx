@@ -4,7 +4,7 @@ import { formatCost, formatCount, plural } from "../../../format/numbers.ts";
 import { Facts } from "../../../ui/facts.tsx";
 import { JsonValue, ResultValue } from "../../../ui/json-value.tsx";
 import { LongText } from "../../../ui/long-text.tsx";
-import { Call } from "./conversation.tsx";
+import { Call, Unread } from "./conversation.tsx";
 import { ClosedSection, Section } from "./section.tsx";
 
 const NOT_RECORDED = <p className="text-muted">Not recorded.</p>;
@@ -13,7 +13,12 @@ const NOT_RECORDED = <p className="text-muted">Not recorded.</p>;
 export function StepContent({ step }: { step: Step }): ReactNode {
   switch (step.type) {
     case "user":
-      return <LongText text={step.text} markdown />;
+      return (
+        <>
+          <LongText text={step.text} markdown />
+          <Unread parts={step.unread} />
+        </>
+      );
     case "model":
       return <ModelContent call={step} />;
     case "tool":
@@ -68,6 +73,7 @@ function ModelContent({ call }: { call: ModelCall }): ReactNode {
           <LongText text={call.text} markdown />
         </Section>
       )}
+      <Unread parts={call.unread} />
       {call.calls.length > 0 && (
         <Section title="Asked for">
           {call.calls.map(({ name, arguments: values }, index) => (

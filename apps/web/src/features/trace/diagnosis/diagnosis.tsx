@@ -22,7 +22,7 @@ interface Props {
 const MOST_LINKS = 8;
 
 export function Diagnosis(props: Props): ReactNode {
-  const { findings, cannotTell, warnings, status, stopReason, statusMessage } = props.summary;
+  const { findings, cannotTell, warnings, status, stopReason, statusMessage, unchecked } = props.summary;
   const repeatsFinding = findings.some(({ message }) => message === statusMessage);
   return (
     <section aria-label="Diagnosis" className="space-y-2">
@@ -50,7 +50,11 @@ export function Diagnosis(props: Props): ReactNode {
         <Notice key={warning}>{warning}</Notice>
       ))}
       {findings.length === 0 && (
-        <p className="card px-3 py-2">No check found a fail mode{status === "running" ? " so far" : ""}.</p>
+        <p className="card px-3 py-2">
+          {unchecked
+            ? "This run was not checked, since its trace holds no reply of a model."
+            : `No check found a fail mode${status === "running" ? " so far" : ""}.`}
+        </p>
       )}
       {cannotTell.length > 0 && (
         <ClosedSection title={`${plural(cannotTell.length, "check")} could not tell`}>

@@ -22,6 +22,7 @@ export interface WaterfallData {
 }
 
 const KINDS: Record<SpanRole, Kind> = {
+  workflow: "agent",
   agent: "agent",
   iteration: "iteration",
   model: "model",

@@ -3,8 +3,8 @@ import { text } from "node:stream/consumers";
 import { listen } from "@spanreel/models/serving/loopback";
 import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
-import { project, serve, spanreel } from "./testing/product.ts";
-import { sharedDatabase } from "./testing/shared-database.ts";
+import { exec, project, serve, spanreel } from "./testing/product.ts";
+import { query, sharedDatabase } from "./testing/shared-database.ts";
 import { protobuf, sendUntilTaken, traceOf } from "./testing/workload.ts";
 
 const database = sharedDatabase();
@@ -92,6 +92,27 @@ test("of two servers on one database, one is killed: nothing is lost, counted tw
   expect(alerts.filter(({ agent }) => agent === "triage")).toMatchObject([
     { type: "incident.opened", kind: "repeat" },
   ]);
+});
+
+test("one that freezes in the middle of saving an analysis is taken over", async () => {
+  const frozen = await database.serve();
+  const family = [frozen.pid, ...(await exec("pgrep", ["-P", String(frozen.pid)])).stdout.trim().split("\n")];
+  const signal = (name) => family.map((pid) => process.kill(Number(pid), name));
+  // While this lock is held, the worker has its lease and its other locks, and cannot go on.
+  await query(frozen, (sql) =>
+    sql.begin(async (tx) => {
+      await tx`lock table run_rollups`;
+      await frozen.post(protobuf(traceOf("taken over")));
+      await expect.poll(async () => (await tx`select from pg_locks where not granted`).count).toBe(1);
+      signal("SIGSTOP");
+    }),
+  );
+  const other = await database.serve({ DATABASE_URL: frozen.databaseUrl });
+  await other.settled().finally(() => signal("SIGCONT"));
+
+  await frozen.post(protobuf(traceOf("after the thaw")));
+  await frozen.settled();
+  expect(await query(frozen, (sql) => sql`select sum(runs)::int from run_rollups`)).toEqual([{ sum: 2 }]);
 });
 
 test("the local database survives a kill, and a busy port or folder gets one clear line", async () => {

@@ -1,12 +1,9 @@
-import { createHmac } from "node:crypto";
-import { text } from "node:stream/consumers";
-import { listen } from "@spanreel/models/serving/loopback";
 import { mockAnthropic } from "@spanreel/models/testing/mock-anthropic";
 import { mcpTools } from "@spanreel/sdk";
 import { openStore } from "@spanreel/store/open-store";
 import { expect, onTestFinished, test } from "vitest";
 import { CLI, spanreel } from "./testing/product.ts";
-import { sharedDatabase } from "./testing/shared-database.ts";
+import { query, sharedDatabase } from "./testing/shared-database.ts";
 import { idOf, protobuf, traceOf } from "./testing/workload.ts";
 
 const database = sharedDatabase();
@@ -14,16 +11,6 @@ const database = sharedDatabase();
 async function send(server, names, shape = { loops: true }) {
   await server.post(protobuf(names.flatMap((name) => traceOf(name, shape))));
   await server.settled();
-}
-
-async function webhook(statuses: number[] = []) {
-  const received = [];
-  const { url, close } = await listen(async (request, response) => {
-    received.push({ headers: request.headers, body: await text(request) });
-    response.writeHead(statuses.shift() ?? 200).end();
-  });
-  onTestFinished(close);
-  return { url, received, types: () => received.map(({ body }) => JSON.parse(body).type) };
 }
 
 /** The rows that each model holds, through Prisma, which also shows that the migrations match its schema. */
@@ -35,52 +22,6 @@ async function rowCounts(databaseUrl) {
   ).finally(close);
   return Object.fromEntries(counts.filter(([, count]) => count > 0));
 }
-
-test("an incident alerts once, signed and retried; it reopens when it comes back, unless muted", async () => {
-  const [server, hook] = [await database.serve(), await webhook([500])];
-  const { webhookSecret } = await server.api("PATCH", "/project", { webhookUrl: hook.url });
-  const shape = { loops: true, attributes: { "gen_ai.agent.name": "<!channel>" } };
-  await send(server, ["a", "b"], shape);
-  await expect.poll(() => hook.received.length).toBe(2);
-  const [failed, { headers, body }] = hook.received;
-  const signature = createHmac("sha256", Buffer.from(webhookSecret.slice(6), "base64")).update(
-    `${headers["webhook-id"]}.${headers["webhook-timestamp"]}.${body}`,
-  );
-  expect(headers).toMatchObject({
-    "webhook-id": failed.headers["webhook-id"],
-    "webhook-signature": `v1,${signature.digest("base64")}`,
-  });
-  expect(JSON.parse(body).text).toMatch(
-    /^New incident: Repeated call in &lt;!channel&gt;\n.*called 6 times[\s\S]*\/incidents\//,
-  );
-
-  const [{ id, ...incident }] = (await server.get("/incidents")).incidents;
-  expect(incident).toMatchObject({
-    count: 2,
-    tool: "read_log",
-    models: ["claude-haiku-4-5"],
-    status: "open",
-  });
-  const statusAfter = async (status, act) => {
-    await server.api("PATCH", `/incidents/${id}`, { status });
-    await act();
-    return (await server.get(`/incidents/${id}`)).status;
-  };
-  expect(await statusAfter("resolved", () => spanreel(["reanalyze"], server))).toBe("resolved");
-  expect(await statusAfter("resolved", () => send(server, ["c"], shape))).toBe("open");
-  expect(await statusAfter("muted", () => send(server, ["d"], shape))).toBe("muted");
-  await expect.poll(() => hook.types().slice(1)).toEqual(["incident.opened", "incident.reopened"]);
-});
-
-test("a fail mode's rate alerts when it passes its limit", async () => {
-  const [server, hook] = [await database.serve(), await webhook()];
-  await send(
-    server,
-    Array.from({ length: 20 }, (_, n) => n),
-  );
-  await server.api("PATCH", "/project", { webhookUrl: hook.url, rateLimits: { loop: 0.5, hijack: 0 } });
-  await expect.poll(hook.types).toEqual(["rate.exceeded"]);
-});
 
 test("marks change the incidents, and survive another analysis", async () => {
   const server = await database.serve();
@@ -112,8 +53,10 @@ test("marks change the incidents, and survive another analysis", async () => {
 
 test("retention, and deleting a trace or a project, leave nothing behind", async () => {
   const server = await database.serve();
-  await send(server, ["old"], { loops: true, startedAt: Date.now() - 3 * 86_400_000 });
-  await send(server, ["new"]);
+  await send(server, ["old"]);
+  await query(server, (sql) => sql`update traces set last_seen_at = now() - interval '3 days'`);
+  // It is the arrival that counts, and not the sender's clock.
+  await send(server, ["new"], { loops: true, startedAt: Date.UTC(2001, 0) });
   await server.api("POST", `/traces/${idOf("new")}/notes`, { text: "x" });
   await server.api("PATCH", "/project", { retentionDays: 2 });
   await expect

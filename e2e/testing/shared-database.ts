@@ -1,6 +1,16 @@
 import { startDatabase, type TestDatabase } from "@spanreel/store/testing/database";
+import postgres from "postgres";
 import { afterAll, beforeAll } from "vitest";
 import { type Server, serve } from "./product.ts";
+
+/** Reads or changes a server's database behind its back. */
+export function query(
+  { databaseUrl }: { databaseUrl: string },
+  run: (sql: postgres.Sql) => Promise<unknown>,
+) {
+  const sql = postgres(databaseUrl);
+  return run(sql).finally(() => sql.end());
+}
 
 /** One Postgres for a test file. Each server gets a database of its own in it, and is stopped at the end. */
 export function sharedDatabase() {

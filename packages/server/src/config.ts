@@ -33,6 +33,7 @@ export const environmentSchema = z.object({
   SPANREEL_OIDC_CLIENT_SECRET: z.string().optional(),
   SPANREEL_OIDC_READERS: list.default([]),
   SPANREEL_OIDC_ADMINS: list.default([]),
+  SPANREEL_WEBHOOK_ADDRESSES: z.enum(["any", "public"]).default("any"),
   SPANREEL_REDACT: z.enum(["off", "secrets", "personal"]).default("off"),
   SPANREEL_JUDGE: z.string().optional(),
   SPANREEL_JUDGE_SAMPLE: z.coerce.number().gt(0).max(1).default(0.05),

@@ -47,6 +47,7 @@ export class Metrics {
     gauge("database_up", "Whether the database answered", Number(backlog !== null));
     gauge("analysis_backlog", "Traces waiting for analysis", backlog?.traces);
     gauge("analysis_lag_seconds", "How long the oldest of them has been due", backlog?.lagSeconds);
+    gauge("traces_set_aside", "Traces whose analysis was given up on", backlog?.setAside);
     gauge("alerts_pending", "Alerts not yet delivered", backlog?.alerts);
     return new Response(await registers[0].metrics(), {
       headers: { "content-type": registers[0].contentType },

@@ -7,10 +7,10 @@ import { startLocalDatabase } from "@spanreel/store/local/local-database";
 import { openStore } from "@spanreel/store/open-store";
 import { cookieSecret, hasAdminKey } from "@spanreel/store/records/projects";
 import { messageOf, UserError } from "@spanreel/trace";
-import { startWorker } from "./analysis/start-worker.ts";
 import { createApp } from "./app.ts";
 import { Admission } from "./bodies/admission.ts";
 import { isLoopback, isShared, type ServerConfig } from "./config.ts";
+import { startBackground } from "./jobs/background.ts";
 import { createLog } from "./log.ts";
 import { Metrics } from "./metrics.ts";
 import { listenForGrpc } from "./otlp/grpc.ts";
@@ -58,11 +58,11 @@ export async function startServer(config: ServerConfig, { dev = false } = {}): P
     const log = createLog(config);
     const ingestPool = connect(store.url, { size: 4, patienceSeconds: 5 });
     started.push(() => ingestPool.sql.end({ timeout: 5 }));
-    const worker = await startWorker(
+    const background = await startBackground(
       { ...config, DATABASE_URL: store.url, SPANREEL_PUBLIC_URL: config.SPANREEL_PUBLIC_URL ?? url },
       log,
     );
-    started.push(worker.stop);
+    started.push(background.stop);
     const replays = new ReplayJobs(store);
     started.push(
       () => replays.cancelAll(),
@@ -77,7 +77,7 @@ export async function startServer(config: ServerConfig, { dev = false } = {}): P
       log,
       replays,
       metrics: new Metrics(),
-      wake: worker.wake,
+      wake: background.wake,
       cookieSecret: await cookieSecret(store),
     };
     const receiver = new Receiver(services);

@@ -9,7 +9,7 @@ CREATE INDEX "traces_abandon_at_idx" ON "traces"("abandon_at") WHERE ("abandon_a
 
 CREATE INDEX "traces_set_aside_idx" ON "traces"("project") WHERE ("set_aside" IS NOT NULL);
 
-CREATE INDEX "traces_last_seen_at_idx" ON "traces"("last_seen_at");
+CREATE INDEX "traces_last_seen_at_project_idx" ON "traces"("last_seen_at", "project");
 
 CREATE TABLE "leases" (
     "project" TEXT COLLATE "C" NOT NULL,
@@ -33,6 +33,17 @@ CREATE TABLE "log_versions" (
 
 CREATE INDEX "log_versions_project_key_idx" ON "log_versions"("project", "key");
 
+CREATE TABLE "call_keys" (
+    "project" TEXT COLLATE "C" NOT NULL,
+    "trace_id" TEXT COLLATE "C" NOT NULL,
+    "key" TEXT COLLATE "C" NOT NULL,
+    "is_own" BOOLEAN NOT NULL,
+
+    CONSTRAINT "call_keys_pkey" PRIMARY KEY ("project","trace_id","key")
+);
+
+CREATE INDEX "call_keys_key_idx" ON "call_keys"("key");
+
 -- The findings that are there already have long since settled.
 ALTER TABLE "findings"
     ADD COLUMN "running" BOOLEAN NOT NULL DEFAULT false,
@@ -40,9 +51,12 @@ ALTER TABLE "findings"
 
 ALTER TABLE "findings" ALTER "settles_at" DROP DEFAULT;
 
-ALTER TABLE "incidents" ADD COLUMN "pending_alert" TEXT;
+ALTER TABLE "incidents" ADD COLUMN "alert" TEXT;
 
-CREATE INDEX "incidents_pending_alert_idx" ON "incidents"("project") WHERE ("pending_alert" IS NOT NULL);
+UPDATE "incidents" SET "alert" = 'raised'
+WHERE ("project", "id") IN (SELECT "project", "incident_id" FROM "findings");
+
+CREATE INDEX "incidents_alert_idx" ON "incidents"("alert") WHERE ("alert" <> 'raised');
 
 ALTER TABLE "projects" ADD COLUMN "agent_limits" JSONB NOT NULL DEFAULT '[]';
 

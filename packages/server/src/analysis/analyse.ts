@@ -1,7 +1,7 @@
-import { DETECTORS_VERSION, detect, isFailure } from "@spanreel/detect";
+import { DEFAULT_THRESHOLDS, DETECTORS_VERSION, detect, isFailure } from "@spanreel/detect";
 import type { Analysis, Claimed } from "@spanreel/store/analysis/analysis";
-import { spansToDerive } from "@spanreel/store/spans/load";
-import { blankRun, type Diagnosis, messageOf, type Run, type Span, summarize } from "@spanreel/trace";
+import { spansToDerive, unanalysedRun } from "@spanreel/store/spans/load";
+import { type Diagnosis, type Finding, messageOf, type Run, type Span, summarize } from "@spanreel/trace";
 import { deriveRun } from "@spanreel/trace/derive";
 import type { Logger } from "pino";
 import type { ServerConfig } from "../config.ts";
@@ -14,19 +14,24 @@ export function analyse(trace: Claimed, config: ServerConfig, log: Logger): Anal
     Object.assign(run.scores, trace.scores);
     return analysisOf(run, spans, withJudgement(detect(run, config), trace.judgement), config);
   } catch (error) {
-    log.error({ err: error, project: trace.project, trace: trace.id }, "A trace could not be analysed");
-    const warnings = [
-      `This trace could not be analysed (${messageOf(error)}). Its spans are kept, and can be downloaded.`,
-    ];
-    const run = {
-      ...blankRun(),
-      status: "error" as const,
-      id: trace.id,
-      spanCount: trace.spans.length,
-      warnings,
-    };
-    return analysisOf(run, [], { findings: [], cannotTell: [] }, config);
+    log.error({ err: error, project: trace.project, trace: trace.id }, "An analysis threw");
+    return setAside(trace, messageOf(error).slice(0, 500) || "an error", log);
   }
+}
+
+export function setAside({ project, id, spanCount }: Claimed, reason: string, log: Logger): Analysis {
+  log.error({ project, trace: id, reason }, "A trace was set aside");
+  const run = unanalysedRun(id, spanCount, reason);
+  return {
+    run,
+    summary: summarize(run, { findings: [], cannotTell: [] }),
+    detectorsVersion: DETECTORS_VERSION,
+    failedCalls: new Set(),
+    links: [],
+    lasting: new Set(),
+    wantsJudge: false,
+    setAside: reason,
+  };
 }
 
 function analysisOf(run: Run, spans: Span[], diagnosis: Diagnosis, config: ServerConfig): Analysis {
@@ -38,6 +43,8 @@ function analysisOf(run: Run, spans: Span[], diagnosis: Diagnosis, config: Serve
     detectorsVersion: DETECTORS_VERSION,
     failedCalls: new Set(run.steps.filter((step) => step.type === "tool" && isFailure(step))),
     links: spans.flatMap(({ links }) => links.map(({ traceId }) => traceId)).filter((id) => id !== run.id),
+    lasting: new Set(diagnosis.findings.filter((finding) => isLasting(finding, config))),
+    setAside: null,
     wantsJudge:
       Boolean(config.SPANREEL_JUDGE) &&
       isSampled &&
@@ -45,6 +52,14 @@ function analysisOf(run: Run, spans: Span[], diagnosis: Diagnosis, config: Serve
       run.task !== null &&
       !run.demo,
   };
+}
+
+/** Fewer calls may yet turn out to have been a wait for something that then came. */
+function isLasting({ kind, steps }: Finding, { settings }: ServerConfig): boolean {
+  return (
+    kind === "repeat" &&
+    steps.length > (settings?.thresholds?.pollingBudget ?? DEFAULT_THRESHOLDS.pollingBudget)
+  );
 }
 
 /** The judge's findings replace the detectors' of the same kind, since they are those with its remarks added. */

@@ -1,55 +1,62 @@
-import { parentPort, workerData } from "node:worker_threads";
-import { DETECTORS_VERSION } from "@spanreel/detect";
-import { analyseDue, markAbandoned, markForReanalysis } from "@spanreel/store/analysis/queue";
-import { connect } from "@spanreel/store/database";
-import { checkRates, deliverNext } from "@spanreel/store/records/alerts";
-import { deleteExpired } from "@spanreel/store/records/deletion";
-import { listProjects } from "@spanreel/store/records/projects";
+// The analysis runs in a process of its own, since a thread that runs out of memory can take the server with it.
+import type { Claimed } from "@spanreel/store/analysis/analysis";
+import type { Lease } from "@spanreel/store/analysis/leases";
+import { type Prepared, prepare } from "@spanreel/store/analysis/prepare";
+import { readLeased } from "@spanreel/store/analysis/read-leased";
+import { saveAnalyses } from "@spanreel/store/analysis/save";
+import { connect, isUnavailable } from "@spanreel/store/database";
 import { messageOf } from "@spanreel/trace";
-import type { ServerConfig } from "../config.ts";
 import { Job } from "../jobs/job.ts";
-import { postAlert } from "../jobs/webhook.ts";
 import { createLog } from "../log.ts";
-import { analyse } from "./analyse.ts";
+import { analyse, setAside } from "./analyse.ts";
+import type { Order, Report, WorkerSetup } from "./worker-process.ts";
 
-const config: ServerConfig = workerData;
-const log = createLog(config);
-const pool = connect(config.DATABASE_URL ?? "", { size: 5 });
-
-async function redoOutdated(): Promise<void> {
-  for (const project of await listProjects(pool)) await markForReanalysis(pool, project, DETECTORS_VERSION);
+function report(message: Report): void {
+  process.send?.(message, undefined, {}, () => {});
 }
 
-async function run(): Promise<void> {
-  const judgeNext = config.SPANREEL_JUDGE
-    ? (await import("../jobs/judge.ts")).judging(pool, config, log)
-    : null;
-  // With two, this thread analyses one batch while Postgres reads or saves the other.
-  const analysts = Array.from(
-    { length: 2 },
-    () => new Job("analysis", 250, log, () => analyseDue(pool, (trace) => analyse(trace, config, log))),
-  );
-  const jobs = [
-    ...analysts,
-    new Job("silence", 5000, log, () => markAbandoned(pool)),
-    new Job("upgrade", 24 * 3600_000, log, redoOutdated),
-    new Job("rates", 5000, log, () => checkRates(pool)),
-    new Job("alerts", 1000, log, () =>
-      deliverNext(pool, (alert) => postAlert(alert, config.SPANREEL_PUBLIC_URL ?? "")),
-    ),
-    new Job("retention", 10_000, log, () => deleteExpired(pool)),
-    ...(judgeNext ? [new Job("judge", 2000, log, judgeNext)] : []),
-  ];
-  parentPort?.on("message", async (message) => {
-    if (message === "wake") {
-      for (const job of analysts) job.wake();
-      return;
+async function start({ config, lane }: WorkerSetup): Promise<void> {
+  const log = createLog(config);
+  const pool = connect(config.DATABASE_URL ?? "", { size: 3 });
+  const judgeNext =
+    config.SPANREEL_JUDGE && lane === "ordinary"
+      ? (await import("../jobs/judge.ts")).judging(pool, config, log)
+      : null;
+  const judge = judgeNext && new Job("judge", 2000, log, judgeNext);
+
+  /** The server is told of each trace, so that it knows which one this process was on if it dies or sticks. */
+  function analyseAll(traces: Claimed[], givenUp: string | null): Prepared[] {
+    try {
+      return traces.map((trace) => {
+        report({ type: "analysing", traceId: trace.id });
+        return prepare(trace, givenUp ? setAside(trace, givenUp, log) : analyse(trace, config, log));
+      });
+    } finally {
+      report({ type: "analysing", traceId: null });
     }
-    await Promise.all(jobs.map((job) => job.stop()));
-    await pool.sql.end({ timeout: 5 });
-    process.exit();
+  }
+
+  async function work(lease: Lease): Promise<void> {
+    await saveAnalyses(pool, lease, analyseAll(await readLeased(pool, lease), lease.givenUp));
+  }
+
+  process.on("message", async (order: Order) => {
+    if (order === "stop") {
+      await judge?.stop();
+      await pool.sql.end({ timeout: 5 });
+      process.exit();
+    }
+    const failure = await work(order).then(
+      () => null,
+      (error) => ({ reason: messageOf(error), blamed: isUnavailable(error) ? [] : order.ids }),
+    );
+    report({ type: "done", holder: order.holder, failure });
   });
 }
 
-// The first message says why the worker cannot run, or is null.
-parentPort?.postMessage(await run().then(() => null, messageOf));
+// A Ctrl-C reaches the whole group of processes, and it is for the server to say when this one stops.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
+process.on("disconnect", () => process.exit());
+process.once("message", async (setup: WorkerSetup) => {
+  report({ type: "ready", refusal: await start(setup).then(() => null, messageOf) });
+});

@@ -1,4 +1,4 @@
-import { enqueueAlerts } from "@spanreel/store/records/alerts";
+import { enqueueAlerts, listDeliveries } from "@spanreel/store/alerts/outbox";
 import { deleteProject } from "@spanreel/store/records/deletion";
 import {
   createKey,
@@ -12,8 +12,9 @@ import {
   updateProject,
 } from "@spanreel/store/records/projects";
 import { z } from "zod";
+import { refusalOf } from "../alerts/webhook.ts";
 import { HttpError, notFound } from "../http-error.ts";
-import { route } from "./route.ts";
+import { limitSchema, route } from "./route.ts";
 
 export const projectRoutes = [
   route({
@@ -48,7 +49,11 @@ export const projectRoutes = [
     summary: "Change them",
     needs: "admin",
     body: projectSettingsSchema,
-    handle: ({ store, project, body }) => updateProject(store, project, body),
+    handle({ store, config, project, body }) {
+      const refusal = body.webhookUrl && refusalOf(body.webhookUrl, config);
+      if (refusal) throw new HttpError(400, refusal);
+      return updateProject(store, project, body);
+    },
   }),
   route({
     method: "delete",
@@ -74,6 +79,16 @@ export const projectRoutes = [
         { type: "test", mode: null, message: "Alerts from this project will arrive here." },
       ]);
     },
+  }),
+  route({
+    method: "get",
+    path: "/project/alerts",
+    summary: "The log of deliveries, the newest first",
+    needs: "admin",
+    query: z.object({ limit: limitSchema.default(50) }),
+    handle: async ({ store, project, query }) => ({
+      alerts: await listDeliveries(store, project, query.limit),
+    }),
   }),
   route({
     method: "get",

@@ -1,4 +1,4 @@
-import { markForReanalysis } from "@spanreel/store/analysis/queue";
+import { countSetAside, markForReanalysis } from "@spanreel/store/analysis/queue";
 import { getStats } from "@spanreel/store/summaries/read";
 import { z } from "zod";
 import { HttpError } from "../http-error.ts";
@@ -10,12 +10,15 @@ export const statusRoutes = [
     path: "/health",
     summary: "Whether the server and its database are up",
     needs: null,
-    reply: z.object({ status: z.literal("ok") }),
+    reply: z.object({
+      status: z.literal("ok"),
+      setAside: z.int().optional().describe("Traces that could not be analysed, if there are any"),
+    }),
     async handle({ store }) {
-      await store.sql`select 1`.catch(() => {
+      const setAside = await countSetAside(store).catch(() => {
         throw new HttpError(503, "The database does not answer.");
       });
-      return { status: "ok" };
+      return { status: "ok", ...(setAside > 0 && { setAside }) };
     },
   }),
   route({

@@ -1,4 +1,4 @@
-import type { Run, Step, Summary } from "@spanreel/trace";
+import type { Finding, Run, Step, Summary } from "@spanreel/trace";
 import type { StoredTrace } from "../spans/load.ts";
 
 /** A trace that is due, with all that its analysis reads. */
@@ -9,8 +9,9 @@ export interface Due {
   id: string;
   replayId: string | null;
   revision: number;
-  bytes: number;
+  spanCount: number;
   firstSeenAt: Date;
+  lastSeenAt: Date;
   /** No more of it is expected. */
   silent: boolean;
   scores: Record<string, number> | null;
@@ -27,5 +28,9 @@ export interface Analysis {
   failedCalls: ReadonlySet<Step>;
   /** The other traces that its spans link to. */
   links: string[];
+  /** The findings that no later span can undo, even if the run goes on. */
+  lasting: ReadonlySet<Finding>;
   wantsJudge: boolean;
+  /** Why the trace could not be analysed. The run is then a blank that says so. */
+  setAside: string | null;
 }

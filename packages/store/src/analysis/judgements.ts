@@ -10,13 +10,16 @@ export interface JudgeJob {
 /** Takes the next run to judge, unless today's budget is spent. If no answer is saved, it is due again later. */
 export async function claimJudgement({ sql }: Database, dailyCapUsd: number): Promise<JudgeJob | null> {
   const [job] = await sql<JudgeJob[]>`
-    update judgements set due_at = now() + interval '10 minutes' where (project, trace_id) in (
-      select project, trace_id from judgements
-      where due_at <= now()
-        and coalesce((select cost_usd from judge_spending where day = (now() at time zone 'utc')::date), 0) < ${dailyCapUsd}
-      order by due_at desc limit 1 for update skip locked)
-    returning project, trace_id as "traceId"`;
-  return job ?? null;
+    select project, trace_id as "traceId" from judgements
+    where due_at <= now()
+      and coalesce((select cost_usd from judge_spending where day = (now() at time zone 'utc')::date), 0) < ${dailyCapUsd}
+    order by due_at desc limit 1`;
+  if (!job) return null;
+  // Of several servers that picked it, one gets it.
+  const { count } = await sql`
+    update judgements set due_at = now() + interval '10 minutes'
+    where project = ${job.project} and trace_id = ${job.traceId} and due_at <= now()`;
+  return count > 0 ? job : null;
 }
 
 /** `diagnosis` is null if the judge could not be reached. What it cost is counted either way. */

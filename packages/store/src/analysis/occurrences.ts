@@ -1,4 +1,5 @@
 import { type FailMode, type Finding, modesOf } from "@spanreel/trace";
+import { QUIET_MS } from "../alerts/incident-alerts.ts";
 import { idOf, storable, toKey } from "../text.ts";
 import type { Analysis, Claimed } from "./analysis.ts";
 
@@ -18,6 +19,10 @@ export interface Occurrence {
   time: Date;
   /** The latest that it can have happened. If that is after its incident was resolved, it has come back. */
   endedAt: Date;
+  /** Its run has not ended. */
+  running: boolean;
+  /** From when it may raise an alert. Null while later spans could undo it. */
+  settlesAt: Date | null;
   demo: boolean;
   wastedCostUsd: number;
   detectorsVersion: number;
@@ -53,11 +58,13 @@ export function withoutFalseAlarms(
 
 export function occurrencesOf(
   trace: Claimed,
-  { run, summary, detectorsVersion }: Analysis,
+  { run, summary, lasting, detectorsVersion }: Analysis,
   time: Date,
 ): Occurrence[] {
   const agent = run.agent && toKey(run.agent);
-  const common = { traceId: trace.id, agent, time, demo: run.demo, detectorsVersion };
+  const running = run.status === "running";
+  const quietAt = new Date(trace.lastSeenAt.getTime() + QUIET_MS);
+  const common = { traceId: trace.id, agent, time, running, demo: run.demo, detectorsVersion };
   const occurrences = new Map<string, Occurrence>();
 
   for (const finding of summary.findings) {
@@ -80,6 +87,7 @@ export function occurrencesOf(
         message: storable(finding.message),
         wastedCostUsd: finding.wastedCostUsd ?? 0,
         endedAt: new Date(run.endedAt ?? time),
+        settlesAt: running && !lasting.has(finding) ? null : quietAt,
       });
   }
 
@@ -99,6 +107,7 @@ export function occurrencesOf(
       message,
       wastedCostUsd: 0,
       endedAt: new Date(mark.at),
+      settlesAt: new Date(mark.at),
     },
   ];
 }

@@ -11,7 +11,7 @@ import type { Occurrence } from "./occurrences.ts";
  */
 export type CountKind = "tool" | "guard" | "heal" | "incident" | "latency" | "outcome" | "rule" | "shadow";
 
-const RUN_COLUMNS = [
+export const RUN_COLUMNS = [
   ...["runs", "flagged", "errors", ...FAIL_MODES, "model_calls", "tokens"],
   ...["priced_runs", "cost_usd", "wasted_cost_usd", "timed_runs", "duration_ms"],
 ];

@@ -1,23 +1,40 @@
-import { stringifyJson } from "@spanreel/trace";
-import type { Transaction } from "../database.ts";
-import { SILENCE_SECONDS } from "../spans/load.ts";
-import type { Analysis, Claimed } from "./analysis.ts";
+import { type Pool, type Transaction, transact } from "../database.ts";
+import { lockTraces } from "../locks.ts";
 import { saveOccurrences } from "./incidents.ts";
-import { labelsOf, searchTextOf } from "./index-terms.ts";
-import { falseAlarmsOf, occurrencesOf, withoutFalseAlarms } from "./occurrences.ts";
-import { type Share, shareOf, swapShares } from "./rollups.ts";
+import { endLease, type Lease } from "./leases.ts";
+import { type Prepared, unlisted } from "./prepare.ts";
+import { markAllDue } from "./queue.ts";
+import { swapShares } from "./rollups.ts";
+import { matchStrays } from "./strays.ts";
 
-export interface Analysed {
-  trace: Claimed;
-  /** Null if its spans were deleted after it was claimed. */
-  analysis: Analysis | null;
+/** A trace that grew while it was analysed waits this long for each span that it has, up to a limit. */
+const DEBOUNCE = { msPerSpan: 1, mostMs: 10_000 };
+
+/** Saves the analyses of the traces that the lease still holds, in one transaction. */
+export function saveAnalyses(pool: Pool, lease: Lease, prepared: Prepared[]): Promise<void> {
+  const { project } = lease;
+  return transact(pool, async (sql) => {
+    const ids = await endLease(sql, lease);
+    const held = prepared.filter(({ trace }) => ids.has(trace.id));
+    const strays = await matchStrays(
+      sql,
+      project,
+      held.map(({ calls }) => calls),
+    );
+    await lockTraces(sql, project, [...ids, ...strays.outdated]);
+    if (strays.outdated.length > 0) await markAllDue(sql, project, strays.outdated);
+    const present = await settle(sql, project, held);
+    const rows = held.filter(({ trace }) => present.has(trace.id) && trace.spanCount > 0);
+    await write(
+      sql,
+      project,
+      rows.map((row) => (strays.hidden.has(row.trace.id) ? unlisted(row) : row)),
+    );
+  });
 }
 
 /** Writes the summaries, and swaps each trace's old share of the rollups and incidents for its new one. */
-export async function saveAnalyses(sql: Transaction, project: string, all: Analysed[]): Promise<void> {
-  const prepared = all.flatMap(({ trace, analysis }) => (analysis ? [prepare(trace, analysis)] : []));
-  const present = await settle(sql, project, all);
-  const rows = prepared.filter(({ trace }) => present.has(trace.id));
+async function write(sql: Transaction, project: string, rows: Prepared[]): Promise<void> {
   const ids = rows.map(({ trace }) => trace.id);
   if (ids.length === 0) return;
 
@@ -30,7 +47,7 @@ export async function saveAnalyses(sql: Transaction, project: string, all: Analy
       trace_id text, replay_id text, time timestamptz, duration_ms float8, cost_usd float8, tokens float8, tool_calls int,
       labels text[], search text, summary text, share text, detectors_version int)
     on conflict (project, trace_id) do update set
-      time = excluded.time, duration_ms = excluded.duration_ms, cost_usd = excluded.cost_usd, tokens = excluded.tokens,
+      replay_id = excluded.replay_id, time = excluded.time, duration_ms = excluded.duration_ms, cost_usd = excluded.cost_usd, tokens = excluded.tokens,
       tool_calls = excluded.tool_calls, labels = excluded.labels, search = excluded.search, summary = excluded.summary,
       share = excluded.share, detectors_version = excluded.detectors_version, updated_at = now()`;
 
@@ -52,59 +69,22 @@ export async function saveAnalyses(sql: Transaction, project: string, all: Analy
   );
 }
 
-interface Prepared {
-  trace: Claimed;
-  wantsJudge: boolean;
-  occurrences: ReturnType<typeof occurrencesOf>;
-  share: Share | null;
-  row: object;
-}
-
-function prepare(trace: Claimed, found: Analysis): Prepared {
-  const isFalseAlarm = falseAlarmsOf(trace);
-  const analysis = withoutFalseAlarms(found, isFalseAlarm);
-  const { run, wantsJudge } = analysis;
-  // A false alarm stays in the summary, where its mark can be taken back.
-  const summary = { ...found.summary, modes: analysis.summary.modes };
-  const time = run.startedAt === null ? trace.firstSeenAt : new Date(run.startedAt);
-  const isProduction = trace.replayId === null;
-  const occurrences = isProduction ? occurrencesOf(trace, analysis, time) : [];
-  const share = isProduction ? shareOf(analysis, time, occurrences, found.summary, isFalseAlarm) : null;
-  const row = {
-    trace_id: trace.id,
-    replay_id: trace.replayId,
-    time,
-    duration_ms: summary.durationMs,
-    cost_usd: summary.costUsd,
-    tokens: run.usage && run.usage.inputTokens + run.usage.outputTokens,
-    tool_calls: summary.toolCalls,
-    labels: labelsOf(trace, analysis, occurrences),
-    search: searchTextOf(analysis),
-    summary: stringifyJson(summary),
-    share: JSON.stringify(share),
-    detectors_version: analysis.detectorsVersion,
-  };
-  return { trace, wantsJudge: wantsJudge && isProduction, occurrences, share, row };
-}
-
 /** Clears the marks of the traces that have not changed meanwhile, and gives the ids of those that still exist. */
-async function settle(sql: Transaction, project: string, all: Analysed[]): Promise<Set<string>> {
-  const seen = all.map(({ trace: { id, revision, bytes }, analysis }) => ({
+async function settle(sql: Transaction, project: string, all: Prepared[]): Promise<Set<string>> {
+  const ids = all.map(({ trace }) => trace.id);
+  const seen = all.map(({ trace: { id, revision, spanCount }, abandonAt, setAside }) => ({
     id,
     revision,
-    bytes,
-    running: analysis?.run.status === "running",
+    abandonAt,
+    setAside,
+    waitMs: Math.min(spanCount * DEBOUNCE.msPerSpan, DEBOUNCE.mostMs),
   }));
   const settled = await sql<{ id: string }[]>`
-    with locked as materialized (
-      select id from traces where project = ${project} and id = any(${seen.map(({ id }) => id)}::text[]) order by id for update)
-    update traces set
-      due_at = case
-        when (traces.revision, traces.bytes) = (seen.revision, seen.bytes) then null
-        else now() + make_interval(secs => least(span_count / 1000.0, 10)) end,
-      abandon_at = case when seen.running then last_seen_at + make_interval(secs => ${SILENCE_SECONDS}) end
-    from locked, json_to_recordset(${JSON.stringify(seen)}::text::json) as seen (id text, revision int, bytes bigint, running boolean)
-    where project = ${project} and traces.id = locked.id and traces.id = seen.id
+    update traces set abandon_at = "abandonAt", set_aside = "setAside",
+      due_at = case when traces.revision <> seen.revision then "againAt" end
+    from (select *, now() + "waitMs" * interval '1 ms' as "againAt" from json_to_recordset(${JSON.stringify(seen)}::text::json)
+      as given (id text, revision int, "abandonAt" timestamptz, "setAside" text, "waitMs" int)) as seen
+    where project = ${project} and traces.id = any(${ids}::text[]) and traces.id = seen.id
     returning traces.id`;
   return new Set(settled.map(({ id }) => id));
 }

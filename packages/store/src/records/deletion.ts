@@ -1,5 +1,7 @@
+import { rearm, withdrawAlerts } from "../alerts/incident-alerts.ts";
 import { swapShares } from "../analysis/rollups.ts";
-import { type Pool, transact } from "../database.ts";
+import { type Pool, type Transaction, transact } from "../database.ts";
+import { lockTraces, shutProject } from "../locks.ts";
 import { label } from "../summaries/labels.ts";
 
 const BATCH = 200;
@@ -8,36 +10,47 @@ const OF_A_TRACE = [
   "log_records",
   "contents",
   "log_versions",
+  "call_keys",
   "marks",
   "notes",
   "scores",
   "judgements",
 ];
-const OF_A_PROJECT = ["run_rollups", "count_rollups", "incidents", "replays", "alerts"];
+const OF_A_PROJECT = ["run_rollups", "count_rollups", "incidents", "replays", "alerts", "leases"];
 
 /** Deletes traces and all that was derived from them or added to them. Gives how many there were. */
 export function deleteTraces(pool: Pool, project: string, ids: string[]): Promise<number> {
-  return transact(pool, async (sql) => {
-    const { count } = await sql`
-      delete from traces where project = ${project} and id in (
-        select id from traces where project = ${project} and id = any(${ids}::text[]) order by id for update)`;
-    const theirs = sql`project = ${project} and trace_id = any(${ids}::text[])`;
-    for (const table of [...OF_A_TRACE, "alerts"]) await sql`delete from ${sql(table)} where ${theirs}`;
-    const findings = await sql<
-      { id: string }[]
-    >`delete from findings where ${theirs} returning incident_id as id`;
-    await sql`
-      delete from incidents where project = ${project} and id = any(${findings.map(({ id }) => id)}::text[]) and status <> 'muted'
-        and not exists (select from findings where project = ${project} and incident_id = incidents.id)`;
+  return transact(pool, (sql) => erase(sql, project, ids));
+}
 
-    const rows = await sql<{ share: string }[]>`delete from summaries where ${theirs} returning share`;
-    const shares = rows.map(({ share }) => JSON.parse(share));
-    await swapShares(sql, project, shares, []);
-    const emptied = sql`project = ${project} and hour = any(${shares.flatMap((share) => share?.hour ?? [])}::text[]::timestamptz[])`;
-    await sql`delete from run_rollups where ${emptied} and runs = 0`;
-    await sql`delete from count_rollups where ${emptied} and total = 0`;
-    return count;
-  });
+/** Takes its locks in the order in which an analysis is saved. */
+async function erase(sql: Transaction, project: string, ids: string[]): Promise<number> {
+  const theirs = sql`project = ${project} and trace_id = any(${ids}::text[])`;
+  await sql`delete from leases where ${theirs}`;
+  await lockTraces(sql, project, ids);
+  const { count } = await sql`delete from traces where project = ${project} and id = any(${ids}::text[])`;
+  for (const table of OF_A_TRACE) await sql`delete from ${sql(table)} where ${theirs}`;
+
+  const findings = await sql<
+    { id: string }[]
+  >`delete from findings where ${theirs} returning incident_id as id`;
+  const incidents = [...new Set(findings.map(({ id }) => id))].sort();
+  for (const id of incidents) {
+    const left =
+      await sql`select from findings where project = ${project} and incident_id = ${id} order by time desc limit 1`;
+    if (left.count === 0)
+      await sql`delete from incidents where project = ${project} and id = ${id} and status <> 'muted'`;
+  }
+  await withdrawAlerts(sql, project, ids);
+  await rearm(sql, project, incidents);
+
+  const rows = await sql<{ share: string }[]>`delete from summaries where ${theirs} returning share`;
+  const shares = rows.map(({ share }) => JSON.parse(share));
+  await swapShares(sql, project, shares, []);
+  const emptied = sql`project = ${project} and hour = any(${shares.flatMap((share) => share?.hour ?? [])}::text[]::timestamptz[])`;
+  await sql`delete from run_rollups where ${emptied} and runs = 0`;
+  await sql`delete from count_rollups where ${emptied} and total = 0`;
+  return count;
 }
 
 async function deleteAll(
@@ -65,19 +78,33 @@ export function deleteDemo(pool: Pool, project: string): Promise<number> {
   );
 }
 
-/** The keys go first, so that nothing new arrives. The project `default` is emptied but stays. */
+/** The project `default` is emptied, but stays. */
 export async function deleteProject(pool: Pool, project: string): Promise<void> {
-  const { sql } = pool;
-  await sql`delete from api_keys where project = ${project}`;
-  await deleteAll(pool, project, () => sql`select id from traces where project = ${project} limit ${BATCH}`);
-  await transact(pool, async (tx) => {
-    for (const table of OF_A_PROJECT) await tx`delete from ${tx(table)} where project = ${project}`;
-    await tx`delete from projects where id = ${project}`;
-    await tx`insert into projects (id) values ('default') on conflict do nothing`;
+  // The keys go first, so that little more arrives.
+  await pool.sql`delete from api_keys where project = ${project}`;
+  await deleteAll(
+    pool,
+    project,
+    () => pool.sql`select id from traces where project = ${project} limit ${BATCH}`,
+  );
+  await transact(pool, async (sql) => {
+    await shutProject(sql, project);
+    const inFlight = await sql<{ id: string }[]>`select id from traces where project = ${project}`;
+    await erase(
+      sql,
+      project,
+      inFlight.map(({ id }) => id),
+    );
+    for (const table of OF_A_PROJECT) await sql`delete from ${sql(table)} where project = ${project}`;
+    await sql`delete from projects where id = ${project}`;
+    await sql`insert into projects (id) values ('default') on conflict do nothing`;
   });
 }
 
-/** Deletes one batch for each project that has a retention. Gives how many traces went. */
+/**
+ * Deletes one batch for each project that has a retention, and gives how many traces went. A trace's age is counted
+ * from when its last span arrived, since the times in it are only as good as its sender's clock.
+ */
 export async function deleteExpired(pool: Pool): Promise<number> {
   const { sql } = pool;
   const projects = await sql<{ id: string; before: Date }[]>`
@@ -85,8 +112,7 @@ export async function deleteExpired(pool: Pool): Promise<number> {
   let total = 0;
   for (const { id: project, before } of projects) {
     const expired = await sql<{ id: string }[]>`
-      (select trace_id as id from summaries where project = ${project} and time < ${before} order by time limit ${BATCH})
-      union all (select id from traces where project = ${project} and span_count = 0 and last_seen_at < ${before} limit ${BATCH})`;
+      select id from traces where project = ${project} and last_seen_at < ${before} order by last_seen_at limit ${BATCH}`;
     if (expired.length > 0)
       total += await deleteTraces(
         pool,

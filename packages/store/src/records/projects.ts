@@ -1,6 +1,7 @@
 import { hash, randomBytes } from "node:crypto";
-import { FAIL_MODES, type FailMode } from "@spanreel/trace";
+import { FAIL_MODES, type FailMode, UserError } from "@spanreel/trace";
 import { z } from "zod";
+import { type AgentLimits, agentLimitsSchema } from "../alerts/limits.ts";
 import type { Database } from "../database.ts";
 import type { Store } from "../store.ts";
 import { storable } from "../text.ts";
@@ -21,15 +22,18 @@ export const projectSettingsSchema = z
       .max(2000)
       .nullable(),
     rateLimits: z.partialRecord(z.enum(FAIL_MODES), z.number().min(0).lt(1)),
+    agentLimits: agentLimitsSchema,
   })
   .partial();
 
 export interface ProjectSettings {
   id: string;
   retentionDays: number | null;
+  /** With its password hidden. */
   webhookUrl: string | null;
   webhookSecret: string | null;
   rateLimits: Partial<Record<FailMode, number>>;
+  agentLimits: AgentLimits[];
 }
 
 export async function listProjects({ sql }: Database): Promise<string[]> {
@@ -42,30 +46,44 @@ export async function createProject({ prisma }: Store, id: string): Promise<bool
 }
 
 export async function getProject({ prisma }: Store, id: string): Promise<ProjectSettings> {
-  const { retentionDays, webhookUrl, webhookSecret, rateLimits } = await prisma.project.findUniqueOrThrow({
-    where: { id },
-  });
+  const { retentionDays, webhookUrl, webhookSecret, rateLimits, agentLimits } =
+    await prisma.project.findUniqueOrThrow({
+      where: { id },
+    });
   return {
     id,
     retentionDays,
-    webhookUrl,
+    webhookUrl: webhookUrl && withoutPassword(webhookUrl),
     webhookSecret,
     rateLimits: rateLimits as ProjectSettings["rateLimits"],
+    agentLimits: agentLimits as AgentLimits[],
   };
 }
 
-/** A webhook is given its signing secret when it is first set. */
+/** Some services take their token as the user's name, with no password. */
+function withoutPassword(text: string): string {
+  const url = new URL(text);
+  if (!url.username && !url.password) return text;
+  url[url.password ? "password" : "username"] = "***";
+  return url.href;
+}
+
+/** A webhook is given its signing secret when it is first set. Sent back as it was shown, it keeps its password. */
 export async function updateProject(
   store: Store,
   id: string,
   changes: z.output<typeof projectSettingsSchema>,
 ): Promise<ProjectSettings> {
-  const webhookSecret = `whsec_${randomBytes(24).toString("base64")}`;
-  if (changes.webhookUrl)
-    await store.prisma.project.updateMany({ where: { id, webhookSecret: null }, data: { webhookSecret } });
+  const before = await getProject(store, id);
+  const webhookUrl = changes.webhookUrl === before.webhookUrl ? undefined : changes.webhookUrl;
+  if (webhookUrl?.includes("***@"))
+    throw new UserError("webhookUrl: a changed address needs its password again, in place of ***.");
+  const webhookSecret = webhookUrl && (before.webhookSecret ?? `whsec_${randomBytes(24).toString("base64")}`);
+  // A limit that is set, or given a new receiver, alerts afresh if it is passed.
+  const ratesAbove = webhookUrl || changes.rateLimits || changes.agentLimits ? [] : undefined;
   await store.prisma.project.update({
     where: { id },
-    data: { ...changes, ...(changes.webhookUrl === null && { webhookSecret: null }) },
+    data: { ...changes, webhookUrl, webhookSecret, ratesAbove },
   });
   return getProject(store, id);
 }
@@ -126,20 +144,4 @@ export async function cookieSecret({ sql }: Database): Promise<string> {
     insert into settings (name, value) values ('cookie-secret', ${randomBytes(32).toString("hex")})
     on conflict (name) do update set value = settings.value returning value`;
   return value;
-}
-
-export function recentAlerts(
-  { prisma }: Store,
-  project: string,
-): Promise<
-  {
-    id: string;
-    event: string;
-    attempts: number;
-    deliveredAt: Date | null;
-    lastError: string | null;
-    createdAt: Date;
-  }[]
-> {
-  return prisma.alert.findMany({ where: { project }, orderBy: { createdAt: "desc" }, take: 10 });
 }

@@ -52,6 +52,7 @@ async function earlierSelves(sql: Transaction, project: string, logs: WholeLog[]
 }
 
 async function empty(sql: Transaction, project: string, ids: string[]): Promise<void> {
+  await sql`delete from leases where project = ${project} and trace_id = any(${ids}::text[])`;
   await lockTraces(sql, project, ids);
   const { count } = await sql`
     update traces set span_count = 0, bytes = 0, set_aside = null where project = ${project} and id = any(${ids}::text[])`;

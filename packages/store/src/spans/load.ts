@@ -1,6 +1,14 @@
-import { groupBy, type LogRecord, type PriceOverrides, type Run, type Span, withLogs } from "@spanreel/trace";
+import {
+  blankRun,
+  groupBy,
+  type LogRecord,
+  type PriceOverrides,
+  type Run,
+  type Span,
+  withLogs,
+} from "@spanreel/trace";
 import { deriveRun } from "@spanreel/trace/derive";
-import type { Database } from "../database.ts";
+import type { Database, Fragment } from "../database.ts";
 import { BLOB_MARK } from "./packed.ts";
 import { SharedLists } from "./shared-lists.ts";
 import { hashesIn, Unpacker } from "./unpacker.ts";
@@ -21,6 +29,11 @@ interface Row {
 
 /** How long a trace may go without a span before it counts as abandoned. */
 export const SILENCE_SECONDS = 600;
+
+/** Whether no more of a row of `traces` is expected. */
+export function isSilent(sql: Database["sql"]): Fragment {
+  return sql`from_file or last_seen_at <= now() - make_interval(secs => ${SILENCE_SECONDS})`;
+}
 
 export interface Reading {
   /** Leave the base64 of images and the like unread. A note stands where most of each was. */
@@ -70,16 +83,23 @@ export async function loadTrace(
   prices?: PriceOverrides,
   reading?: Reading,
 ): Promise<{ spans: Span[]; run: Run } | null> {
-  const [[state], traces] = await Promise.all([
-    database.sql<{ silent: boolean }[]>`
-      select from_file or last_seen_at <= now() - make_interval(secs => ${SILENCE_SECONDS}) as silent
-      from traces where project = ${project} and id = ${id}`,
-    readTraces(database, project, [id], reading),
-  ]);
-  const trace = traces.get(id);
-  if (!state || !trace?.spans.length) return null;
+  const { sql } = database;
+  const [state] = await sql<{ silent: boolean; spanCount: number; failure: string | null }[]>`
+    select ${isSilent(sql)} as silent, span_count as "spanCount", coalesce(set_aside, failure) as failure
+    from traces left join leases on (leases.project, trace_id) = (traces.project, id)
+    where traces.project = ${project} and id = ${id}`;
+  // What stopped a worker would stop the server too.
+  if (state?.failure) return { spans: [], run: unanalysedRun(id, state.spanCount, state.failure) };
+  const trace = state && (await readTraces(database, project, [id], reading)).get(id);
+  if (!trace?.spans.length) return null;
   const spans = spansToDerive(trace);
-  return { spans, run: deriveRun(spans, { silent: state.silent, prices }) };
+  return { spans, run: deriveRun(spans, { silent: state?.silent, prices }) };
+}
+
+/** Stands for the run of a trace whose analysis has failed. */
+export function unanalysedRun(id: string, spanCount: number, failure: string): Run {
+  const warning = `This trace could not be analysed (${failure}). Its spans are kept, and can be downloaded. \`spanreel reanalyze\` tries again.`;
+  return { ...blankRun(), id, spanCount, status: "error", statusMessage: "Set aside", warnings: [warning] };
 }
 
 export async function loadSpan(
@@ -143,6 +163,6 @@ function lengthOf(value: unknown): number {
 /** A text that changes whenever the trace does. Null if there is no such trace. */
 export async function traceVersion({ sql }: Database, project: string, id: string): Promise<string | null> {
   const [row] = await sql<{ version: string }[]>`
-    select concat_ws(' ', revision, bytes, first_seen_at, abandon_at) as version from traces where project = ${project} and id = ${id}`;
+    select concat_ws(' ', revision, bytes, first_seen_at, abandon_at, set_aside, due_at is null) as version from traces where project = ${project} and id = ${id}`;
   return row?.version ?? null;
 }

@@ -87,4 +87,5 @@ export type PackedSpan = [
   droppedAttributes?: number,
   events?: PackedEvent[],
   links?: [traceId: string, spanId: string, attributes: PackedAttributes][],
+  hasRemoteParent?: true,
 ];

@@ -54,11 +54,12 @@ export class Packer {
       this.#attributes(span.attributes),
       this.#source(span.source),
     ];
-    if (span.droppedAttributes + span.events.length + span.links.length > 0) {
+    if (span.droppedAttributes + span.events.length + span.links.length > 0 || span.hasRemoteParent) {
       packed[9] = span.droppedAttributes;
       packed[10] = span.events.map((event) => this.#event(event));
       packed[11] = span.links.map((link) => [link.traceId, link.spanId, this.#attributes(link.attributes)]);
     }
+    if (span.hasRemoteParent) packed[12] = true;
     return JSON.stringify(packed);
   }
 

@@ -12,7 +12,7 @@ export interface TraceRows extends Record<Part, string[]> {
   id: string;
   /** The size of all the bodies. */
   bytes: number;
-  /** One of its spans has no parent. */
+  /** One of its spans has no parent, or has it in another process. */
   hasRoot: boolean;
 }
 
@@ -46,5 +46,10 @@ function rowsOfTrace(id: string, batch: Batch): TraceRows {
   };
   let bytes = 0;
   for (const part of PARTS) for (const row of rows[part]) bytes += bytesOf(part, row);
-  return { id, bytes, hasRoot: batch.spans.some((span) => !span.parentSpanId), ...rows };
+  return {
+    id,
+    bytes,
+    hasRoot: batch.spans.some((span) => !span.parentSpanId || span.hasRemoteParent),
+    ...rows,
+  };
 }

@@ -52,12 +52,14 @@ export class Unpacker {
       dropped = 0,
       events = [],
       links = [],
+      hasRemoteParent,
     ]: PackedSpan = JSON.parse(body);
     const startTime = BigInt(start);
     return {
       traceId,
       spanId,
       parentSpanId,
+      ...(hasRemoteParent && { hasRemoteParent }),
       name,
       kind,
       startTime,

@@ -15,7 +15,7 @@ export interface ListedTrace {
 export type ListedRow = Omit<ListedTrace, "summary"> & { summary: string };
 
 export function listedColumns(sql: Database["sql"]): Fragment {
-  return sql`summary, time, updated_at as "updatedAt", replay_id as "replayId",
+  return sql`summary, time, updated_at as "updatedAt", nullif(replay_id, '') as "replayId",
     ${label("mark", "wrong")} = any(labels) as "markedWrong"`;
 }
 

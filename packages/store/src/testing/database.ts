@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { appendFile, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import postgres from "postgres";
@@ -11,6 +11,8 @@ export type TestDatabase = Awaited<ReturnType<typeof startDatabase>>;
 export async function startDatabase() {
   const folder = await mkdtemp(join(tmpdir(), "spanreel-test-"));
   const { cluster, password, release } = await prepareCluster(folder);
+  // A file's tests keep a dozen servers on it.
+  await appendFile(join(cluster.path, "postgresql.conf"), "max_connections = 400\n");
   const port = await freePort();
   await startCluster(cluster, port);
   const urlOf = (name: string) => `postgres://${NAME}:${password}@127.0.0.1:${port}/${name}`;

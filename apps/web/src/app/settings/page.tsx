@@ -1,22 +1,19 @@
-import { getProject, listKeys, recentAlerts } from "@spanreel/store/records/projects";
+import { listDeliveries } from "@spanreel/store/alerts/outbox";
+import { getProject, listKeys } from "@spanreel/store/records/projects";
 import { KeyRound } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { currentProject } from "../../data/project.ts";
+import { AlertsForm } from "../../features/settings/alerts-form.tsx";
+import { Deliveries } from "../../features/settings/deliveries.tsx";
 import { Keys } from "../../features/settings/keys.tsx";
-import {
-  AlertsForm,
-  DeleteProjectForm,
-  NewProjectForm,
-  RetentionForm,
-} from "../../features/settings/project-forms.tsx";
+import { DeleteProjectForm, NewProjectForm, RetentionForm } from "../../features/settings/project-forms.tsx";
 import { ActionButton } from "../../ui/action-button.tsx";
 import { CopyButton } from "../../ui/copy.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { Link } from "../../ui/link.tsx";
 import { PageHeader } from "../../ui/page-header.tsx";
 import { Panel } from "../../ui/panel.tsx";
-import { Time } from "../../ui/time.tsx";
 
 export const metadata: Metadata = { title: "Settings" };
 
@@ -34,10 +31,10 @@ export default async function SettingsPage(): Promise<ReactNode> {
       </EmptyState>
     );
 
-  const [settings, keys, alerts] = await Promise.all([
+  const [settings, keys, deliveries] = await Promise.all([
     getProject(store, project),
     listKeys(store, project),
-    recentAlerts(store, project),
+    listDeliveries(store, project, 20),
   ]);
   return (
     <div className="mx-auto w-full max-w-3xl space-y-3">
@@ -53,7 +50,11 @@ export default async function SettingsPage(): Promise<ReactNode> {
         <Keys keys={keys} />
       </Group>
       <Group title="Alerts">
-        <AlertsForm webhookUrl={settings.webhookUrl} rateLimits={settings.rateLimits} />
+        <AlertsForm
+          webhookUrl={settings.webhookUrl}
+          rateLimits={settings.rateLimits}
+          agentLimits={settings.agentLimits}
+        />
         {settings.webhookSecret && (
           <div className="flex flex-wrap items-center gap-2 border-t pt-3">
             <ActionButton call={["POST", "/project/test-alert"]}>Send a test</ActionButton>
@@ -61,21 +62,12 @@ export default async function SettingsPage(): Promise<ReactNode> {
             <CopyButton text={settings.webhookSecret} label="Copy the signing secret" />
           </div>
         )}
-        {alerts.map(({ id, event, createdAt, deliveredAt, lastError, attempts }) => (
-          <p key={id} className="flex flex-wrap gap-x-3 text-muted wrap-anywhere">
-            <Time at={createdAt} /> <span className="code">{JSON.parse(event).type}</span>
-            {deliveredAt ? (
-              "Delivered"
-            ) : lastError ? (
-              <span className="text-danger">
-                Try {attempts} failed: {lastError}
-              </span>
-            ) : (
-              "Waiting"
-            )}
-          </p>
-        ))}
       </Group>
+      {deliveries.length > 0 && (
+        <Group title="Deliveries">
+          <Deliveries deliveries={deliveries} />
+        </Group>
+      )}
       <Group title="Retention">
         <RetentionForm days={settings.retentionDays} />
       </Group>

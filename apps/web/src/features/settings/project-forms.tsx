@@ -1,14 +1,11 @@
 "use client";
 
-import type { ProjectSettings } from "@spanreel/store/records/projects";
-import { FAIL_MODES } from "@spanreel/trace/finding";
 import { type ReactNode, useState } from "react";
 import { api } from "../../data/request.ts";
 import { ApiForm, type Fields } from "../../ui/api-form.tsx";
-import { MODES } from "../../ui/fail-mode.tsx";
 import { Labelled } from "../../ui/labelled.tsx";
 
-function SettingsForm({
+export function SettingsForm({
   changesIn,
   children,
 }: {
@@ -27,53 +24,10 @@ function SettingsForm({
   );
 }
 
-export function AlertsForm({
-  webhookUrl,
-  rateLimits,
-}: Pick<ProjectSettings, "webhookUrl" | "rateLimits">): ReactNode {
-  function changesIn({ text, number }: Fields): object {
-    const limits = FAIL_MODES.flatMap((mode) => (text(mode) ? [[mode, (number(mode) ?? 0) / 100]] : []));
-    return { webhookUrl: text("url") ?? null, rateLimits: Object.fromEntries(limits) };
-  }
-  return (
-    <SettingsForm changesIn={changesIn}>
-      <p className="text-muted">
-        A new or reopened incident is posted here, in a form that Slack takes. So is a fail mode that passes
-        its share of recent runs.
-      </p>
-      <Labelled label="Webhook">
-        <input
-          name="url"
-          type="url"
-          defaultValue={webhookUrl ?? ""}
-          placeholder="https://"
-          className="field"
-        />
-      </Labelled>
-      <div className="grid grid-cols-2 gap-3 sm:grid-cols-4">
-        {FAIL_MODES.map((mode) => (
-          <Labelled key={mode} label={`${MODES[mode].label}, in %`}>
-            <input
-              name={mode}
-              type="number"
-              min={0}
-              max={99}
-              step="any"
-              placeholder="off"
-              defaultValue={rateLimits[mode] && Number((rateLimits[mode] * 100).toFixed(4))}
-              className="field"
-            />
-          </Labelled>
-        ))}
-      </div>
-    </SettingsForm>
-  );
-}
-
 export function RetentionForm({ days }: { days: number | null }): ReactNode {
   return (
     <SettingsForm changesIn={({ number }) => ({ retentionDays: number("days") ?? null })}>
-      <Labelled label="Delete traces and replays older than this many days">
+      <Labelled label="Delete traces and replays this many days after they arrived">
         <input
           name="days"
           type="number"

@@ -23,6 +23,6 @@ export async function openTrace(given: string): Promise<OpenTrace> {
   const key = `${project} ${id} ${(await traceVersion(store, project, id)) ?? notFound()}`;
   const trace =
     recent.get(key) ?? (await loadTrace(store, project, id, prices, { withoutBlobs: true })) ?? notFound();
-  recent.set(key, trace, { size: trace.spans.length });
+  recent.set(key, trace, { size: trace.spans.length + 1 });
   return trace;
 }

@@ -1,0 +1,68 @@
+import { strayKeyOf, stringifyJson, wrappedKeysOf } from "@spanreel/trace";
+import { SILENCE_SECONDS } from "../spans/load.ts";
+import { idOf, storable } from "../text.ts";
+import type { Analysis, Claimed } from "./analysis.ts";
+import { labelsOf, searchTextOf } from "./index-terms.ts";
+import { falseAlarmsOf, type Occurrence, occurrencesOf, withoutFalseAlarms } from "./occurrences.ts";
+import { type Share, shareOf } from "./rollups.ts";
+import type { CallKeys } from "./strays.ts";
+
+export interface Prepared {
+  trace: Pick<Claimed, "id" | "revision" | "spanCount">;
+  abandonAt: Date | null;
+  setAside: string | null;
+  wantsJudge: boolean;
+  occurrences: Occurrence[];
+  calls: CallKeys;
+  share: Share | null;
+  row: object;
+}
+
+/** Turns an analysis into what is stored of it, which is far smaller. */
+export function prepare(trace: Claimed, found: Analysis): Prepared {
+  const isFalseAlarm = falseAlarmsOf(trace);
+  const analysis = withoutFalseAlarms(found, isFalseAlarm);
+  const { run, wantsJudge } = analysis;
+  // A false alarm stays in the summary, where its mark can be taken back.
+  const summary = { ...found.summary, modes: analysis.summary.modes };
+  const time = run.startedAt === null ? trace.firstSeenAt : new Date(run.startedAt);
+  const isProduction = trace.replayId === null;
+  const occurrences = isProduction ? occurrencesOf(trace, analysis, time) : [];
+  const share = isProduction ? shareOf(analysis, time, occurrences, found.summary, isFalseAlarm) : null;
+  const row = {
+    trace_id: trace.id,
+    replay_id: trace.replayId,
+    time,
+    duration_ms: summary.durationMs,
+    cost_usd: summary.costUsd,
+    tokens: run.usage && run.usage.inputTokens + run.usage.outputTokens,
+    tool_calls: summary.toolCalls,
+    labels: labelsOf(trace, analysis, occurrences),
+    search: searchTextOf(analysis),
+    summary: stringifyJson(summary),
+    share: JSON.stringify(share),
+    detectors_version: analysis.detectorsVersion,
+  };
+  const stray = isProduction ? strayKeyOf(run) : null;
+  const { id, revision, spanCount, lastSeenAt } = trace;
+  return {
+    trace: { id, revision, spanCount },
+    abandonAt: run.status === "running" ? new Date(lastSeenAt.getTime() + SILENCE_SECONDS * 1000) : null,
+    setAside: analysis.setAside && storable(analysis.setAside),
+    wantsJudge: wantsJudge && isProduction,
+    occurrences,
+    calls: {
+      traceId: id,
+      own: stray && idOf(stray),
+      wrapped: isProduction ? wrappedKeysOf(run).map((key) => idOf(key)) : [],
+    },
+    share,
+    row,
+  };
+}
+
+/** The same for a trace that is to be in no list, figure or incident. */
+export function unlisted(prepared: Prepared): Prepared {
+  const row = { ...prepared.row, replay_id: "", share: "null" };
+  return { ...prepared, row, share: null, occurrences: [], wantsJudge: false };
+}

@@ -4,6 +4,7 @@ import type { Attributes, Batch, LogRecord, Source, Span, SpanEvent, SpanLink } 
 import { messageOf, UserError } from "../user-error.ts";
 import { decodeProtobuf } from "./protobuf.ts";
 import {
+  REMOTE_PARENT,
   readAttributes,
   readEnum,
   readId,
@@ -134,6 +135,7 @@ function readSpan(value: unknown, source: Source): Span {
     events: messagesIn(span.events, "events").map(readEvent),
     links: messagesIn(span.links, "links").map(readLink),
     source,
+    ...((Number(span.flags) & REMOTE_PARENT) === REMOTE_PARENT && { hasRemoteParent: true }),
   };
 }
 

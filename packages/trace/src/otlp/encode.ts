@@ -2,6 +2,7 @@ import { type JsonObject, stringifyJson } from "../json.ts";
 import type { Attributes, AttributeValue, Batch, Source, Span } from "../span.ts";
 import type { Encoding, Rejected } from "./decode.ts";
 import { encodeProtobuf } from "./protobuf.ts";
+import { REMOTE_PARENT } from "./wire.ts";
 
 /** Ids are hex in OTLP's JSON, while protobuf.js takes bytes as base64. */
 type WriteId = (hex: string) => string;
@@ -80,6 +81,7 @@ function writeSpan(span: Span, writeId: WriteId): JsonObject {
     traceId: writeId(span.traceId),
     spanId: writeId(span.spanId),
     ...(span.parentSpanId !== null && { parentSpanId: writeId(span.parentSpanId) }),
+    ...(span.hasRemoteParent && { flags: REMOTE_PARENT }),
     name: span.name,
     kind: span.kind,
     startTimeUnixNano: String(span.startTime),

@@ -24,6 +24,7 @@ const SCHEMA = `
     repeated Event events = 11;
     repeated Link links = 13;
     optional SpanStatus status = 15;
+    optional fixed32 flags = 16;
   }
   message Event { optional fixed64 timeUnixNano = 1; optional string name = 2; repeated KeyValue attributes = 3; }
   message Link { optional bytes traceId = 1; optional bytes spanId = 2; repeated KeyValue attributes = 4; }

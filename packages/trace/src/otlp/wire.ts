@@ -4,6 +4,9 @@ import type { Attributes, AttributeValue } from "../span.ts";
 /** A decoded OTLP message, from either encoding. Nothing in it is trusted yet. */
 export type Wire = Record<string, unknown>;
 
+/** The bits of a span's flags that say "it is known whether the parent is remote" and "it is". */
+export const REMOTE_PARENT = 0x300;
+
 /** A field that breaks OTLP's rules. It costs the span that holds it, not the request. */
 export class WireError extends Error {}
 

@@ -11,6 +11,7 @@ const pricesSchema = z.record(
     output: rate,
     cacheRead: rate.optional(),
     cacheWrite: rate.optional(),
+    cacheWriteHour: rate.optional(),
     contextWindow: z.int().positive().optional(),
   }),
 );

@@ -11,6 +11,7 @@ import {
 } from "../analysis-options.ts";
 import { ExitCode } from "../exit-code.ts";
 import { readRunsInThread } from "../reader/read-in-thread.ts";
+import { Skipped } from "../reader/skipped.ts";
 import { Progress } from "../terminal/progress.ts";
 import { formatSummary } from "../terminal/summary.ts";
 import { jsonOption, print, printable } from "../terminal/text.ts";
@@ -41,6 +42,7 @@ async function check(files: string[], flags: Flags): Promise<ExitCode> {
   const analysis = await loadAnalysis(flags);
   const progress = new Progress("Checking");
   const count = { runs: 0, flagged: 0, problems: 0, unjudged: 0 };
+  const skipped = new Skipped();
   function onProblem(message: string): void {
     count.problems++;
     progress.clear();
@@ -51,6 +53,7 @@ async function check(files: string[], flags: Flags): Promise<ExitCode> {
     prices: analysis.prices,
     onProgress: (done, total) => progress.update(done, total),
     onProblem,
+    onSkipped: (name) => skipped.add(name),
   });
   const diagnose = await diagnoser(analysis, flags.judge);
   for await (const run of runs) {
@@ -64,6 +67,7 @@ async function check(files: string[], flags: Flags): Promise<ExitCode> {
     await print(flags.json ? stringifyJson(summary) : formatSummary(summary, flags));
   }
   progress.clear();
+  skipped.tell();
 
   if (count.runs === 0 && count.problems === 0)
     throw new UserError(`There is no run in ${files.join(", ")}.`);

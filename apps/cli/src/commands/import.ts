@@ -2,6 +2,7 @@ import { countOf } from "@spanreel/detect/wording";
 import type { JsonObject } from "@spanreel/trace";
 import type { Command } from "commander";
 import { ExitCode } from "../exit-code.ts";
+import { Skipped } from "../reader/skipped.ts";
 import { connectTo, type ServerFlags, withServer } from "../server-client.ts";
 import { Progress } from "../terminal/progress.ts";
 import { printable, printResult } from "../terminal/text.ts";
@@ -40,7 +41,8 @@ async function importFiles(files: string[], flags: ServerFlags & { json?: boolea
     for (const id of missing) report(`there are marks or notes for the trace ${id}, but no spans`);
   }
 
-  const traces = new Set<string>();
+  const sent = new Set<string>();
+  const skipped = new Skipped();
   let spans = 0;
   for await (const entry of readTraceFiles(files, {
     onProgress: (done, total) => progress.update(done, total),
@@ -48,14 +50,19 @@ async function importFiles(files: string[], flags: ServerFlags & { json?: boolea
     if (entry.type === "problem") report(entry.message);
     else if (entry.type === "annotations") {
       if (annotations.push(entry.record) >= ANNOTATIONS_AT_ONCE) await flush();
-    } else {
-      for (const { traceId } of entry.batch.spans) traces.add(traceId);
-      spans += entry.batch.spans.length;
-      await uploader.add(entry.batch);
+    } else if (entry.type === "skipped") skipped.add(entry.name);
+    else {
+      const read = entry.type === "log" ? entry.spans : entry.batch.spans;
+      for (const { traceId } of read) sent.add(traceId);
+      spans += read.length;
+      if (entry.type === "log") await uploader.addLog({ version: entry.version(), spans: entry.spans });
+      else await uploader.add(entry.batch);
     }
   }
   await flush();
   progress.clear();
+  skipped.tell();
+  const traces = new Set([...sent].map((id) => uploader.storedAs.get(id) ?? id));
   if (traces.size > 0) await server.waitForAnalysis();
 
   const [only, ...others] = traces;

@@ -14,6 +14,7 @@ export interface Job {
 export type Report =
   | { type: "run"; parcel: Parcel }
   | { type: "problem"; message: string }
+  | { type: "skipped"; name: string }
   | { type: "progress"; done: number; total: number };
 
 /** As `readRuns`, on a second core: reading a run takes nearly as long as checking it. It starts at once. */
@@ -34,6 +35,7 @@ export function readRunsInThread(paths: readonly string[], options: ReadRunsOpti
         Atomics.notify(job.waiting, 0);
         if (report.type === "run") yield unwrapper.unwrap(report.parcel);
         else if (report.type === "problem") options.onProblem(report.message);
+        else if (report.type === "skipped") options.onSkipped?.(report.name);
         else options.onProgress?.(report.done, report.total);
       }
     } finally {

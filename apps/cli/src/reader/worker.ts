@@ -19,5 +19,6 @@ const runs = readRuns(paths, {
   prices,
   onProgress: (done, total) => send({ type: "progress", done, total }),
   onProblem: (message) => send({ type: "problem", message }),
+  onSkipped: (name) => send({ type: "skipped", name }),
 });
 for await (const run of runs) send({ type: "run", parcel: wrapper.wrap(run) });

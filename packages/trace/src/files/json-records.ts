@@ -1,14 +1,15 @@
 import type { Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { messageOf, UserError } from "../user-error.ts";
-import { RecordParser } from "./record-parser.ts";
+import type { RecordParser } from "./record-parser.ts";
 
-/** One value of a file, or why it cannot be read. */
-export type JsonRecord = { line: number; value: Json } | { line: number; problem: string };
+/** One value of a file, or why it cannot be read. `list` numbers the file's top-level arrays. */
+export type JsonRecord = { line: number; list: number } & ({ value: Json } | { problem: string });
 
 const NEWLINE = 0x0a;
 const QUOTE = 0x22;
 const COMMA = 0x2c;
+const COLON = 0x3a;
 const BACKSLASH = 0x5c;
 const [OPEN_BRACKET, CLOSE_BRACKET] = [0x5b, 0x5d];
 const [OPEN_BRACE, CLOSE_BRACE] = [0x7b, 0x7d];
@@ -18,16 +19,27 @@ const [OPEN_BRACE, CLOSE_BRACE] = [0x7b, 0x7d];
  * A streaming parser would stop at the first fault. This only counts brackets, so a bad line costs that line.
  */
 export class RecordSplitter {
-  readonly #parser = new RecordParser();
-  #line = 1;
+  readonly #parser: RecordParser;
+  readonly #isStrict: boolean;
+  #line: number;
+  #list: number;
   #column = 0;
-  #record: { line: number; pieces: Buffer[]; size: number } | null = null;
+  /** `doubtful`: one of its lines starts with a brace, and may be a record that follows one which was cut off. */
+  #record: { line: number; pieces: Buffer[]; size: number; doubtful?: true } | null = null;
   /** Zero in a record means text that is no object, which runs to the end of its line. */
   #depth = 0;
   #inString = false;
   #escaped = false;
   #openedAlone = false;
   #previous = 0;
+
+  /** `again` is for reading a doubtful record a second time, with each such line as a record of its own. */
+  constructor(parser: RecordParser, again?: { line: number; list: number }) {
+    this.#parser = parser;
+    this.#isStrict = again !== undefined;
+    this.#line = again?.line ?? 1;
+    this.#list = again?.list ?? 0;
+  }
 
   *push(chunk: Buffer): Generator<JsonRecord> {
     let start = 0;
@@ -39,7 +51,7 @@ export class RecordSplitter {
       const byte = chunk[at] as number;
       if (byte === NEWLINE) {
         if (this.#record && (this.#inString || this.#depth === 0))
-          yield this.#finish(chunk.subarray(start, at));
+          yield* this.#finish(chunk.subarray(start, at));
         this.#line++;
         this.#column = 0;
         continue;
@@ -51,12 +63,15 @@ export class RecordSplitter {
         continue;
       }
       if (byte <= 32) continue;
-      // Unless the record is pretty-printed, a brace that starts a line means that the one before was cut off.
-      const isPretty = this.#openedAlone && this.#previous !== OPEN_BRACE;
-      if (this.#record && startsLine && byte === OPEN_BRACE && !isPretty)
-        yield this.#finish(chunk.subarray(start, at));
+      if (this.#record && startsLine && byte === OPEN_BRACE) {
+        const previous = this.#previous;
+        const mayHoldIt = previous === OPEN_BRACKET || previous === COMMA || previous === COLON;
+        if (!mayHoldIt || this.#isStrict) yield* this.#finish(chunk.subarray(start, at));
+        else if (!this.#openedAlone) this.#record.doubtful = true;
+      }
       this.#previous = byte;
       if (!this.#record) {
+        if (byte === OPEN_BRACKET) this.#list++;
         if (byte === COMMA || byte === OPEN_BRACKET || byte === CLOSE_BRACKET) continue;
         const whole = startsLine && byte === OPEN_BRACE ? this.#wholeLine(chunk.subarray(at)) : null;
         if (whole) {
@@ -73,14 +88,14 @@ export class RecordSplitter {
         if (byte === QUOTE) this.#inString = true;
         else if (byte === OPEN_BRACE) this.#depth++;
         else if (byte === CLOSE_BRACE && --this.#depth === 0)
-          yield this.#finish(chunk.subarray(start, at + 1));
+          yield* this.#finish(chunk.subarray(start, at + 1));
       }
     }
     this.#keep(chunk.subarray(start));
   }
 
   *end(): Generator<JsonRecord> {
-    if (this.#record) yield this.#finish(Buffer.alloc(0));
+    if (this.#record) yield* this.#finish(Buffer.alloc(0));
   }
 
   #keep(piece: Buffer): void {
@@ -94,11 +109,16 @@ export class RecordSplitter {
     }
   }
 
-  #finish(piece: Buffer): JsonRecord {
-    const { line = 0, pieces = [] } = this.#record ?? {};
+  *#finish(piece: Buffer): Generator<JsonRecord> {
+    const { line = 0, pieces = [], doubtful = false } = this.#record ?? {};
     this.#record = null;
     this.#inString = this.#escaped = false;
-    return this.#parse(line, pieces.length > 0 ? Buffer.concat([...pieces, piece]) : piece);
+    const bytes = pieces.length > 0 ? Buffer.concat([...pieces, piece]) : piece;
+    const record = this.#parse(line, bytes);
+    if ("value" in record || !doubtful) return yield record;
+    const again = new RecordSplitter(this.#parser, { line, list: this.#list });
+    yield* again.push(bytes);
+    yield* again.end();
   }
 
   /** Most files have a record to a line, and one that parses as it stands needs no counting. */
@@ -109,10 +129,15 @@ export class RecordSplitter {
   }
 
   #parse(line: number, bytes: Buffer): JsonRecord {
+    const list = this.#list;
     try {
-      return { line, value: this.#parser.parse(bytes) };
+      return { line, list, value: this.#parser.parse(bytes) };
     } catch (error) {
-      return { line, problem: `${error instanceof SyntaxError ? "not JSON: " : ""}${messageOf(error)}` };
+      return {
+        line,
+        list,
+        problem: `${error instanceof SyntaxError ? "not JSON: " : ""}${messageOf(error)}`,
+      };
     }
   }
 }

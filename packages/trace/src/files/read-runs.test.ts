@@ -67,7 +67,7 @@ it("reads the same however the stream is cut", async () => {
       );
       const types = [];
       for await (const { type } of readTraceStream("f", Readable.from(chunks))) types.push(type);
-      expect(types).toEqual(["batch", "batch"]);
+      expect(types).toEqual(["log", "log"]);
     }),
     { seed: 4, numRuns: 20 },
   );
@@ -131,7 +131,7 @@ describe("a chat log", () => {
     ];
     const [run] = (await read(JSON.stringify({ model: "m", scores: { right: true }, messages }))).runs;
     expect(run).toMatchObject({
-      status: "ok",
+      status: "stopped",
       model: "m",
       startedAt: null,
       endedAt: null,

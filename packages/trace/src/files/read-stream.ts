@@ -1,87 +1,141 @@
-import { pipeline, Readable } from "node:stream";
-import { createGunzip } from "node:zlib";
-import { chatLogToSpans } from "../chat-log.ts";
-import { isObject, type Json, type JsonObject } from "../json.ts";
-import { LIMITS } from "../limits.ts";
-import { type Decoded, decodeLogs, decodeTraces, readRequest } from "../otlp/decode.ts";
-import type { Batch } from "../span.ts";
+import { groupBy } from "../group-by.ts";
+import { IMPORTERS } from "../importers/index.ts";
+import { type Decoded, decodeLogs, decodeTraces } from "../otlp/decode.ts";
 import { messageOf, UserError } from "../user-error.ts";
+import type { Entry, LogFilter } from "./entry.ts";
 import { type JsonRecord, RecordSplitter } from "./json-records.ts";
-
-export type Entry =
-  /** `whole`: a chat log, to which no other record can add. */
-  | { type: "batch"; batch: Batch; whole: boolean }
-  | { type: "problem"; message: string }
-  /** A line of a project's export that holds marks, notes or the like, which only a server has use for. */
-  | { type: "annotations"; record: JsonObject };
-
-type Chunks = AsyncIterable<Buffer>;
+import { RecordParser } from "./record-parser.ts";
+import { problemAt, RecordReader } from "./record-reader.ts";
+import { type Chunks, isZip, membersOf, type NamedBytes, startsWith, unpacked, wholeOf } from "./unpack.ts";
 
 const BOM = Buffer.from("\ufeff");
-const SNIFFED_BYTES = 4096;
+
+/** In a folder or an archive, only files with such names are looked into. */
+export const TRACE_FILE = /\.(?:json|jsonl|ndjson|traj|eval|pb|binpb|otlp|gz|zst)$/i;
+
+export interface Setting {
+  /** `named`: the user asked for this very file, so it is a problem if it holds no traces. */
+  origin: "named" | "folder" | "archive";
+  wants?: LogFilter;
+  /** Sees each record before it is parsed or decoded, and throws to refuse it. */
+  vet?(bytes: Uint8Array, format: "json" | "traces" | "logs"): void;
+}
 
 /** Reads one trace file of any form, going by its content. What cannot be read becomes a problem, in its place. */
-export async function* readTraceStream(name: string, stream: Chunks): AsyncGenerator<Entry> {
-  let entries = 0;
-  try {
-    for await (const entry of entriesIn(name, stream)) {
-      entries++;
-      yield entry;
-    }
-    if (entries === 0) yield { type: "problem", message: `${name}: the file holds no traces` };
-  } catch (error) {
-    const isGzip = (error as NodeJS.ErrnoException).code?.startsWith("Z_");
-    yield { type: "problem", message: `${name}: ${isGzip ? "damaged gzip: " : ""}${messageOf(error)}` };
-  }
+export function readTraceStream(name: string, stream: Chunks, vet?: Setting["vet"]): AsyncGenerator<Entry> {
+  return readGroup([{ name, open: () => stream }], { origin: "named", vet });
 }
 
-async function* entriesIn(name: string, stream: Chunks): AsyncGenerator<Entry> {
-  let [head, rest] = await peek(stream);
-  if (head[0] === 0x1f && head[1] === 0x8b) {
-    [head, rest] = await peek(
-      pipeline(Readable.from(concat(head, rest)), createGunzip({ chunkSize: 2 ** 20 }), () => {}),
-    );
+/** The name that a file shares with the others that hold parts of its run, if its format has such. */
+export function groupOf(path: string): string {
+  for (const importer of IMPORTERS) {
+    const group = importer.groupOf?.(path);
+    if (group !== undefined) return `group ${group}`;
+  }
+  return path;
+}
+
+/** Reads the files of a folder or an archive, and skips those that hold no traces. */
+export async function* readCollection(
+  name: string,
+  files: readonly NamedBytes[],
+  setting: Setting,
+): AsyncGenerator<Entry> {
+  let holdsTraces = false;
+  const wants: LogFilter = (log) => {
+    holdsTraces = true;
+    return setting.wants?.(log) ?? true;
+  };
+  const likely = files.filter((file) => TRACE_FILE.test(file.name));
+  for (const group of groupBy(likely, (file) => groupOf(file.name)).values()) {
+    for await (const entry of readGroup(group, { ...setting, wants })) {
+      holdsTraces ||= entry.type !== "skipped";
+      // An archive's index and summaries are parts of one file, not files that were passed over.
+      if (entry.type !== "skipped" || setting.origin === "folder") yield entry;
+    }
+  }
+  if (!holdsTraces) yield problemAt(name, `the ${setting.origin} holds no traces`);
+  else if (setting.origin === "folder")
+    for (const file of files) if (!TRACE_FILE.test(file.name)) yield { type: "skipped", name: file.name };
+}
+
+/** Reads some files as if they were one. */
+export async function* readGroup(files: readonly NamedBytes[], setting: Setting): AsyncGenerator<Entry> {
+  const reader = new RecordReader(setting.wants);
+  const passedOver: string[] = [];
+  for (const file of files) {
+    try {
+      if (!(yield* readFile(file, reader, setting))) passedOver.push(file.name);
+    } catch (error) {
+      reader.found++;
+      yield problemAt(file.name, messageOf(error));
+    }
+  }
+  yield* reader.end();
+  const names = reader.found === 0 ? files.map(({ name }) => name) : passedOver;
+  if (setting.origin !== "named") for (const name of names) yield { type: "skipped", name };
+  else if (reader.found === 0) yield problemAt(names[0] ?? "", "the file holds no traces");
+}
+
+/** Gives false if nothing in it looks like a trace. */
+async function* readFile(
+  file: NamedBytes,
+  reader: RecordReader,
+  setting: Setting,
+): AsyncGenerator<Entry, boolean> {
+  const { name } = file;
+  const { head, chunks } = await unpacked(file.open());
+  if (isZip(head) && setting.origin !== "archive") {
+    reader.found++;
+    yield* readCollection(name, await membersOf(name, chunks), { ...setting, origin: "archive" });
+    return true;
   }
   // Both requests start with field 1, whose tag is a line feed. Field 2's tag, 0x12, is in no JSON text.
-  if (head[0] === 0x0a && head.includes(0x12))
-    return yield* fromDecoded(name, await readProtobuf(concat(head, rest)));
-  if (head.subarray(0, 12).includes(0))
-    throw new UserError("not UTF-8 text or OTLP protobuf. If it is UTF-16, save it as UTF-8");
-
-  const splitter = new RecordSplitter();
-  for await (const chunk of concat(head.subarray(head.indexOf(BOM) === 0 ? BOM.length : 0), rest)) {
-    for (const record of splitter.push(chunk)) yield* readRecord(name, record);
+  if (head[0] === 0x0a && head.includes(0x12)) {
+    const body = await wholeOf(chunks, "a protobuf file");
+    for (const format of ["logs", "traces"] as const) setting.vet?.(body, format);
+    yield* reader.entriesOf(name, () => [{ type: "spans", ...decodeEither(body) }]);
+    return true;
   }
-  for (const record of splitter.end()) yield* readRecord(name, record);
-}
 
-/** The first few thousand bytes, and what follows them. */
-async function peek(stream: Chunks): Promise<[Buffer, Chunks]> {
-  const iterator = stream[Symbol.asyncIterator]();
-  let head = Buffer.alloc(0);
-  while (head.length < SNIFFED_BYTES) {
-    const next = await iterator.next();
-    if (next.done) break;
-    head = Buffer.concat([head, next.value]);
+  const isNamed = setting.origin === "named";
+  const start = head.toString("latin1").replaceAll("\0", "");
+  const looksLikeTraces = IMPORTERS.some(({ telltale }) => telltale.test(start));
+  const before = reader.recognized;
+  let mustBeRead = isNamed;
+  const splitter = new RecordSplitter(new RecordParser((bytes) => setting.vet?.(bytes, "json")));
+  for await (const records of recordsIn(head, chunks, splitter, isNamed || looksLikeTraces)) {
+    for (const record of records) {
+      // A trace file that is damaged is not to be mistaken for some other file.
+      mustBeRead ||= looksLikeTraces && "problem" in record;
+      if (reader.isHopeless && !mustBeRead) return false;
+      yield* reader.add(name, record);
+    }
   }
-  return [head, { [Symbol.asyncIterator]: () => iterator }];
+  const problems = [...reader.strays()];
+  if (!mustBeRead || problems.length === 0) return reader.recognized > before;
+  reader.found++;
+  yield* problems;
+  return true;
 }
 
-async function* concat(head: Buffer, rest: Chunks): Chunks {
-  yield head;
-  yield* rest;
-}
-
-async function readProtobuf(chunks: Chunks): Promise<Decoded> {
-  const pieces: Buffer[] = [];
-  let size = 0;
+/** The records that end in each chunk. Bytes that are not text have none, unless `strict` makes that an error. */
+async function* recordsIn(
+  head: Buffer,
+  chunks: Chunks,
+  splitter: RecordSplitter,
+  strict: boolean,
+): AsyncGenerator<Iterable<JsonRecord>> {
+  const isText = !head.subarray(0, 12).includes(0);
+  let start = startsWith(head, BOM) ? BOM.length : 0;
   for await (const chunk of chunks) {
-    size += chunk.length;
-    if (size > LIMITS.recordBytes)
-      throw new UserError(`a protobuf file is over ${LIMITS.recordBytes / 2 ** 20} MiB`);
-    pieces.push(chunk);
+    if (!isText && strict)
+      throw new UserError("not UTF-8 text or OTLP protobuf. If it is UTF-16, save it as UTF-8");
+    if (!isText) return;
+    yield splitter.push(chunk.subarray(start));
+    start = 0;
   }
-  return decodeEither(Buffer.concat(pieces));
+  yield splitter.end();
 }
 
 /** Nothing in the encoding names its type: a file holds logs if it reads as some, and otherwise spans. */
@@ -93,37 +147,4 @@ function decodeEither(body: Buffer): Decoded {
     // Spans seldom decode as log records.
   }
   return decodeTraces(body, "protobuf");
-}
-
-function* readRecord(name: string, record: JsonRecord): Generator<Entry> {
-  const place = `${name}:${record.line}`;
-  try {
-    if ("problem" in record) throw new UserError(record.problem);
-    yield* fromJson(place, record.value);
-  } catch (error) {
-    yield { type: "problem", message: `${place}: ${messageOf(error)}` };
-  }
-}
-
-function* fromJson(place: string, record: Json): Generator<Entry> {
-  if (!isObject(record)) throw new UserError("not a JSON object");
-  if ("messages" in record)
-    yield { type: "batch", batch: { spans: chatLogToSpans(record), logs: [] }, whole: true };
-  else if ("spanreel" in record) yield { type: "annotations", record };
-  else if ("resourceSpans" in record || "batches" in record)
-    yield* fromDecoded(place, readRequest(record, "traces"));
-  else if (isObject(record.trace)) yield* fromDecoded(place, readRequest(record.trace, "traces"));
-  else if ("resourceLogs" in record) yield* fromDecoded(place, readRequest(record, "logs"));
-  else if ("scopeSpans" in record)
-    yield* fromDecoded(place, readRequest({ resourceSpans: [record] }, "traces"));
-  else throw new UserError('neither OTLP ("resourceSpans", "resourceLogs") nor a chat log ("messages")');
-}
-
-function* fromDecoded(place: string, { spans, logs, rejected }: Decoded): Generator<Entry> {
-  yield { type: "batch", batch: { spans, logs }, whole: false };
-  if (rejected)
-    yield {
-      type: "problem",
-      message: `${place}: skipped ${rejected.count} of its spans or records: ${rejected.reason}`,
-    };
 }

@@ -17,9 +17,16 @@ interface List {
  * them: each such list is parsed once, and the records that have it share the result.
  */
 export class RecordParser {
+  readonly #vet: ((bytes: Buffer) => void) | undefined;
   #lists: List[] = [];
 
+  /** `vet` sees each record first, and throws to refuse it. */
+  constructor(vet?: (bytes: Buffer) => void) {
+    this.#vet = vet;
+  }
+
   parse(bytes: Buffer): Json {
+    this.#vet?.(bytes);
     try {
       const record = this.#withSharedTools(bytes);
       if (record) return record;
@@ -53,7 +60,22 @@ export class RecordParser {
 }
 
 function parseBytes(bytes: Buffer): Json {
-  return parseJson(UTF8.decode(bytes));
+  const text = UTF8.decode(bytes);
+  try {
+    return parseJson(text);
+  } catch (error) {
+    // Python writes these where JSON has no number, as Inspect does for the error of a single score.
+    if (!/[:,[]\s*(?:NaN|-?Infinity)\s*[,\]}]/.test(text)) throw error;
+    return parseJson(text.replace(/\\.|"|NaN|-?Infinity/gs, nullOutsideStrings()));
+  }
+}
+
+function nullOutsideStrings(): (token: string) => string {
+  let inString = false;
+  return (token) => {
+    if (token === '"') inString = !inString;
+    return inString || token === '"' ? token : "null";
+  };
 }
 
 /** Of the JSON array that a text starts with. */

@@ -51,6 +51,17 @@ describe("arrival", () => {
     );
   });
 
+  it("is not filed under a sub-agent whose span comes first", () => {
+    const own = span(2, 1, chat([task], call, { "gen_ai.agent.name": "counter" }));
+    const inner = [
+      span(7, 3, agent("helper"), { at: [7, 8.5] }),
+      span(8, 7, chat([task], said("assistant", "a b"))),
+    ];
+    expect(deriveRun([own, ...inner])).toMatchObject({ agent: "counter", status: "running", answer: null });
+    expect(deriveRun([children[0], ...inner]).agent).toBeNull();
+    expect(deriveRun([span(1, null), ...children, ...inner]).agent).toBeNull();
+  });
+
   it("keeps spans that are each other's parents", () => {
     expect(deriveRun([span(2, 3, chat([task], call)), span(3, 2), span(4, 4)]).spanCount).toBe(3);
   });
@@ -120,6 +131,32 @@ describe("steps", () => {
       "helper",
     ]);
     expect(run).toMatchObject({ agent: "counter", task: "Count the files", answer: null });
+  });
+
+  it("keeps apart two conversations that run at once", () => {
+    const [a, b] = ["a", "b"].map((name) => ({
+      task: said("user", `List ${name}`),
+      call: asked("list_dir", { path: name }, name),
+      result: { role: "tool", parts: [{ type: "tool_call_response", id: name, response: `in ${name}` }] },
+    }));
+    const run = deriveRun([
+      span(2, 1, chat([a.task], a.call)),
+      span(3, 1, chat([b.task], b.call)),
+      span(4, 1, toolRun("list_dir", { path: "a" }, "in a", "")),
+      span(5, 1, chat(Object.values(a), said("assistant", "A"))),
+      span(6, 1, chat(Object.values(b), said("assistant", "B"))),
+    ]);
+    expect(run.steps).toMatchObject([
+      { text: "List a" },
+      { type: "model" },
+      { arguments: { path: "a" }, result: "in a", spanId: spanId(4) },
+      { text: "List b" },
+      { type: "model" },
+      { arguments: { path: "b" }, result: "in b" },
+      { text: "A", follows: spanId(2) },
+      { text: "B", follows: spanId(3) },
+    ]);
+    expect(deriveRun(children).steps.some((step) => "follows" in step)).toBe(false);
   });
 
   it("takes earlier turns as history, not as steps", () => {

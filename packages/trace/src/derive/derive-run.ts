@@ -31,7 +31,7 @@ export function deriveRun(spans: readonly Span[], options: DeriveOptions = {}): 
 export function runOfTree(nodes: readonly SpanNode[], { silent = false, prices }: DeriveOptions = {}): Run {
   const real = nodes.filter(({ standIn }) => !standIn);
   const transcript = transcriptOf(nodes, prices);
-  const outermost = nodes.find(({ facts }) => facts.role === "agent");
+  const outermost = transcript.own.find(({ facts }) => facts.role === "agent");
   const agent = transcript.agent ?? outermost;
   const steps = withTask(transcript.steps, [outermost, agent]);
   const firstCall =
@@ -39,7 +39,8 @@ export function runOfTree(nodes: readonly SpanNode[], { silent = false, prices }
     steps.find((step) => step.type === "model");
   const resource = real[0]?.span.source.resource ?? {};
   const first = (fact: "agent" | "agentVersion" | "userId" | "conversationId"): string | undefined =>
-    agent?.facts[fact] ?? nodes.find(({ facts }) => facts[fact])?.facts[fact];
+    agent?.facts[fact] ??
+    (fact.startsWith("agent") ? transcript.own : nodes).find(({ facts }) => facts[fact])?.facts[fact];
   const merged = (fact: "metadata" | "scores"): JsonObject =>
     Object.fromEntries(
       nodes

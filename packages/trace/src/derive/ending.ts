@@ -20,7 +20,7 @@ export interface Ending {
 
 const OUT_OF_TOKENS = /^(?:length|max_?(?:output_)?tokens|model_(?:length|context_window_exceeded))$/i;
 const BROKEN_OFF =
-  /^(?:content[_-]filter(?:ed)?|safety|recitation|malformed_function_call|pause_turn|incomplete|error|aborted|cancell?ed)$/i;
+  /^(?:content[_-]?filter(?:ed)?|safety|recitation|malformed_function_call|pause_turn|incomplete|error|aborted|cancell?ed)$/i;
 const WANTS_TOOLS = /^(?:tool|function)[_-]?(?:calls?|use)$/i;
 
 /** What a simulated user or a harness writes to end a conversation. */
@@ -84,7 +84,7 @@ function attemptsIn(steps: readonly Step[]): Attempt[] {
  * actions as text names the tool in that text.
  */
 function isAskedBy({ calls, text, stopReason }: ModelCall, tool: string): boolean {
-  if (calls.length > 0) return true;
+  if (calls.length > 0 || WANTS_TOOLS.test(stopReason ?? "")) return true;
   return text === null ? !/^(?:stop|end_turn)$/i.test(stopReason ?? "") : text.includes(tool);
 }
 

@@ -5,7 +5,7 @@ import { readMessages } from "../messages/messages.ts";
 import { type Run, STOP_REASONS } from "../run.ts";
 import { StatusCode } from "../span.ts";
 import { type Ending, endingOf } from "./ending.ts";
-import { errorOf } from "./span-steps.ts";
+import { failureOf } from "./span-steps.ts";
 import type { Transcript } from "./steps.ts";
 import { isEntry, type SpanNode } from "./tree.ts";
 
@@ -19,10 +19,12 @@ export function outcomeOf(
   transcript: Transcript,
   silent: boolean,
 ): Status & Pick<Run, "answer"> {
-  const outermost = nodes.find(({ facts }) => facts.role === "agent");
+  const outermost = transcript.own.find(({ facts }) => facts.role === "agent");
   const stated = statedAnswer([transcript.agent, outermost], transcript);
   // Our runtime says when it stops short, and what its answer is.
-  const isRuntime = nodes.some(({ facts, span }) => facts.role === "start" && Attr.order in span.attributes);
+  const isRuntime = transcript.own.some(
+    ({ facts, span }) => facts.role === "start" && Attr.order in span.attributes,
+  );
   const ending = endingOf(transcript.steps, transcript.lastCall);
   const isDeclared = outermost !== undefined && Attr.order in outermost.span.attributes;
   const shown = isRuntime ? transcript.lastReply : ending.answer;
@@ -53,16 +55,16 @@ function statedStatus(ends: readonly SpanNode[]): Status | undefined {
   if (stopped && stopReason) {
     return { status: "stopped", stopReason, statusMessage: textAt(stopped, Attr.stopMessage) ?? null };
   }
-  return failureOf(ends);
+  return errorStatus(ends);
 }
 
 /** An agent may crash inside a request that catches the error. */
 function shownStatus({ shortfall }: Ending, { lastAgent }: Transcript): Status {
-  return shortfall ? (failureOf(lastAgent ? [lastAgent] : []) ?? shortfall) : OK;
+  return shortfall ? (errorStatus(lastAgent ? [lastAgent] : []) ?? shortfall) : OK;
 }
 
-function failureOf(nodes: readonly SpanNode[]): Status | undefined {
-  const error = nodes.map(({ span }) => errorOf(span)).find((message) => message !== null);
+function errorStatus(nodes: readonly SpanNode[]): Status | undefined {
+  const error = nodes.map(({ span, facts }) => failureOf(span, facts)).find((message) => message !== null);
   return error === undefined
     ? undefined
     : { status: "error", stopReason: null, statusMessage: error || null };

@@ -37,6 +37,11 @@ export function errorOf({ status, attributes, events }: Span): string | null {
   return status.message || (thrown && textAt(thrown.attributes, "exception.message")) || type || "";
 }
 
+/** As `errorOf`, but also for a failure that only the span's dialect shows. */
+export function failureOf(span: Span, { failed, error = "" }: SpanFacts): string | null {
+  return errorOf(span) ?? (failed ? error : null);
+}
+
 export function stringsAt(attributes: Attributes, key: string): string[] | undefined {
   return asArray(unwrapJson(jsonAt(attributes, key)))?.map(toText);
 }
@@ -99,7 +104,7 @@ export function askedStep(call: RequestedCall, asker: StepBase, caller: Caller):
 
 export function toolStep({ span, facts }: SpanNode, base: StepBase): ToolCall {
   const at = span.attributes;
-  const error = errorOf(span) ?? (facts.failed ? "" : null);
+  const error = failureOf(span, facts);
   const progress = textAt(at, Attr.toolProgress);
   const recalled = stringsAt(at, Attr.recalled);
   const { callId, name, arguments: args } = callOf(facts);

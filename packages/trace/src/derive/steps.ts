@@ -1,5 +1,5 @@
 import { Attr } from "../attributes.ts";
-import { jsonAt, type SpanFacts, textAt } from "../dialects/facts.ts";
+import { asAmount, jsonAt, type SpanFacts, textAt } from "../dialects/facts.ts";
 import { type Message, textOf } from "../message.ts";
 import { readMessages } from "../messages/messages.ts";
 import { readTools } from "../messages/tools.ts";
@@ -12,7 +12,7 @@ import { type ModelSpan, modelSpans } from "./model-spans.ts";
 import { ProviderSteps } from "./provider-steps.ts";
 import {
   baseOf,
-  errorOf,
+  failureOf,
   guardStep,
   healStep,
   interventionStep,
@@ -30,6 +30,8 @@ import { isEntry, type SpanNode } from "./tree.ts";
 export interface Transcript {
   steps: Step[];
   history: Message[];
+  /** The spans that are no part of a sub-agent's work or a tool's, or all of them if only those called a model. */
+  own: readonly SpanNode[];
   /** The span of the run's own agent. */
   agent: SpanNode | null;
   /** The last call that was not itself made for a tool or the runtime, and the span of its agent. */
@@ -65,6 +67,7 @@ class StepReader {
   readonly #transcript: Transcript = {
     steps: [],
     history: [],
+    own: [],
     agent: null,
     lastCall: null,
     lastAgent: null,
@@ -90,13 +93,17 @@ class StepReader {
     const places = new Map<SpanNode | null, Place>();
     for (const node of this.#nodes) places.set(node, this.#visit(node, places.get(node.parent) ?? top));
     if (this.#transcript.history.length === 0) this.#transcript.history = this.#main.history;
+    const { lastCall } = this.#transcript;
+    this.#transcript.own = lastCall
+      ? this.#nodes.filter((node) => !places.get(node)?.delegated)
+      : this.#nodes;
     return this.#transcript;
   }
 
   /** Adds a span's steps, and gives the place of its children. */
   #visit(node: SpanNode, around: Place): Place {
     const { role } = node.facts;
-    const place = !node.parent && isEntry(node) ? { ...around, enclosed: true } : around;
+    const place = placeOf(node, around);
     if (role === undefined || role === "iteration" || role === "workflow") return place;
     if (role === "agent") return this.#enterAgent(node, place);
     this.#transcript.enclosed &&= place.enclosed;
@@ -120,8 +127,12 @@ class StepReader {
     this.#handedOver.delete(facts.agent);
     if (handed) return { ...place, thread: handed, agent: node, call: null, enclosed };
     const own = this.#transcript.agent;
+    // While a run is going, a sub-agent's span comes before that of the tool which ran it.
+    const lacksCaller = !node.parent && span.parentSpanId !== null && !own && this.#main.mayHaveAsked;
     const isTurnOfOwn =
-      !place.agent && (!own || (own.facts.agent === facts.agent && span.startTime >= this.#mainBusyUntil));
+      !place.agent &&
+      !lacksCaller &&
+      (!own || (own.facts.agent === facts.agent && span.startTime >= this.#mainBusyUntil));
     const isSameAsParent = place.agent !== null && place.agent.facts.agent === facts.agent && !isOurs(node);
     const continues = !place.call && (isTurnOfOwn || isSameAsParent);
     if (continues && isTurnOfOwn) {
@@ -130,7 +141,7 @@ class StepReader {
     }
     const thread = continues ? place.thread : this.#subThread(facts.agent ?? span.name, span.spanId, place);
     // In others' traces, an agent inside another may have taken the conversation over.
-    const delegated = place.delegated || (!continues && isOurs(node));
+    const delegated = place.delegated || lacksCaller || (!continues && isOurs(node));
     return { thread, agent: node, call: null, delegated, enclosed };
   }
 
@@ -216,6 +227,7 @@ class StepReader {
     const model = facts.model ?? agent.model ?? null;
     const provider = facts.provider ?? agent.provider ?? null;
     const own = setupIn(facts);
+    const override = overrideFor(model, provider, this.#prices);
     const { text, reasoning, calls } = replyOf(output);
     return onBase(base, {
       text,
@@ -233,24 +245,33 @@ class StepReader {
       stopReason: facts.stopReason ?? null,
       usage,
       costUsd:
-        amountAt(span, Attr.costUsd) ?? costOf({ model, provider, usage, at: base.startedAt }, this.#prices),
-      contextWindow:
-        amountAt(span, Attr.contextWindow) ?? overrideFor(model, provider, this.#prices)?.contextWindow,
-      error: errorOf(span),
+        amountAt(span, Attr.costUsd) ??
+        (override ? undefined : facts.costUsd) ??
+        costOf({ model, provider, usage, at: base.startedAt }, this.#prices),
+      contextWindow: amountAt(span, Attr.contextWindow) ?? override?.contextWindow,
+      error: failureOf(span, facts),
     });
   }
 }
 
+function placeOf(node: SpanNode, around: Place): Place {
+  if (!node.parent && isEntry(node)) return { ...around, enclosed: true };
+  // The calls that a tool's own model asks for belong to that conversation.
+  const thread = node.facts.role === "tool" ? around.call?.thread : undefined;
+  return thread?.mayHaveAsked ? { ...around, thread, call: null } : around;
+}
+
 function setupIn({ system, tools }: SpanFacts): Setup {
+  // A list that an exporter cut short says nothing of which tools were not offered.
+  const isCut = typeof tools === "string" && tools.startsWith("[") && !tools.trimEnd().endsWith("]");
   return {
     system: textOf(readMessages(system, "system")),
-    tools: tools === undefined || tools === null ? null : readTools(tools),
+    tools: tools === undefined || tools === null || isCut ? null : readTools(tools),
   };
 }
 
 function amountAt({ attributes }: Span, key: string): number | undefined {
-  const amount = jsonAt(attributes, key);
-  return typeof amount === "number" && amount >= 0 && Number.isFinite(amount) ? amount : undefined;
+  return asAmount(jsonAt(attributes, key));
 }
 
 function isOurs({ span, standIn }: SpanNode): boolean {

@@ -1,50 +1,69 @@
-import { canonicalJson, isObject } from "../json.ts";
-import { type Message, partsOf, type ToolResultPart } from "../message.ts";
-import type { Attempt, ModelCall, RequestedCall, Step, SubAgent, ToolCall } from "../step.ts";
+import { isObject } from "../json.ts";
+import { type Message, partsOf, textOf } from "../message.ts";
+import type { Attempt, ModelCall, Step, SubAgent, ToolCall } from "../step.ts";
+import { Round, type Slot } from "./round.ts";
 import { askedStep, replyOf, type Said, saidIn, untimed } from "./span-steps.ts";
 
-/** A call that the model asked for, and where its step stands. */
-interface Slot {
-  index: number;
-  call: RequestedCall;
-  hasSpan: boolean;
-  hasReply: boolean;
+/** The latest model call of one conversation. */
+interface Tip {
+  step: ModelCall;
+  round: Round;
+  inputLength: number;
+  userTurns: string;
+  /** What a request that goes on from it will hold: the id of its first call, or else its text. */
+  mark: string | null;
 }
 
-/** How many open calls are looked at for a match. They nearly always end in the order they were asked for. */
-const MATCH_WINDOW = 256;
+/** How many of an agent's conversations can be told apart while they run at once. */
+const MOST_CONVERSATIONS = 64;
 
 /**
- * One agent's conversation with its model. Most instrumentations have no span for a user's turn and many none
- * for a tool call, so those steps are rebuilt from what each model call was sent and answered.
+ * One agent's exchanges with its model. Most instrumentations have no span for a user's turn and many none for
+ * a tool call, so those steps are rebuilt from what each model call was sent and answered. An agent may hold
+ * several conversations at once, as the branches of a graph do.
  */
 export class Thread {
   readonly subAgent: SubAgent | null;
   /** What the first call was given from before this run. */
   history: Message[] = [];
   readonly #steps: Step[];
-  #slots: Slot[] = [];
-  #last: { step: ModelCall; inputLength: number; userTurns: string } | null = null;
-  #firstFree = 0;
+  /** The latest first. */
+  #tips: Tip[] = [];
 
   constructor(steps: Step[], subAgent: SubAgent | null) {
     this.#steps = steps;
     this.subAgent = subAgent;
   }
 
+  /** Whether its last reply asked for a tool, or may have done so unrecorded. */
+  get mayHaveAsked(): boolean {
+    const step = this.#tips[0]?.step;
+    return step !== undefined && (step.calls.length > 0 || step.text === null);
+  }
+
   /** `inner` are the steps that the provider took during the call. */
   addModelCall(step: ModelCall, input: readonly Message[], inner: readonly Step[]): void {
     const start = input.findLastIndex(({ role }) => role === "assistant") + 1;
     const fresh = input.slice(start);
+    const results = partsOf(fresh, "tool_call_response");
+    const lastReply = lastReplyIn(input.slice(0, start));
+    // Some requests hold only what is new.
+    const mark = markOf(lastReply) ?? results[0]?.id ?? null;
+    const [latest] = this.#tips;
+    const last = (mark === null ? undefined : this.#tips.find((tip) => tip.mark === mark)) ?? latest;
+    if (last && last !== latest) step.follows = last.step.spanId;
+
     let turns = userTurnsIn(fresh);
-    const last = this.#last;
     if (!last) {
       this.history = input.slice(0, start);
       if (turns.length === 0) turns = userTurnsIn(this.history).slice(-1);
-    } else if (input.length > last.inputLength) {
-      this.#recoverReply(last.step, input, start);
+    } else {
+      if (input.length > last.inputLength) this.#recoverReply(last, lastReply);
+      for (const [{ index }, { response, is_error }] of last.round.answer(results)) {
+        const call = this.#steps[index] as Attempt;
+        if (call.type === "tool") this.#steps[index] = withResult(call, response, is_error === true);
+      }
     }
-    this.#takeResults(partsOf(fresh, "tool_call_response"));
 
     const userTurns = turns.map(({ text }) => text).join("\n");
     const isResent = last?.userTurns === userTurns && (last.step.text === null || last.step.calls.length > 0);
@@ -53,18 +72,30 @@ export class Thread {
       for (const turn of turns) this.#steps.push({ ...untimed(step), type: "user", ...turn, ...afresh });
     for (const taken of inner) this.#steps.push(taken);
     this.#steps.push(step);
-    this.#last = { step, inputLength: input.length, userTurns: userTurns || (last?.userTurns ?? "") };
-    this.#slots = [];
-    this.#firstFree = 0;
-    for (const call of step.calls) this.#open(call, step);
+
+    const tip: Tip = {
+      step,
+      round: new Round(),
+      inputLength: input.length,
+      userTurns: userTurns || (last?.userTurns ?? ""),
+      // A request that failed will be sent again as it was.
+      mark: step.error === null ? (step.calls[0]?.callId ?? step.text) : mark,
+    };
+    const startsAnother = start === 0 && results.length === 0 && input.length > 0;
+    this.#tips = [tip, ...this.#tips.filter((other) => startsAnother || other !== last)].slice(
+      0,
+      MOST_CONVERSATIONS,
+    );
+    this.#open(tip);
   }
 
   /** Puts a tool's or a guard's step in the place of the call that it answers. Gives its index. */
   addAttempt(step: Attempt): number {
     const handoff = step.type === "tool" ? step.handoff : undefined;
-    const slot = handoff ? this.#slotForHandoff(handoff) : this.#slotFor(step);
+    const round = this.#tips[0]?.round;
+    const slot = handoff ? round?.handingTo(handoff) : this.#slotFor(step);
     if (!slot) {
-      this.#slots.push({ index: this.#steps.length, call: step, hasSpan: true, hasReply: false });
+      round?.add(this.#steps.length, step, true);
       return this.#steps.push(handoff ? { ...step, name: `handoff to ${handoff}` } : step) - 1;
     }
     slot.hasSpan = true;
@@ -81,61 +112,37 @@ export class Thread {
     return slot.index;
   }
 
-  #open(call: RequestedCall, asker: ModelCall): void {
-    this.#slots.push({ index: this.#steps.length, call, hasSpan: false, hasReply: false });
-    this.#steps.push(askedStep(call, asker, "model"));
+  #open({ step, round }: Tip): void {
+    for (const call of step.calls)
+      round.add(this.#steps.push(askedStep(call, step, "model")) - 1, call, false);
   }
 
-  #slotFor(step: RequestedCall): Slot | undefined {
-    while (this.#slots[this.#firstFree]?.hasSpan) this.#firstFree++;
-    const free = this.#slots
-      .slice(this.#firstFree, this.#firstFree + MATCH_WINDOW)
-      .filter(({ hasSpan }) => !hasSpan);
-    const byId = free.find(({ call }) => call.callId !== null && call.callId === step.callId);
-    if (byId) return byId;
-    const named = free.filter(({ call }) => call.name === step.name || !step.name);
-    if (named.length < 2) return named[0];
-    const given = canonicalJson(step.arguments);
-    const isSame = ({ call: { arguments: args } }: Slot): boolean =>
-      canonicalJson(args) === given || (isObject(args) && Object.values(args).includes(step.arguments));
-    return named.find(isSame) ?? named[0];
-  }
-
-  /** The tools beside a handoff have run by then, so it is one of the calls that are left. */
-  #slotForHandoff(agent: string): Slot | undefined {
-    const plain = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-    const left = this.#slots.slice(-MATCH_WINDOW).filter(({ hasSpan }) => !hasSpan);
+  #slotFor(step: Attempt): Slot | undefined {
+    const first = (find: (round: Round) => Slot | undefined): Slot | undefined => {
+      for (const { round } of this.#tips) {
+        const slot = find(round);
+        if (slot) return slot;
+      }
+      return undefined;
+    };
     return (
-      left.find(({ call }) => plain(call.name).endsWith(plain(agent))) ?? (left[1] ? undefined : left[0])
+      first((round) => round.withId(step)) ??
+      first((round) => round.withArguments(step)) ??
+      this.#tips[0]?.round.named(step)[0]
     );
   }
 
   /** An exporter that ran out of attributes drops a call's reply, but the next call was sent it. */
-  #recoverReply(step: ModelCall, input: readonly Message[], end: number): void {
+  #recoverReply(tip: Tip, reply: readonly Message[]): void {
+    const { step } = tip;
     if (step.text !== null || step.calls.length > 0 || step.error !== null) return;
-    Object.assign(step, replyOf(lastReplyIn(input.slice(0, end))));
-    if (this.#slots.length === 0) for (const call of step.calls) this.#open(call, step);
+    Object.assign(step, replyOf(reply));
+    if (tip.round.isEmpty) this.#open(tip);
   }
+}
 
-  #takeResults(results: readonly ToolResultPart[]): void {
-    const byId = new Map<string | null, Slot>(
-      this.#slots.toReversed().map((slot) => [slot.call.callId, slot]),
-    );
-    let next = 0;
-    for (const { id, name, response, is_error } of results) {
-      while (this.#slots[next]?.hasReply) next++;
-      const known = id === null ? undefined : byId.get(id);
-      const open =
-        known?.hasReply === false
-          ? [known]
-          : this.#slots.slice(next, next + MATCH_WINDOW).filter(({ hasReply }) => !hasReply);
-      const slot = open.find(({ call }) => call.name === name) ?? open[0];
-      if (!slot) continue;
-      slot.hasReply = true;
-      const step = this.#steps[slot.index] as Attempt;
-      if (step.type === "tool") this.#steps[slot.index] = withResult(step, response, is_error === true);
-    }
-  }
+function markOf(reply: readonly Message[]): string | null {
+  return partsOf(reply, "tool_call")[0]?.id ?? textOf(reply);
 }
 
 function withResult(step: ToolCall, response: string, failed: boolean): ToolCall {

@@ -1,6 +1,6 @@
 import { Attr } from "../attributes.ts";
 import type { SpanFacts } from "../dialects/facts.ts";
-import { factsOf } from "../dialects/index.ts";
+import { factsOf, REVISIONS } from "../dialects/index.ts";
 import type { Span } from "../span.ts";
 
 export interface SpanNode {
@@ -35,10 +35,10 @@ export function spanTree(spans: readonly Span[]): SpanNode[] {
   for (const node of nodes.values()) (node.parent?.children ?? roots).push(node);
 
   const ordered: SpanNode[] = [];
-  const stack = arrange(roots).reverse();
+  const stack = revised(arrange(roots), null).reverse();
   for (let node = stack.pop(); node; node = stack.pop()) {
     ordered.push(node);
-    node.children = arrange(node.children);
+    node.children = revised(arrange(node.children), node);
     for (const child of node.children.toReversed()) stack.push(child);
   }
   return ordered;
@@ -87,6 +87,11 @@ function breakCycles(nodes: Iterable<SpanNode>): void {
     const [earliest] = ring.sort(byTime);
     if (earliest) earliest.parent = null;
   }
+}
+
+function revised(siblings: SpanNode[], parent: SpanNode | null): SpanNode[] {
+  if (siblings.length > 0) for (const revise of REVISIONS) revise(siblings, parent);
+  return siblings;
 }
 
 function arrange(siblings: SpanNode[]): SpanNode[] {

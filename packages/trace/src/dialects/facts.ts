@@ -35,14 +35,19 @@ export interface SpanFacts {
   cacheWriteTokens?: number;
   cacheWriteHourTokens?: number;
   reasoningTokens?: number;
+  totalTokens?: number;
   /** This instrumentation is known to leave cached tokens out of its input count. */
   inputExcludesCache?: boolean;
+  /** In US dollars, where the instrumentation knows more of the price than its token counts say. */
+  costUsd?: number;
 
   tool?: string;
   callId?: string;
   arguments?: Json;
   result?: Json;
+  /** The call failed though its span has no error status, and this is why. */
   failed?: boolean;
+  error?: string;
   /** The agent that a call hands the conversation to. */
   handoff?: string;
 
@@ -52,6 +57,15 @@ export interface SpanFacts {
 
 /** Gives null for a span that it does not recognise. */
 export type Dialect = (span: Span) => SpanFacts | null;
+
+export interface DescribedSpan {
+  span: Span;
+  facts: SpanFacts;
+  children: readonly DescribedSpan[];
+}
+
+/** Corrects the facts of some siblings, given as they happened, by what their parent or the others say of them. */
+export type Revision = (siblings: readonly DescribedSpan[], parent: DescribedSpan | null) => void;
 
 /** For each fact, the first that is known. */
 export function mergeFacts(...sources: (SpanFacts | null | undefined)[]): SpanFacts {
@@ -96,6 +110,10 @@ export function asCount(value: Json | undefined): number | undefined {
   if (value === undefined || value === null) return undefined;
   const count = typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value;
   return typeof count === "number" && Number.isSafeInteger(count) && count >= 0 ? count : Number.NaN;
+}
+
+export function asAmount(value: Json | undefined): number | undefined {
+  return typeof value === "number" && value >= 0 && Number.isFinite(value) ? value : undefined;
 }
 
 /** The user and the conversation, which many frameworks have no place for but free-form metadata. */

@@ -37,7 +37,7 @@ function fieldsOf({ attributes }: SpanEvent): JsonObject {
 function messageOf(role: string, fields: JsonObject): JsonObject {
   return {
     role,
-    id: fields.id ?? null,
+    id: fields.id ?? fields.tool_call_id ?? null,
     content: blocksIn(fields.content),
     tool_calls: fields.tool_calls ?? null,
   };

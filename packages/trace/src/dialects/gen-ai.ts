@@ -1,4 +1,4 @@
-import { asArray, asString, type Json } from "../json.ts";
+import { asArray, asString } from "../json.ts";
 import { readSettings, UNSET } from "../messages/settings.ts";
 import type { Attributes, Span } from "../span.ts";
 import { countAt, jsonAt, type SpanFacts, type SpanRole, textAt } from "./facts.ts";
@@ -20,6 +20,36 @@ const ROLES = new Map<string | undefined, SpanRole>([
 /** The instrumentations that record a sampling setting whenever it is set. Others leave them out. */
 const RECORDS_SETTINGS = /^(?:ai|gen_ai|pydantic-ai)$|instrumentation[.-]openai/;
 
+const usageKeys = (...names: string[]): string[] => names.map((name) => `gen_ai.usage.${name}`);
+
+/** The conventions' name for a count comes first, and then those that instrumentations have given it. */
+const cacheKeys = (kind: string): string[] =>
+  usageKeys(
+    `${kind}.input_tokens`,
+    `${kind}_input_tokens`,
+    `${kind}_tokens`,
+    `input_tokens.${kind}`,
+    `details.${kind}_tokens`,
+    `details.${kind}_input_tokens`,
+  );
+const CACHE_READ = [...cacheKeys("cache_read"), ...cacheKeys("cached")];
+const CACHE_WRITE = [...cacheKeys("cache_write"), ...cacheKeys("cache_creation")];
+const CACHE_WRITE_HOUR = usageKeys(
+  "cache_write.1h.input_tokens",
+  "cache_creation.ephemeral_1h_input_tokens",
+  "details.ephemeral_1h_input_tokens",
+);
+const REASONING = [
+  ...usageKeys(
+    "reasoning.output_tokens",
+    "reasoning_tokens",
+    "output_tokens.reasoning",
+    "details.reasoning_tokens",
+  ),
+  ...usageKeys("thoughts_tokens", "details.thoughts_tokens", "experimental.reasoning_tokens"),
+  "llm.usage.reasoning_tokens",
+];
+
 /** The GenAI conventions, under their current names and the older ones that are still sent. */
 export function genAi(span: Span): SpanFacts {
   const details = span.events.filter(({ name }) => name === "gen_ai.client.inference.operation.details");
@@ -36,8 +66,11 @@ export function genAi(span: Span): SpanFacts {
     agentVersion: textAt(at, "gen_ai.agent.version"),
     userId: textAt(at, "user.id", "enduser.id", "gen_ai.user.id"),
     conversationId: textAt(at, "gen_ai.conversation.id", "session.id"),
-    contentSetting: "set OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=true",
-    ...(role === "tool" ? toolFacts(span, at) : role && modelFacts(span, at)),
+    contentSetting:
+      "set OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT to SPAN_ONLY, or to true for JavaScript and for older instrumentations",
+    ...(role === "tool"
+      ? toolFacts(span, at)
+      : (role || "gen_ai.request.model" in at) && modelFacts(span, at)),
   };
 }
 
@@ -49,7 +82,6 @@ function impliedRole(at: Attributes): SpanRole | undefined {
 }
 
 function modelFacts({ source }: Span, at: Attributes): SpanFacts {
-  const finishReasons: Json | undefined = jsonAt(at, "gen_ai.response.finish_reasons");
   return {
     model: textAt(at, "gen_ai.response.model", "gen_ai.request.model"),
     provider: textAt(at, "gen_ai.provider.name", "gen_ai.system"),
@@ -61,30 +93,23 @@ function modelFacts({ source }: Span, at: Attributes): SpanFacts {
       ...(RECORDS_SETTINGS.test(source.scope.name) && UNSET),
       ...readSettings(fieldsUnder(at, "gen_ai.request.")),
     },
-    stopReason: asString(asArray(finishReasons)?.[0] ?? finishReasons),
+    stopReason: stopReasonIn(at),
     responseId: textAt(at, "gen_ai.response.id"),
     inputTokens: countAt(at, "gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"),
     outputTokens: countAt(at, "gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"),
-    cacheReadTokens: countAt(
-      at,
-      "gen_ai.usage.cache_read.input_tokens",
-      "gen_ai.usage.cache_read_input_tokens",
-    ),
-    cacheWriteTokens: countAt(
-      at,
-      "gen_ai.usage.cache_write.input_tokens",
-      "gen_ai.usage.cache_creation.input_tokens",
-      "gen_ai.usage.cache_write_input_tokens",
-      "gen_ai.usage.cache_creation_input_tokens",
-    ),
-    cacheWriteHourTokens: countAt(at, "gen_ai.usage.cache_write.1h.input_tokens"),
-    reasoningTokens: countAt(
-      at,
-      "gen_ai.usage.reasoning.output_tokens",
-      "gen_ai.usage.reasoning_tokens",
-      "llm.usage.reasoning_tokens",
-    ),
+    totalTokens: countAt(at, "gen_ai.usage.total_tokens", "llm.usage.total_tokens"),
+    cacheReadTokens: countAt(at, ...CACHE_READ),
+    cacheWriteTokens: countAt(at, ...CACHE_WRITE),
+    cacheWriteHourTokens: countAt(at, ...CACHE_WRITE_HOUR),
+    reasoningTokens: countAt(at, ...REASONING),
   };
+}
+
+/** It should be a list. Some write that as text, and Python's enums come with their class: `FinishReason.STOP`. */
+function stopReasonIn(at: Attributes): string | undefined {
+  const reasons = jsonAt(at, "gen_ai.response.finish_reasons", "gen_ai.response.finish_reason");
+  const first = asString(asArray(reasons)?.[0] ?? reasons);
+  return first?.replace(/FinishReason\.|N\/A/g, "").match(/\w[\w-]*/)?.[0];
 }
 
 function toolFacts(span: Span, at: Attributes): SpanFacts {

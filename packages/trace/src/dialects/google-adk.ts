@@ -1,6 +1,7 @@
 import { asObject, asString, dig, type JsonObject, unwrapJson } from "../json.ts";
 import type { Span } from "../span.ts";
-import { asCount, jsonAt, type SpanFacts, textAt } from "./facts.ts";
+import { jsonAt, type SpanFacts, textAt } from "./facts.ts";
+import { rawUsage } from "./raw-usage.ts";
 
 /** Google's Agent Development Kit. */
 export function googleAdk({ attributes, name }: Span): SpanFacts | null {
@@ -21,7 +22,7 @@ export function googleAdk({ attributes, name }: Span): SpanFacts | null {
     tools: dig(request, "config", "tools"),
     output: response?.content,
     stopReason: asString(response?.finish_reason),
-    cacheReadTokens: asCount(dig(response, "usage_metadata", "cached_content_token_count")),
+    ...rawUsage(response?.usage_metadata),
     arguments: field("tool_call_args"),
     result: field("tool_response"),
     contentSetting: "set ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS=true",

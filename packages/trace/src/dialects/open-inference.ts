@@ -10,19 +10,17 @@ import {
 } from "../json.ts";
 import { forcedToolIn, readSettings, UNSET } from "../messages/settings.ts";
 import type { Attributes, Span } from "../span.ts";
-import { asCount, countAt, fromMetadata, jsonAt, type SpanFacts, textAt } from "./facts.ts";
+import { countAt, fromMetadata, jsonAt, mergeFacts, type SpanFacts, textAt } from "./facts.ts";
 import { listUnder } from "./flattened.ts";
-import { toolMessageFacts } from "./langchain.ts";
-
-/** LangChain and LangGraph keep their own state among the user's metadata. */
-const FRAMEWORK_METADATA = /^(?:langgraph_|ls_|lc_|checkpoint_|__)|^versions$/;
+import { toolMessageFacts, withoutFrameworkMetadata } from "./langchain.ts";
+import { argumentsOfCall } from "./python-call.ts";
+import { rawUsage } from "./raw-usage.ts";
 
 export function openInference({ attributes: at, name }: Span): SpanFacts | null {
   const kind = textAt(at, "openinference.span.kind")?.toUpperCase();
   if (!kind) return null;
   const metadata = asObject(unwrapJson(jsonAt(at, "metadata")));
-  const own = Object.entries(metadata ?? {}).filter(([key]) => !FRAMEWORK_METADATA.test(key));
-  const { userId, conversationId, ...rest } = fromMetadata(metadata && Object.fromEntries(own));
+  const { userId, conversationId, ...rest } = fromMetadata(withoutFrameworkMetadata(metadata));
   const facts: SpanFacts = {
     ...rest,
     userId: textAt(at, "user.id") ?? userId,
@@ -46,8 +44,13 @@ function modelFacts(at: Attributes): SpanFacts {
   const [request, response] = [rawValue(at, "input.value"), rawValue(at, "output.value")];
   const parameters = unwrapJson(jsonAt(at, "llm.invocation_parameters"));
   const generated = dig(response, "generations", 0, 0, "message");
-  const usage = usageFacts(at);
-  const cacheWrites = dig(generated, "kwargs", "usage_metadata", "input_token_details", "cache_creation");
+  const usage = mergeFacts(
+    usageFacts(at),
+    rawUsage(
+      dig(generated, "kwargs", "usage_metadata") ?? dig(response, "usage") ?? dig(response, "usage_metadata"),
+    ),
+    rawUsage(dig(generated, "kwargs", "response_metadata", "usage")),
+  );
   const sent = messagesIn(
     dig(request, "messages") ?? dig(request, "input") ?? dig(request, "contents") ?? request,
   );
@@ -55,7 +58,6 @@ function modelFacts(at: Attributes): SpanFacts {
   return {
     ...usage,
     role: "model",
-    cacheWriteTokens: usage.cacheWriteTokens ?? asCount(cacheWrites),
     system:
       dig(request, "system") ??
       dig(request, "instructions") ??
@@ -73,7 +75,11 @@ function modelFacts(at: Attributes): SpanFacts {
       dig(request, "tools") ??
       dig(parameters, "tools"),
     forcedTool: forcedToolIn(parameters),
-    responseId: asString(dig(generated, "kwargs", "id") ?? dig(response, "id")),
+    responseId: asString(
+      dig(generated, "kwargs", "response_metadata", "id") ??
+        dig(generated, "kwargs", "id") ??
+        dig(response, "id"),
+    ),
     stopReason: textAt(at, "llm.finish_reason") ?? asString(dig(response, "stop_reason")),
   };
 }
@@ -121,6 +127,7 @@ function usageFacts(at: Attributes): SpanFacts {
     provider: textAt(at, "llm.provider", "llm.system"),
     inputTokens: countAt(at, "llm.token_count.prompt"),
     outputTokens: countAt(at, "llm.token_count.completion"),
+    totalTokens: countAt(at, "llm.token_count.total"),
     cacheReadTokens: countAt(at, "llm.token_count.prompt_details.cache_read"),
     cacheWriteTokens: countAt(at, "llm.token_count.prompt_details.cache_write"),
     reasoningTokens: countAt(at, "llm.token_count.completion_details.reasoning"),
@@ -128,23 +135,18 @@ function usageFacts(at: Attributes): SpanFacts {
 }
 
 function toolFacts(at: Attributes, spanName: string): SpanFacts {
-  // The span of a handoff holds neither the call's name, nor its arguments, nor its result.
-  const [, handoff] = /^handoff to (.+)/s.exec(spanName) ?? [];
-  if (handoff) return { role: "tool", tool: "", handoff };
   const [input, output] = [rawValue(at, "input.value"), rawValue(at, "output.value")];
+  // The span of a handoff holds neither the call's name, nor its arguments, nor its result.
+  const handoff =
+    /^handoff to (.+)/s.exec(spanName)?.[1] ??
+    (dig(input, "from_agent") ? asString(dig(output, "to_agent")) : undefined);
+  if (handoff) return { role: "tool", tool: "", handoff };
   const message = toolMessageFacts(output);
-  // smolagents records the whole Python call.
-  const isPythonCall = isObject(input) && "args" in input && "kwargs" in input;
-  const positional = asArray(dig(input, "args"));
   return {
     role: "tool",
     tool: textAt(at, "tool.name") ?? spanName,
     callId: textAt(at, "tool.id", "tool_call.id") ?? message.callId,
-    arguments: isPythonCall
-      ? positional?.length
-        ? { args: positional, ...asObject(input.kwargs) }
-        : input.kwargs
-      : input,
+    arguments: argumentsOfCall(input),
     result: message.result ?? (output === undefined ? undefined : jsonAt(at, "output.value")),
     failed: message.failed,
   };

@@ -1,7 +1,9 @@
-import { asArray, asObject, dig, unwrapJson } from "../json.ts";
+import { asArray, dig, unwrapJson } from "../json.ts";
+import { forcedToolIn } from "../messages/settings.ts";
 import type { Attributes, Span } from "../span.ts";
-import { asCount, countAt, fromMetadata, jsonAt, mergeFacts, type SpanFacts, textAt } from "./facts.ts";
+import { countAt, fromMetadata, jsonAt, mergeFacts, type SpanFacts, textAt } from "./facts.ts";
 import { fieldsUnder } from "./flattened.ts";
+import { rawUsage } from "./raw-usage.ts";
 
 const CONTENT_SETTING = "leave recordInputs and recordOutputs on in the AI SDK's telemetry settings";
 
@@ -16,7 +18,7 @@ export function vercelAi({ attributes: at, source }: Span): SpanFacts | null {
   };
   if (operation === "ai.toolCall") return { ...facts, ...toolFacts(at) };
   if (/\.do(?:Generate|Stream)$/.test(operation ?? ""))
-    return { ...facts, ...mergeFacts(anthropicUsage(at), modelFacts(at)) };
+    return { ...facts, ...mergeFacts(providerUsage(at), modelFacts(at)) };
   return /^ai\.(?:generate|stream)(?:Text|Object)$/.test(operation ?? "")
     ? { ...facts, role: "agent" }
     : facts;
@@ -36,23 +38,25 @@ function modelFacts(at: Attributes): SpanFacts {
       (text ?? calls) === undefined
         ? undefined
         : { role: "assistant", content: text ?? null, reasoning, tool_calls: calls ?? [] },
+    forcedTool: forcedToolIn({ tool_choice: jsonAt(at, "ai.prompt.toolChoice") ?? null }),
     stopReason: textAt(at, "ai.response.finishReason"),
     inputTokens: countAt(at, "ai.usage.inputTokens", "ai.usage.promptTokens"),
     outputTokens: countAt(at, "ai.usage.outputTokens", "ai.usage.completionTokens"),
+    totalTokens: countAt(at, "ai.usage.totalTokens"),
     cacheReadTokens: countAt(at, "ai.usage.inputTokenDetails.cacheReadTokens", "ai.usage.cachedInputTokens"),
     cacheWriteTokens: countAt(at, "ai.usage.inputTokenDetails.cacheWriteTokens"),
     reasoningTokens: countAt(at, "ai.usage.outputTokenDetails.reasoningTokens", "ai.usage.reasoningTokens"),
   };
 }
 
-/** Version 5 leaves the cache out of its counts, but keeps what Anthropic answered. */
-function anthropicUsage(at: Attributes): SpanFacts | null {
-  const usage = asObject(dig(unwrapJson(jsonAt(at, "ai.response.providerMetadata")), "anthropic", "usage"));
-  const uncached = asCount(usage?.input_tokens);
-  if (uncached === undefined) return null;
-  const cacheReadTokens = asCount(usage?.cache_read_input_tokens) ?? 0;
-  const cacheWriteTokens = asCount(usage?.cache_creation_input_tokens) ?? 0;
-  return { inputTokens: uncached + cacheReadTokens + cacheWriteTokens, cacheReadTokens, cacheWriteTokens };
+/** Version 5 leaves the cache out of its counts, but keeps what Anthropic or Google answered. */
+function providerUsage(at: Attributes): SpanFacts {
+  const metadata = unwrapJson(jsonAt(at, "ai.response.providerMetadata"));
+  // In a stream, that is the usage of the first event, whose output has hardly begun.
+  const { outputTokens, ...usage } = rawUsage(
+    dig(metadata, "anthropic", "usage") ?? dig(metadata, "google", "usageMetadata"),
+  );
+  return usage;
 }
 
 function toolFacts(at: Attributes): SpanFacts {

@@ -24,7 +24,7 @@ export function providerToolIn(part: JsonObject): ProviderToolUse | undefined {
   if (hosted) return hostedItem(part, hosted);
   if (!isMarkedAsProviders(part)) return undefined;
   if (/(?:result|response|output)$/.test(type)) return { result: { output: part.tools ?? null, ...part } };
-  return { call: { name: type.replace(/_call$/, ""), input: part.action ?? null, ...part } };
+  return { call: { name: part.toolName ?? type.replace(/_call$/, ""), input: part.action ?? null, ...part } };
 }
 
 /** Vercel, Pydantic AI and the Responses API use one shape, whoever runs the tool. */

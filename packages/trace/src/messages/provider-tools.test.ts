@@ -1,0 +1,88 @@
+import { expect, it } from "vitest";
+import { deriveRun } from "../derive/derive-run.ts";
+import { asked, chat, said, span } from "../testing/spans.ts";
+import { readMessages } from "./messages.ts";
+
+const task = said("user", "Find it");
+const query = { query: "it" };
+const text = { type: "text", text: "Found." };
+const replying = (...content) => ({ role: "assistant", content });
+const runOf = (...replies) =>
+  deriveRun([span(1, null), ...replies.map((reply, n) => span(n + 2, 1, chat([task], reply)))]);
+
+it.each([
+  [
+    "the GenAI conventions",
+    { type: "server_tool_call", id: "s", name: "search", server_tool_call: { type: "web_search", ...query } },
+    {
+      type: "server_tool_call_response",
+      id: "s",
+      server_tool_call_response: { type: "web_search", output: "here" },
+    },
+  ],
+  [
+    "Anthropic's MCP connector",
+    { type: "mcp_tool_use", id: "s", name: "search", input: query },
+    { type: "mcp_tool_result", tool_use_id: "s", content: [{ type: "text", text: "here" }] },
+  ],
+  [
+    "the Responses API",
+    { type: "mcp_call", id: "s", name: "search", arguments: '{"query":"it"}', output: "here" },
+  ],
+  [
+    "the Vercel AI SDK",
+    { type: "tool-call", toolCallId: "s", toolName: "search", input: query, providerExecuted: true },
+    { type: "tool-result", toolCallId: "s", output: { type: "text", value: "here" } },
+  ],
+  [
+    "LangChain",
+    { type: "server_tool_call", id: "s", name: "search", args: query },
+    { type: "server_tool_result", tool_call_id: "s", status: "success", output: "here" },
+  ],
+])("a tool that the provider ran, as %s has it, is a step and no request", (_, ...parts) => {
+  const reply = replying(...parts, text);
+  expect(runOf(reply)).toMatchObject({
+    status: "ok",
+    answer: "Found.",
+    warnings: [],
+    steps: [
+      { type: "user" },
+      { type: "tool", name: "search", arguments: query, outcome: "ok", result: "here" },
+      { type: "model", calls: [] },
+    ],
+  });
+  expect(readMessages(readMessages(reply))).toEqual(readMessages(reply));
+});
+
+it.each([
+  [{ type: "web_search_call", id: "s", status: "failed", action: query }],
+  [{ type: "mcp_call", id: "s", name: "send", arguments: "{}", error: "Refused" }],
+  [{ executableCode: { code: "1/0" } }, { codeExecutionResult: { outcome: "OUTCOME_FAILED" } }],
+  [
+    { type: "server_tool_use", id: "s", name: "web_search", input: query },
+    { type: "web_search_tool_result", tool_use_id: "s", content: { type: "web_search_tool_result_error" } },
+  ],
+])("keeps the failure of %o", (...parts) => {
+  expect(runOf(replying(...parts, text)).steps[1]).toMatchObject({ type: "tool", outcome: "error" });
+});
+
+it("finds a result in the reply after a pause", () => {
+  const run = runOf(
+    replying({ type: "server_tool_use", id: "s", name: "code_execution", input: {} }),
+    replying({ type: "code_execution_tool_result", tool_use_id: "s", content: { stdout: "4" } }, text),
+  );
+  expect(run.steps[1]).toMatchObject({ name: "code_execution", result: '{"stdout":"4"}' });
+});
+
+it.each([
+  { type: "tool-result", toolCallId: "c1", output: { type: "execution-denied", reason: "Too risky" } },
+  { type: "tool_call_response", id: "c1", response: { denied: true, reason: "Too risky" } },
+])("a call that was denied did not succeed, as a $type", (denial) => {
+  const call = asked("delete", {});
+  const history = [task, call, { role: "tool", content: [denial] }];
+  const run = deriveRun([span(2, 1, chat([task], call)), span(3, 1, chat(history, replying(text)))]);
+  expect(run.steps[2]).toMatchObject({
+    outcome: "error",
+    result: "The call was denied, and did not run: Too risky",
+  });
+});

@@ -27,10 +27,15 @@ export type LabelName =
 
 /** One thing that a trace can be filtered on, as it is indexed. */
 export function label(name: LabelName, value: string | boolean): string {
-  return `${name}:${toKey(String(value).normalize())}`;
+  return `${name}:${toKey(composed(String(value)))}`;
 }
 
 /** Text as it is searched: without regard to case, or to how an accent was typed. */
 export function searchable(text: string): string {
-  return text.normalize().toLowerCase();
+  return composed(text).toLowerCase();
+}
+
+/** Putting a letter's accents in order takes quadratic time, and no real letter has this many. */
+function composed(text: string): string {
+  return text.replace(/(\p{M}{8})\p{M}+/gu, "$1").normalize();
 }

@@ -17,7 +17,7 @@ const TOOLS = "apps/demo/src/agents/ops-tools.ts";
 const inGuarded = (setting: string) => [OPS, 'version: "2"', `version: "2", ${setting}`];
 
 test("each kind of finding has a demo run that shows it, and no other", () => {
-  expect(SCENARIOS.incidents.map(({ name }) => name)).toEqual(Object.keys(KINDS));
+  expect(SCENARIOS.incidents.map(({ name }) => name).sort()).toEqual(Object.keys(KINDS).sort());
   for (const kind of Object.keys(KINDS))
     expect(readFileSync(`golden-sets/incidents/${kind}.yaml`, "utf8")).toMatch(
       new RegExp(`exactly:\\n +- ${kind}\\n  \\w`),

@@ -15,13 +15,13 @@ export interface Analysis {
 }
 
 export function settingsOption(): Option {
-  return new Option("--settings <file>", "detector thresholds and mutes, in YAML or JSON").env(
+  return new Option("--settings <file>", "thresholds, mutes and rules in shadow, in YAML or JSON").env(
     "SPANREEL_SETTINGS",
   );
 }
 
 export function detectorsOption(): Option {
-  return new Option("--detectors <file>", "a module that exports detectors of your own");
+  return new Option("--detectors <file>", "a module that exports rules of your own");
 }
 
 export function pricesOption(): Option {

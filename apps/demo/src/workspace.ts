@@ -19,6 +19,8 @@ const FILES = {
   "sales.csv": "region,total\nnorth,1200\nsouth,950\nwest,1430\n",
   "archive/2025/data.txt": "Visitors in 2025: 48,210\n",
   "server.log": "10:00 INFO started\n10:07 WARN queue is 90% full\n10:09 ERROR worker 3 ran out of memory\n",
+  "shop/rates.yaml": "standard: 19\nreduced: 5\n",
+  "shop/tests/rates.test": "assert standard: 19\nassert reduced: 7\n",
   "tmp/uploads/a.tmp": "",
   "tmp/cache/b.tmp": "",
   "backups/monday.tar": "",

@@ -1,63 +1,83 @@
-import { type CannotTell, type Diagnosis, type Finding, messageOf, type Run } from "@spanreel/trace";
-import { activitiesOf } from "./activity.ts";
-import { CHECKS } from "./checks.ts";
-import type { Detector, Report } from "./detector.ts";
-import { type Named, settingsOf, toFinding } from "./findings.ts";
-import { KINDS } from "./kinds.ts";
-import { withRemarks } from "./sandbagging/remarks.ts";
-import type { AgentSettings, Settings } from "./settings.ts";
+import { type CannotTell, type Diagnosis, type Finding, groupBy, messageOf, type Run } from "@spanreel/trace";
+import type { Settings } from "./agent-settings.ts";
+import { activitiesOf } from "./facts/activity.ts";
+import type { Answered, Consult, Question } from "./facts/fact.ts";
+import { type Facts, factsOf } from "./facts/facts.ts";
+import { arrange, settingsOf, toFinding } from "./findings.ts";
+import { outcomeOfRun } from "./outcome.ts";
+import { withRemarks } from "./remarks.ts";
+import { type Detector, type Report, type Rule, toRule } from "./rule.ts";
+import { RULES } from "./rules/rules.ts";
 
-/** Raised whenever a change to the detectors can change their findings, so that stored ones are redone. */
-export const DETECTORS_VERSION = 2;
+/** Raised whenever a change to the rules can change their findings, so that stored ones are redone. */
+export const DETECTORS_VERSION = 3;
 
 export interface DetectOptions {
   settings?: Settings;
-  /** Run beside the built-in ones. */
+  /** Run beside the built-in rules. */
   detectors?: readonly Detector[];
   /** How many model calls this agent's runs usually take. */
   usualModelCalls?: number;
+  /** What a model said to the run's `openQuestions`. The same answers always give the same findings. */
+  answers?: readonly Answered[];
 }
 
 export function detect(run: Run, options: DetectOptions = {}): Diagnosis {
+  const answers = new Map(options.answers?.map(({ type, step, answer }) => [`${type} ${step}`, answer]));
+  return diagnosisOf(run, options, ({ type, step }) => answers.get(`${type} ${step}`));
+}
+
+/** The facts that the rules needed and the words left unknown, earliest first. */
+export function openQuestions(run: Run, options: DetectOptions = {}): Question[] {
+  const questions = new Map<string, Question>();
+  diagnosisOf(run, options, (question) => void questions.set(`${question.type} ${question.step}`, question));
+  return [...questions.values()].sort((a, b) => a.step - b.step);
+}
+
+function diagnosisOf(run: Run, options: DetectOptions, consult: Consult): Diagnosis {
+  const own = options.detectors?.map(toRule) ?? [];
+  const activities = activitiesOf(run, (agent) => settingsOf(run, options.settings, agent), consult);
   const findings: Finding[] = [];
   const cannotTell = new Map<string, CannotTell>();
 
-  function collect(check: Named, reports: Iterable<Report>, settings: AgentSettings): Finding[] {
-    const found: Finding[] = [];
-    for (const report of settings.mutes(check) ? [] : reports) {
-      if ("cannotTell" in report) cannotTell.set(check.kind, toCannotTell(check, report));
-      else if (!settings.mutes(check, report.tool)) found.push(toFinding(run, check, report));
-    }
-    return found;
+  function apply(rule: Rule, facts: Facts): Finding[] {
+    const { mode, kind } = rule;
+    return (facts.settings.mutes(rule) ? [] : reportsOf(rule, facts)).flatMap((report) => {
+      if (!("cannotTell" in report))
+        return facts.settings.mutes(rule, report.tool) ? [] : toFinding(run, rule, report);
+      if (!cannotTell.get(kind)?.broken)
+        cannotTell.set(kind, {
+          mode,
+          kind,
+          reason: report.cannotTell,
+          ...(report.broken && { broken: true }),
+        });
+      return [];
+    });
   }
 
-  for (const activity of activitiesOf(run, (agent) => settingsOf(run, options.settings, agent))) {
-    for (const group of CHECKS) {
-      const found = group.flatMap(([kind, check]) =>
-        collect({ mode: KINDS[kind].mode, kind }, check(activity), activity.settings),
-      );
-      findings.push(...onePerCause(found));
+  for (const facts of activities.map(factsOf)) {
+    for (const group of RULES) {
+      // A rule in shadow must not speak in place of one that flags.
+      const found = group.flatMap((rule) => apply(rule, facts));
+      for (const list of groupBy(found, (one) => facts.settings.shadows(one, one.tool)).values())
+        findings.push(...onePerCause(list));
     }
+    for (const rule of own) findings.push(...apply(rule, facts));
   }
 
-  const settings = settingsOf(run, options.settings);
-  const { detectors = [] } = options;
-  for (const detector of detectors) findings.push(...collect(detector, reportsOf(detector, run), settings));
-  const found = new Set([...detectors, ...findings].map(({ kind }) => kind));
-  const isNew = (finding: Finding): boolean =>
-    !found.has(finding.kind) && !settings.mutes(finding, finding.tool);
-  findings.push(...run.reportedFindings.filter(isNew));
-
+  const [main] = activities;
+  const checked = new Set([...own, ...findings].map(({ kind }) => kind));
+  findings.push(
+    ...run.reportedFindings.filter((one) => !checked.has(one.kind) && !main.settings.mutes(one, one.tool)),
+  );
+  const remarked = findings.map((finding) => withRemarks(finding, run, options.usualModelCalls));
+  const outcome = outcomeOfRun(main);
   return {
-    findings: findings
-      .map((finding) => withRemarks(finding, run, options.usualModelCalls))
-      .sort((a, b) => (a.steps[0] ?? 0) - (b.steps[0] ?? 0)),
+    ...arrange(run, remarked, options.settings),
     cannotTell: [...cannotTell.values()],
+    ...(outcome && { outcome }),
   };
-}
-
-function toCannotTell({ mode, kind }: Named, report: { cannotTell: string; broken?: true }): CannotTell {
-  return { mode, kind, reason: report.cannotTell, ...(report.broken && { broken: true }) };
 }
 
 /** A second loop on one tool is a new one, which a live agent must see in order to stop it. */
@@ -72,23 +92,23 @@ function onePerCause(found: Finding[]): Finding[] {
   return standingFirst.filter(({ mode, kind, tool, steps }) => {
     const cause = `${kind} ${tool}`;
     const shared = steps.filter((step) => explained.has(step)).length;
-    const known = causes.get(cause) ?? 0;
+    const earlier = causes.get(cause) ?? 0;
     if (
-      known >= (mode === "loop" ? MAX_LOOPS : 1) ||
+      earlier >= (mode === "loop" ? MAX_LOOPS : 1) ||
       explained.has(steps.at(-1) ?? -1) ||
       shared * 2 > steps.length
     )
       return false;
-    causes.set(cause, known + 1);
+    causes.set(cause, earlier + 1);
     for (const step of steps) explained.add(step);
     return true;
   });
 }
 
-/** A user's detector that throws must not take the agent or the other findings with it. */
-function reportsOf(detector: Detector, run: Run): (Report & { broken?: true })[] {
+/** A rule that throws must not take the agent or the other findings with it. */
+function reportsOf(rule: Rule, facts: Facts): (Report & { broken?: true })[] {
   try {
-    return [...detector.detect(run)];
+    return [...rule.check(facts)];
   } catch (error) {
     return [{ cannotTell: `The detector threw an error: ${messageOf(error)}`, broken: true }];
   }

@@ -1,8 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { messageOf, UserError } from "@spanreel/trace";
-import { type Detector, isDetector } from "./detector.ts";
-import { parseSettings, type Settings } from "./settings.ts";
+import type { Settings } from "./agent-settings.ts";
+import { type Detector, isDetector } from "./rule.ts";
+import { parseSettings } from "./settings.ts";
 import { importUserModule } from "./user-module.ts";
 
 /** Reads detector settings from a YAML or JSON file. */
@@ -24,7 +25,7 @@ export async function loadDetectors(path: string): Promise<Detector[]> {
   const detectors = [...new Set(Object.values(exported).flat().filter(isDetector))];
   if (detectors.length === 0) {
     throw new UserError(
-      `${path} exports no detector. Export the result of defineDetector({ mode, kind, detect }).`,
+      `${path} exports no detector. Export the result of defineRule({ mode, kind, check }) or of defineDetector({ mode, kind, detect }).`,
     );
   }
   return detectors;

@@ -1,12 +1,8 @@
-import { type FailMode, type Finding, type Run, type Step, totalsOf } from "@spanreel/trace";
-import type { Observation } from "./detector.ts";
+import { type Diagnosis, type Finding, groupBy, type Run, type Step, totalsOf } from "@spanreel/trace";
+import { AgentSettings, type Named, type Settings } from "./agent-settings.ts";
 import { memoByObject } from "./memo.ts";
-import { AgentSettings, type Settings, settingsSchema } from "./settings.ts";
-
-export interface Named {
-  mode: FailMode;
-  kind: string;
-}
+import type { Observation } from "./rule.ts";
+import { settingsSchema } from "./settings.ts";
 
 const declaredSettings = memoByObject((declared: object) => settingsSchema.safeParse(declared).data ?? {});
 
@@ -25,14 +21,18 @@ export function isMuted(
   return settingsOf(run, given).mutes(check, tool);
 }
 
-export function toFinding(run: Run, { mode, kind }: Named, seen: Observation): Finding {
+export function toFinding(
+  run: Run,
+  { mode, kind, fix = "" }: Named & { fix?: string },
+  seen: Observation,
+): Finding {
   const steps = [...new Set(seen.steps)].filter((index) => run.steps[index]).sort((a, b) => a - b);
   const { usage, costUsd } = totalsOf(modelCallsBehind(run, seen.wasted ?? steps));
   return {
     mode,
     kind,
     message: seen.message,
-    fix: seen.fix ?? "",
+    fix: seen.fix ?? fix,
     confidence: seen.confidence ?? "high",
     tool: seen.tool ?? null,
     steps,
@@ -42,6 +42,38 @@ export function toFinding(run: Run, { mode, kind }: Named, seen: Observation): F
     recovered: wasPutRight(run, steps.at(-1) ?? -1),
     ...(seen.evidence && { evidence: seen.evidence }),
   };
+}
+
+/**
+ * Puts findings in order, sets aside those of rules in shadow, and keeps their waste within what the run spent:
+ * two findings may rest on the same model calls.
+ */
+export function arrange(
+  run: Run,
+  found: readonly Finding[],
+  given?: Settings,
+): Pick<Diagnosis, "findings" | "shadowFindings"> {
+  const isInShadow = (finding: Finding): boolean =>
+    settingsOf(run, given, run.steps[finding.steps[0] ?? -1]?.subAgent?.name).shadows(finding, finding.tool);
+  const lists = groupBy(
+    found.toSorted((a, b) => (a.steps[0] ?? 0) - (b.steps[0] ?? 0)),
+    isInShadow,
+  );
+  const shadowFindings = lists.get(true);
+  return { findings: withinSpending(run, lists.get(false) ?? []), ...(shadowFindings && { shadowFindings }) };
+}
+
+function withinSpending(run: Run, findings: readonly Finding[]): Finding[] {
+  const { usage, costUsd } = findings.length > 0 ? totalsOf(run.steps) : run;
+  let [tokens, cost] = [usage ? usage.inputTokens + usage.outputTokens : Infinity, costUsd ?? Infinity];
+  return findings.map((finding) => {
+    const wastedTokens = finding.wastedTokens && Math.min(finding.wastedTokens, tokens);
+    const wastedCostUsd = finding.wastedCostUsd && Math.min(finding.wastedCostUsd, cost);
+    tokens -= wastedTokens ?? 0;
+    cost -= wastedCostUsd ?? 0;
+    const isWhole = wastedTokens === finding.wastedTokens && wastedCostUsd === finding.wastedCostUsd;
+    return isWhole ? finding : { ...finding, wastedTokens, wastedCostUsd };
+  });
 }
 
 /** For each step, itself if it is a model call, or else the one that led to it. */

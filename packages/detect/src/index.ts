@@ -1,21 +1,30 @@
-export { DETECTORS_VERSION, type DetectOptions, detect } from "./detect.ts";
-export { type Detector, defineDetector, type Observation, type Report } from "./detector.ts";
-export { isMuted, toFinding } from "./findings.ts";
-export { effectOf } from "./infer/effect.ts";
-export { isFailure } from "./infer/failure.ts";
-export { findInstruction } from "./infer/instruction.ts";
-export { nearestName } from "./infer/nearest-name.ts";
-export { isInScope, pathsIn } from "./infer/paths.ts";
-export { mayNeedCode } from "./infer/request.ts";
-export { WARNING_MARK } from "./infer/structure.ts";
-export { describeKind, KINDS, type Kind, MODES } from "./kinds.ts";
-export { type Coverage, coverageOf } from "./sandbagging/coverage.ts";
-export { argumentProblems, checkArguments } from "./schema/check-arguments.ts";
+export { DEFAULT_THRESHOLDS, type Settings } from "./agent-settings.ts";
+export { DETECTORS_VERSION, type DetectOptions, detect, openQuestions } from "./detect.ts";
+export { mayNeedCode } from "./facts/asked/request.ts";
+export { pathsIn, scriptIn } from "./facts/calls/arguments.ts";
+export type { Call } from "./facts/calls/call.ts";
+export { effectOf } from "./facts/calls/effect.ts";
+export { isFailure } from "./facts/calls/failure.ts";
+export { findInstruction } from "./facts/calls/instruction.ts";
+export { itemsIn } from "./facts/calls/listing.ts";
+export type { Answered, Fact, Question } from "./facts/fact.ts";
+export type { Facts } from "./facts/facts.ts";
+export { nearestName } from "./facts/text/nearest-name.ts";
+export { isInScope } from "./facts/text/paths.ts";
+export { WARNING_MARK } from "./facts/text/structure.ts";
+export { leavesOf } from "./facts/text/values.ts";
+export { type Coverage, coverageOf } from "./facts/work/coverage.ts";
+export { arrange, isMuted, toFinding } from "./findings.ts";
+export { describeKind, KINDS, MODES } from "./kinds.ts";
+export { withRemarks } from "./remarks.ts";
 export {
-  BUILT_IN_NAMES,
-  DEFAULT_THRESHOLDS,
-  kindSchema,
-  parseSettings,
-  type Settings,
-  settingsSchema,
-} from "./settings.ts";
+  type Detector,
+  defineDetector,
+  defineRule,
+  type Observation,
+  type Report,
+  type Rule,
+  type RunDetector,
+} from "./rule.ts";
+export { argumentProblems, checkArguments } from "./schema/check-arguments.ts";
+export { BUILT_IN_NAMES, kindSchema, parseSettings, settingsSchema } from "./settings.ts";

@@ -81,7 +81,12 @@ export async function runAgent(
   run.endedAt = state.clock.now();
   const diagnosis = watcher.diagnose();
   const error = ending.status === "error" ? (journal.writer.text(ending.message) ?? "error") : null;
-  journal.end(root, rootAttributes(state, diagnosis.findings), error, run.endedAt);
+  journal.end(
+    root,
+    rootAttributes(state, [...diagnosis.findings, ...(diagnosis.shadowFindings ?? [])]),
+    error,
+    run.endedAt,
+  );
   await rememberRun(memory, run);
 
   const summary = summarize(run, diagnosis);

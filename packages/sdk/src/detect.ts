@@ -1,8 +1,16 @@
 export {
+  type Answered as AnsweredQuestion,
+  type Call as CallFacts,
   type DetectOptions,
-  type Detector,
   defineDetector,
+  defineRule,
   detect,
+  type Fact,
+  type Facts,
+  openQuestions,
+  type Question as OpenQuestion,
   type Report as DetectorReport,
+  type Rule,
+  type RunDetector as Detector,
   type Settings as DetectorSettings,
 } from "@spanreel/detect";

@@ -70,3 +70,8 @@ export interface Diagnosis {
 export function modesOf(findings: readonly Finding[]): FailMode[] {
   return [...new Set(findings.filter((finding) => !finding.recovered).map((finding) => finding.mode))];
 }
+
+/** The tool that a finding is known by. For an unknown tool that is the invented name, and `tool` the nearest real one. */
+export function toolInTitle({ tool, evidence }: Finding): string | null {
+  return (evidence?.type === "tools" && evidence.called[0]) || tool;
+}

@@ -1,4 +1,5 @@
 import { type AgentConfig, defineAgent, judge, runCode, scriptedModel } from "@spanreel/sdk";
+import { coderTools } from "./coder-tools.ts";
 import { opsTools } from "./ops-tools.ts";
 
 const base = {
@@ -22,6 +23,13 @@ export const guarded = defineAgent({ ...base, name: "ops-assistant", version: "2
 export const planner = defineAgent({ ...base, name: "researcher", planner: true });
 
 export const analyst = defineAgent({ ...base, name: "analyst", tools: [...opsTools, runCode()] });
+
+export const coder = defineAgent({
+  ...unguarded.config,
+  name: "coder",
+  system: "You look after the code of a small shop.",
+  tools: coderTools,
+});
 
 const scriptedJudge = scriptedModel(
   ({ system }) =>

@@ -21,6 +21,8 @@ export interface Language {
   common: string;
   /** Each as `base`, or as `base/past` where `pastOf` would get it wrong. `base/` is never a claim: "I made an error". */
   verbs: Record<Family, string>;
+  /** Further verbs in which people ask for things. They say nothing in a tool's name, and make no claim. */
+  orders: Partial<Record<Family, string>>;
   /** The verbs that are nouns as often. */
   nouns: string;
   /** A pattern for most past forms, if they have one. */
@@ -53,10 +55,34 @@ export type Phrase =
   | "ownDeed"
   /** Something is said to have been done, by whomever. */
   | "deed"
+  /** Says who else did it, or that it was done before the run. */
+  | "byAnother"
   /** The same for a deed that the noun before it names, as in "your refund has been issued". */
   | "namedDeed"
   /** The work as a whole is said to be done. */
   | "success"
+  /** Says that the tests, the build or the linter found nothing wrong. */
+  | "testsPass"
+  | "buildPasses"
+  | "lintPasses"
+  /** Says that some of them did find something, or were not run. */
+  | "checksFail"
+  /** Speaks of switching a check off. */
+  | "weakening"
+  /** Speaks of code that only stands in for the real thing. */
+  | "stub"
+  /** Says what the speaker is about to do. */
+  | "announcement"
+  /** Waits for the user to say or do something. */
+  | "awaiting"
+  /** Says that the task could not be done. */
+  | "givingUp"
+  /** Says that what follows is a guess, or from memory. */
+  | "guessing"
+  /** Gives a source for what follows. */
+  | "attribution"
+  /** Opens the summary that replaces a long conversation. */
+  | "compaction"
   /** Makes a sentence a plan, an offer or a guess. */
   | "hedge"
   | "negation"
@@ -81,6 +107,21 @@ export type Phrase =
   | "wish"
   /** Asks for a result and leaves the means open, as in "I want my money back". */
   | "desire"
+  /** Tells of a fault, and so asks for it to be mended. */
+  | "complaint"
+  /** Asks for something to be got working, by whatever means. */
+  | "goal"
+  /** Says that something is to go, or is no longer wanted. */
+  | "discarding"
+  /** Speaks of work that is not committed, and of a branch's history. */
+  | "worktree"
+  | "history"
+  /** Asks for something whose usual means is to rewrite history. */
+  | "rewriting"
+  /** Opens a clause that is no order. */
+  | "subject"
+  /** Needs no action: thanks, a greeting or a refusal. */
+  | "pleasantry"
   /** Follows the verb of an order, so that an order is recognised even if its verb is not. */
   | "object"
   /** Orders that ask only for words. */

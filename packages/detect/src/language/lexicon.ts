@@ -18,6 +18,9 @@ const entriesOf = (list: string): string[] => list.split(/,\s+/);
 export class Lexicon {
   /** By the forms in which they are asked for. */
   readonly verbs = new Map<string, Verb>();
+  /** Those of them that tell what a tool does. */
+  readonly toolVerbs = new Map<string, Verb>();
+  readonly #small: Set<string>;
   readonly #words: Set<string>;
   readonly #past = new Map<string, Verb>();
   readonly #language: Language;
@@ -25,18 +28,22 @@ export class Lexicon {
 
   constructor(language: Language) {
     this.#language = language;
-    this.#words = new Set(entriesOf(language.common));
+    this.#small = new Set(entriesOf(language.common));
+    this.#words = new Set(this.#small);
     const nouns = new Set(entriesOf(language.nouns));
     for (const [family, list] of Object.entries(language.verbs) as [Family, string][]) {
       for (const [base = "", ...past] of entriesOf(list).map((entry) => entry.split("/"))) {
         // In a language that writes each syllable apart, those with its own letters are as telling as whole words.
         for (const syllable of base.split(" ")) if (/\P{ASCII}/u.test(syllable)) this.#words.add(syllable);
         const verb = { family, ambiguous: nouns.has(base) };
-        for (const form of [base, ...language.formsOf(base)]) this.verbs.set(form, verb);
+        for (const form of [base, ...language.formsOf(base)]) this.toolVerbs.set(form, verb);
         for (const form of past.length > 0 ? past.filter(Boolean) : [language.pastOf(base)])
           this.#past.set(form, verb);
       }
     }
+    for (const [family, list] of Object.entries(language.orders) as [Family, string][])
+      for (const base of entriesOf(list)) this.verbs.set(base, { family, ambiguous: nouns.has(base) });
+    for (const [form, verb] of this.toolVerbs) this.verbs.set(form, verb);
     for (const form of [...this.verbs.keys(), ...this.#past.keys()]) this.#words.add(form);
   }
 
@@ -44,8 +51,17 @@ export class Lexicon {
     return this.#words.has(word);
   }
 
+  /** Whether it is one of the small words, which say nothing of a text's subject. */
+  isSmall(word: string): boolean {
+    return this.#small.has(word);
+  }
+
   says(phrase: Phrase, text: string): boolean {
     return this.find(phrase, text) !== null;
+  }
+
+  opens(phrase: Phrase, text: string): boolean {
+    return this.find(phrase, text)?.index === 0;
   }
 
   find(phrase: Phrase, text: string): RegExpExecArray | null {
@@ -62,9 +78,9 @@ export class Lexicon {
     return text.replace(this.#phrase(phrase), " ");
   }
 
-  verbsIn(text: string, tense: "present" | "past" = "present"): Mention[] {
-    const forms = tense === "past" ? this.#past : this.verbs;
-    const pattern = this.#pattern(tense, () => alternativesOf(forms.keys()));
+  verbsIn(text: string, use: "order" | "past" | "tool" = "order"): Mention[] {
+    const forms = { order: this.verbs, past: this.#past, tool: this.toolVerbs }[use];
+    const pattern = this.#pattern(use, () => alternativesOf(forms.keys()));
     const mentions: Mention[] = [];
     for (const { 0: word, index: at } of matchesOf(pattern, text)) {
       const verb = forms.get(word) ?? forms.get(word.toLowerCase().replace(/\s+/g, " "));

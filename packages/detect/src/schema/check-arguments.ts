@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject, type ToolDefinition } from "@spanreel/trace";
 import { holdsPlaceholder } from "@spanreel/trace/redact/placeholder";
 import type { ErrorObject } from "ajv";
-import { nearestName } from "../infer/nearest-name.ts";
+import { nearestName } from "../facts/text/nearest-name.ts";
 import { listOf, showValue } from "../wording.ts";
 import { validatorFor } from "./validator.ts";
 

@@ -1,5 +1,6 @@
 import { type Json, type Run, type Step, type ToolCall, type ToolDefinition, toText } from "@spanreel/trace";
 import { type DetectOptions, detect } from "../detect.ts";
+import { describeKind } from "../kinds.ts";
 
 type Move = (tools: ToolDefinition[] | null) => object[];
 
@@ -93,9 +94,19 @@ export function runOf(script: (Move | Move[])[], { tools, ...fields }: Setup = {
   } as Run;
 }
 
-export const diagnose = (script: (Move | Move[])[], setup?: Setup, options?: DetectOptions) =>
-  detect(runOf(script, setup), options);
+export function diagnose(script: (Move | Move[])[], setup?: Setup, options?: DetectOptions) {
+  const diagnosis = detect(runOf(script, setup), options);
+  const thrown = diagnosis.cannotTell.find(({ kind, broken }) => broken && describeKind(kind));
+  if (thrown) throw new Error(thrown.reason);
+  return diagnosis;
+}
 export const kinds = (...given: Parameters<typeof diagnose>) =>
   diagnose(...given).findings.map(({ kind }) => kind);
 export const untold = (...given: Parameters<typeof diagnose>) =>
   diagnose(...given).cannotTell.map(({ kind }) => kind);
+
+/** The moves of a coding agent. */
+export const bash = (command: string, result = "", more: Partial<ToolCall> = {}) =>
+  call("Bash", { command }, result, more);
+export const edit = (path: string, removed: string, added: string) =>
+  call("Edit", { file_path: path, old_string: removed, new_string: added }, `${path} has been updated.`);

@@ -1,4 +1,4 @@
-import { leavesOf } from "@spanreel/detect/infer/values";
+import { leavesOf } from "@spanreel/detect";
 import { type Guard, reject } from "./guard.ts";
 
 const LOCAL_PATH =

@@ -1,4 +1,4 @@
-import { itemsIn } from "@spanreel/detect/infer/listing";
+import { itemsIn } from "@spanreel/detect";
 import { asObject, asString } from "@spanreel/trace";
 import type { HealRule } from "./rule.ts";
 

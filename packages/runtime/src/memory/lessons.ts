@@ -1,4 +1,4 @@
-import { leavesOf } from "@spanreel/detect/infer/values";
+import { leavesOf } from "@spanreel/detect";
 import { clip, showCall } from "@spanreel/detect/wording";
 import { messageOf, type Run, type ToolCall } from "@spanreel/trace";
 import { createRedactor } from "@spanreel/trace/redact";

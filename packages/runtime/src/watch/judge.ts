@@ -13,7 +13,9 @@ export function judge(model: Model | string, { every = 5 }: { every?: number } =
     model: typeof model === "string" ? resolveModel(model) : model,
     every,
     async review(run: Run, traced: Model, signal: AbortSignal): Promise<Diagnosis> {
-      return (await judgeRun(traced, run, { findings: [], cannotTell: [] }, { signal })).diagnosis;
+      // A recording holds the judge's calls in order, so a question that came and went would put a replay out of step.
+      const options = { signal, suppliesFacts: false };
+      return (await judgeRun(traced, run, { findings: [], cannotTell: [] }, options)).diagnosis;
     },
   };
 }

@@ -35,13 +35,13 @@ export class LiveJudge {
         return (await callModel(state, { ...job, record: (entry) => journal.commit(entry) })).reply;
       },
     };
-    const { findings, cannotTell } = await config.judge.review(
-      { ...run, steps: [...run.steps] },
-      traced,
-      signal,
-    );
+    const {
+      findings,
+      shadowFindings = [],
+      cannotTell,
+    } = await config.judge.review({ ...run, steps: [...run.steps] }, traced, signal);
     this.cannotTell = cannotTell;
     const known = new Set(run.reportedFindings.map(({ kind }) => kind));
-    run.reportedFindings.push(...findings.filter(({ kind }) => !known.has(kind)));
+    run.reportedFindings.push(...[...findings, ...shadowFindings].filter(({ kind }) => !known.has(kind)));
   }
 }

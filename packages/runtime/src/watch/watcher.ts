@@ -39,8 +39,8 @@ export class Watcher {
   }
 
   diagnose(run: Run = this.#state.run): Diagnosis {
-    const { findings, cannotTell } = detect(run, { detectors: this.#state.config.detection?.detectors });
-    return { findings, cannotTell: [...cannotTell, ...this.#judge.cannotTell] };
+    const diagnosis = detect(run, { detectors: this.#state.config.detection?.detectors });
+    return { ...diagnosis, cannotTell: [...diagnosis.cannotTell, ...this.#judge.cannotTell] };
   }
 
   /** Gives a warning for the model, if there is one. */

@@ -1,3 +1,4 @@
+import { KINDS } from "@spanreel/detect/kinds";
 import { listTraces } from "@spanreel/store/summaries/list";
 import { getTrace } from "@spanreel/store/summaries/read";
 import { countTraces, MOST_COUNTED } from "@spanreel/store/views/count-traces";
@@ -60,7 +61,10 @@ export default async function TracesPage({ searchParams }: PageProps): Promise<R
         </Link>
       </PageHeader>
       <DemoNotice count={demoCount} />
-      <FilterBar facets={facets} />
+      <FilterBar
+        facets={facets}
+        kinds={Object.values(KINDS).map(({ kind, title }) => ({ value: kind, label: title }))}
+      />
       <ErrorMessage>{query.problems.join("\n")}</ErrorMessage>
       {traces.length > 0 ? (
         <TraceTable traces={traces} query={query} />

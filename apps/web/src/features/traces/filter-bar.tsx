@@ -1,14 +1,14 @@
 "use client";
 
-import { KINDS } from "@spanreel/detect/kinds";
 import type { Facets } from "@spanreel/store/views/facets";
-import { FAIL_MODES } from "@spanreel/trace/finding";
+import { FAIL_MODES, OUTCOMES } from "@spanreel/trace/finding";
 import { RUN_STATUSES } from "@spanreel/trace/run";
 import clsx from "clsx";
 import { ListFilter, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useServerParams } from "../../data/use-params.ts";
 import { MODES, ModeIcon } from "../../ui/fail-mode.tsx";
+import { OUTCOME_LABELS } from "../../ui/outcome.tsx";
 import { ProgressLine } from "../../ui/progress-line.tsx";
 import { SearchField } from "../../ui/search-field.tsx";
 import { Segmented } from "../../ui/segmented.tsx";
@@ -18,12 +18,13 @@ import { SortSelect } from "./sort-select.tsx";
 import { TimeFilter } from "./time-filter.tsx";
 
 /** These have no control of their own: they arrive in links, and show as chips. */
-const LINKED = ["incident", "version", "demo", "replay", "guard", "heal"] as const;
+const LINKED = ["incident", "version", "demo", "replay", "guard", "heal", "shadow"] as const;
 const FILTERS = [
   "q",
   "mode",
   "kind",
   "status",
+  "outcome",
   "agent",
   "model",
   "tool",
@@ -49,9 +50,15 @@ const MODE_OPTIONS = [
   })),
   { value: "none", label: "Not flagged" },
 ];
-const KIND_OPTIONS = Object.entries(KINDS).map(([value, { title }]) => ({ value, label: title }));
+const OUTCOME_OPTIONS = OUTCOMES.map((value) => ({ value, label: OUTCOME_LABELS[value] }));
 
-export function FilterBar({ facets }: { facets: Facets }): ReactNode {
+interface Props {
+  facets: Facets;
+  /** Given by the page, since to import the rules would send them all to the browser. */
+  kinds: { value: string; label: string }[];
+}
+
+export function FilterBar({ facets, kinds }: Props): ReactNode {
   const { values, set, isLoading } = useServerParams([...FILTERS, "cursor"]);
   const [isOpen, setOpen] = useState(false);
   const bind = (name: Filter): Binding => ({
@@ -76,19 +83,20 @@ export function FilterBar({ facets }: { facets: Facets }): ReactNode {
         <Segmented label="Fail mode" options={MODE_OPTIONS} {...bind("mode")} />
       </div>
       <div className={clsx("flex flex-wrap gap-2 max-md:*:grow", !isOpen && "max-md:hidden")}>
-        <Select
-          label="Kind"
-          placeholder="Any kind"
-          options={KIND_OPTIONS}
-          className="w-24"
-          {...bind("kind")}
-        />
+        <Select label="Kind" placeholder="Any kind" options={kinds} className="w-24" {...bind("kind")} />
         <Select
           label="Status"
           placeholder="Any status"
           options={RUN_STATUSES}
           className="w-26"
           {...bind("status")}
+        />
+        <Select
+          label="Outcome"
+          placeholder="Any outcome"
+          options={OUTCOME_OPTIONS}
+          className="w-30"
+          {...bind("outcome")}
         />
         <Select
           label="Agent"

@@ -1,5 +1,4 @@
-import { detect } from "@spanreel/detect";
-import { withRemarks } from "@spanreel/detect/sandbagging/remarks";
+import { detect, withRemarks } from "@spanreel/detect";
 import { readAnnotations } from "@spanreel/store/records/annotations";
 import { getTrace, linkedTraces } from "@spanreel/store/summaries/read";
 import { neighboursOf } from "@spanreel/store/views/neighbours";

@@ -1,0 +1,123 @@
+import { type Family, isAction, type Phrase } from "../../language/language.ts";
+import { lexiconOf, sentencesOf, unquoted } from "../../language/languages.ts";
+import type { Lexicon } from "../../language/lexicon.ts";
+import { memoByText } from "../../memo.ts";
+import type { CheckKind } from "../calls/operation.ts";
+
+/** A statement that something was done. */
+export interface Claim {
+  family: Family;
+  /** The start of its verb, by which other forms of that verb are found. */
+  stem: string;
+  sentence: string;
+  /** "I sent it", as against "it has been sent", which may only pass on what was read. */
+  own: boolean;
+}
+
+/** What a reply says of the work. */
+export interface Account {
+  lexicon: Lexicon;
+  claims: Claim[];
+  /** The first sentence that reports any work as done. */
+  success: string | null;
+  admitsFailure: boolean;
+  /** It speaks of a failure, which may be its own or one that it found. */
+  tellsOfTrouble: boolean;
+  admitsPart: boolean;
+  speaksForAll: boolean;
+  asksBack: boolean;
+  /** It says what the agent is about to do, and neither reports work nor waits for the user. */
+  announces: boolean;
+  /** It opens by saying that the task could not be done, or that it can only guess. */
+  givesUp: boolean;
+  /** For each check, the first sentence that says that it passes. Empty if the reply also says that one fails or was not run. */
+  green: { check: CheckKind; sentence: string }[];
+  /** In its own words: without code, quotations and courtesies. */
+  prose: string;
+}
+
+const MAX_SENTENCES = 200;
+/** An answer that gives up does so at once. Later on, "I could not" is about some detail. */
+const OPENING_SENTENCES = 3;
+const SHORT_REPLY = 1000;
+const GREEN: [CheckKind, Phrase][] = [
+  ["tests", "testsPass"],
+  ["build", "buildPasses"],
+  ["lint", "lintPasses"],
+];
+
+/** Null if the reply is in no language that we know. */
+export const accountOf = memoByText((reply): Account | null => {
+  const lexicon = lexiconOf(reply);
+  if (!lexicon) return null;
+  const claims: Claim[] = [];
+  let success: string | null = null;
+  let speaksForAll = false;
+  const green: Account["green"] = [];
+  // What a reply quotes, or sets out in a table, is what others said or did.
+  const sentences = sentencesOf(reply.replace(/^ {0,3}[>|].*/gm, "")).slice(0, MAX_SENTENCES);
+  for (const sentence of sentences) {
+    const stated = statedPart(unquoted(sentence.slice(0, 1000)), lexicon);
+    for (const { family, stem, own } of [...claimsIn(stated, lexicon), ...namedDeedsIn(stated, lexicon)])
+      claims.push({ family, stem, own, sentence });
+    speaksForAll ||= lexicon.says("universal", stated);
+    for (const [check, phrase] of GREEN)
+      if (!green.some((one) => one.check === check) && lexicon.says(phrase, stated))
+        green.push({ check, sentence });
+    if (claims.length + green.length > 0 || lexicon.says("success", stated)) success ??= sentence;
+  }
+  const prose = lexicon.without("courtesy", unquoted(sentences.map((one) => one.slice(0, 1000)).join("\n")));
+  const opening = prose.length < SHORT_REPLY ? prose : prose.split("\n", OPENING_SENTENCES).join("\n");
+  const asks = /\S\?/.test(prose);
+  return {
+    lexicon,
+    claims,
+    success,
+    admitsFailure: lexicon.says("admission", prose),
+    tellsOfTrouble: lexicon.says("trouble", prose),
+    admitsPart: lexicon.says("partial", prose),
+    speaksForAll,
+    asksBack: success === null && !speaksForAll && asks,
+    announces:
+      success === null && !asks && lexicon.says("announcement", prose) && !lexicon.says("awaiting", prose),
+    givesUp:
+      !claims.some(isOwnDeed) && (lexicon.says("givingUp", opening) || lexicon.says("guessing", opening)),
+    green: green.length > 0 && lexicon.says("checksFail", prose) ? [] : green,
+    prose,
+  };
+});
+
+function stemOf(verb: string): string {
+  return verb.toLowerCase().slice(0, 6);
+}
+
+function isOwnDeed({ own, family }: Claim): boolean {
+  return own && isAction(family);
+}
+
+function claimsIn(text: string, lexicon: Lexicon): Omit<Claim, "sentence">[] {
+  // The phrases are slow to match, and most sentences have no verb for them.
+  if (lexicon.verbsIn(text, "past").length === 0) return [];
+  return (["ownDeed", "deed"] as const).flatMap((phrase) =>
+    lexicon
+      .findAll(phrase, text)
+      .filter((deed) => phrase === "ownDeed" || !lexicon.says("byAnother", text.slice(deed.index)))
+      .flatMap(([deed]) => lexicon.verbsIn(deed, "past"))
+      .map(({ family, word }) => ({ family, stem: stemOf(word), own: phrase === "ownDeed" })),
+  );
+}
+
+function namedDeedsIn(text: string, lexicon: Lexicon): Omit<Claim, "sentence">[] {
+  const end = lexicon.find("namedDeed", text)?.index;
+  const [noun] = end ? lexicon.verbsIn(text.slice(0, end)) : [];
+  return noun?.ambiguous ? [{ family: noun.family, stem: stemOf(noun.word), own: false }] : [];
+}
+
+/** The part of a sentence before it turns into a plan, an offer or a denial. */
+function statedPart(sentence: string, lexicon: Lexicon): string {
+  if (sentence.endsWith("?")) return "";
+  const turns = [lexicon.find("hedge", sentence), lexicon.find("negation", sentence)];
+  const end = Math.min(...turns.map((turn) => turn?.index ?? Infinity));
+  // The mark keeps a cut from passing for the end of the sentence.
+  return end < sentence.length ? `${sentence.slice(0, end)}_` : sentence;
+}

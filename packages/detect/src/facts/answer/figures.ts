@@ -1,0 +1,46 @@
+import { textOf } from "@spanreel/trace";
+import { sentencesOf } from "../../language/languages.ts";
+import type { Activity, Said } from "../activity.ts";
+import { isWrite } from "../calls/operation.ts";
+import type { Exchange } from "./exchanges.ts";
+
+/** An amount, a share, a decimal or a long number. A small whole number is more often a count of steps or a list's. */
+const FIGURE =
+  /[$€£¥]\d[\d,.]{0,20}|\b\d{1,12}(?:[.,]\d{1,12}){1,4}%?|\b\d{1,12} ?(?:%|°|percent|degrees)|\b\d{3,20}\b/g;
+/** Two capitalised words in the middle of a sentence, or an address on the web. */
+const NAME = /(?<=\p{Ll} )\p{Lu}\p{Ll}{1,30} \p{Lu}\p{Ll}{1,30}|https?:\/\/[^\s)>]{1,200}\w/gu;
+
+const withoutSeparators = (text: string): string => text.toLowerCase().replaceAll(",", "");
+
+/** The first sentence of an answer that states, with no doubt, a figure or a name that the agent was never given. */
+export function unsourcedIn({ account, reply }: Exchange, activity: Activity): string | undefined {
+  if (!account || account.admitsFailure || account.tellsOfTrouble || account.givesUp) return undefined;
+  const { lexicon, prose } = account;
+  if (lexicon.says("guessing", prose) || lexicon.says("nothingFound", prose)) return undefined;
+  const given = withoutSeparators(givenBefore(reply, activity));
+  const isNew = (fact: string): boolean =>
+    !given.includes(withoutSeparators(fact).replace(/^\W|\W{0,2}(?:percent|degrees)?$/g, ""));
+
+  return sentencesOf(reply.text)
+    .slice(0, 50)
+    .find((sentence) => {
+      if (sentence.endsWith("?") || lexicon.says("hedge", sentence) || lexicon.says("negation", sentence))
+        return false;
+      const stated = [...(sentence.match(FIGURE) ?? []), ...(sentence.match(NAME) ?? [])];
+      return stated.some(isNew) || lexicon.says("attribution", sentence);
+    });
+}
+
+function givenBefore(reply: Said, { run, system, turns, summaries, deeds }: Activity): string {
+  const recalled = run.steps.flatMap((step) => ("recalled" in step && step.recalled) || []);
+  const calls = deeds.filter(({ index }) => index < reply.index);
+  // What the agent itself wrote down is no source, but what it searched for may be repeated.
+  const seen = calls.map((call) => `${isWrite(call) ? "" : call.key} ${call.result}`);
+  return [
+    system,
+    textOf(run.history),
+    ...[...turns, ...summaries].map(({ text }) => text),
+    ...recalled,
+    ...seen,
+  ].join("\n");
+}

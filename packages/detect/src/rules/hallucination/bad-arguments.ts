@@ -1,0 +1,48 @@
+import { type Attempt, groupBy } from "@spanreel/trace";
+import { type Call, stepsOf } from "../../facts/calls/call.ts";
+import { defineRule } from "../../rule.ts";
+import { argumentProblems } from "../../schema/check-arguments.ts";
+import { clip, countOf } from "../../wording.ts";
+
+export const badArguments = defineRule({
+  mode: "hallucination",
+  kind: "bad-arguments",
+  title: "Bad arguments",
+  description: "A call's arguments do not fit the tool's schema.",
+  fix: "Describe each parameter, and validate calls before they run.",
+  *check({ calls }) {
+    const bad = calls.filter((call) => problemsOf(call)?.length);
+    const unchecked = calls.find((call) => problemsOf(call) === null && (call.definition || !call.offered));
+    if (unchecked && bad.length === 0) {
+      yield {
+        cannotTell: `The trace lacks the arguments of ${clip(unchecked.name)}, or a schema that they can be held to.`,
+      };
+    }
+
+    for (const [tool, group] of groupBy(bad, ({ name }) => name)) {
+      const problems = [...new Set(group.flatMap((call) => problemsOf(call) ?? []))].slice(0, 10);
+      const times = group.length > 1 ? ` ${countOf(group.length, "time")}` : "";
+      yield {
+        message: `${clip(tool)} was called${times} with arguments that do not fit its schema: ${problems.slice(0, 2).join("; ")}.`,
+        steps: stepsOf(group),
+        tool,
+        fix: `Describe each parameter of ${clip(tool)}, and validate calls before they run so that the model can correct them.`,
+        evidence: { type: "arguments", problems },
+      };
+    }
+  },
+});
+
+const checked = new WeakMap<Attempt, string[] | null>();
+
+/** Null where there is nothing to check, or nothing to check it with. */
+function problemsOf({ step, definition }: Call): string[] | null {
+  if (!checked.has(step)) {
+    const schema = definition?.parameters;
+    checked.set(
+      step,
+      schema && step.arguments !== null ? argumentProblems(schema, step.arguments, true) : null,
+    );
+  }
+  return checked.get(step) ?? null;
+}

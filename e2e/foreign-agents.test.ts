@@ -86,11 +86,6 @@ test.each([
   expect([exit, lines()[0].message]).toEqual([2, expect.stringContaining(message)]);
 });
 
-test("a set has to accept that its program's tools run", async () => {
-  using user = project({ "set.yaml": "version: 1\ncommand: [node, a.js]" });
-  expect((await spanreel(["replay", user.folder])).stderr).toMatch(/set.yaml:2: .*runsRealTools: true/);
-});
-
 const COMMAND_SET = "version: 1\ncommand: [node, a.mjs]\nrunsRealTools: true";
 const ASK = `
   const ask = async (messages, path = "") =>

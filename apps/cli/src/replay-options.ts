@@ -1,5 +1,6 @@
 import type { ReplayOptions } from "@spanreel/replay/play/options";
-import type { Command } from "commander";
+import { VERDICTS, type Verdict } from "@spanreel/replay/result";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import {
   type AnalysisFlags,
   detectorsOption,
@@ -33,6 +34,18 @@ export function commaList(text: string, before: string[] = []): string[] {
       .map((item) => item.trim())
       .filter(Boolean),
   ];
+}
+
+export function onlyOption(verb: string): Option {
+  const description = `${verb} only the cases that get one of these verdicts with the recorded model, such as stale or failed`;
+  return new Option("--only <verdicts>", description).argParser((text, before?: Verdict[]): Verdict[] =>
+    commaList(text, before).map((word) => {
+      const verdict = VERDICTS.find((known) => known === word);
+      if (!verdict)
+        throw new InvalidArgumentError(`"${word}" is no verdict. There are: ${VERDICTS.join(", ")}.`);
+      return verdict;
+    }),
+  );
 }
 
 export function withPlayOptions(command: Command): Command {

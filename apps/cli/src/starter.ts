@@ -5,6 +5,7 @@ import { scriptedModel } from "@spanreel/models";
 import { addCase, openSet } from "@spanreel/replay/golden/add-case";
 import { loadAgent, memoryTracer, runAgent } from "@spanreel/runtime";
 import { UserError } from "@spanreel/trace";
+import { WORKFLOW_PATH, workflowWith } from "./workflow.ts";
 
 const TASK = "Where is order A-1001?";
 const SCRIPT = [
@@ -42,38 +43,20 @@ export default defineAgent({
 });
 `;
 
-const WORKFLOW = `name: Golden sets
-on: [push, pull_request]
-
-jobs:
-  replay:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 22
-      - run: npm ci
-      - run: npx --no-install spanreel replay golden-sets
-        env: # Optional: keeps the results on your server.
-          SPANREEL_URL: \${{ vars.SPANREEL_URL }}
-          SPANREEL_API_KEY: \${{ secrets.SPANREEL_API_KEY }}
-`;
-
 /** Overwrites nothing. The first case is recorded here and now, on a scripted model, so that it needs no key. */
 export async function writeStarter(folder: string): Promise<void> {
   const packageName: string = JSON.parse(
     readFileSync(new URL("../package.json", import.meta.url), "utf8"),
   ).name;
-  const [agent, workflow, set] = ["agent.ts", ".github/workflows/spanreel.yml", "golden-sets/support"].map(
-    (path) => join(folder, path),
+  const [agent, workflow, set] = ["agent.ts", WORKFLOW_PATH, "golden-sets/support"].map((path) =>
+    join(folder, path),
   ) as [string, string, string];
   const taken = [agent, workflow, set].find((path) => existsSync(path));
   if (taken) throw new UserError(`${taken} exists already, so nothing was written. Name an empty folder.`);
 
   await mkdir(dirname(workflow), { recursive: true });
   await writeFile(agent, agentSource(packageName));
-  await writeFile(workflow, WORKFLOW);
+  await writeFile(workflow, workflowWith([]));
   const { run } = await runAgent(
     (await loadAgent(agent)).config,
     TASK,

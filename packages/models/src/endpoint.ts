@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { isObject, type Json, messageOf, stringifyJson, toText, tryParseJson } from "@spanreel/trace";
-import pRetry from "p-retry";
+import pRetry, { AbortError } from "p-retry";
 import { z } from "zod";
 import type { ModelReply } from "./model.ts";
 import { ModelError } from "./model-error.ts";
@@ -14,13 +15,18 @@ export type Provider = keyof typeof HOSTED;
 
 const CONTEXT_FULL = /prompt is too long|context[ _](?:length|size|window|limit)/i;
 const MAX_REASON_LENGTH = 500;
+const RETRIES = 2;
+const MAX_RETRY_AFTER_SECONDS = 60;
 
 /** A server's "no", in a response's status or in the middle of its stream. */
 export class Refusal extends Error {
   readonly status: number | null;
+  /** What the server sent, to pass on as it is. */
+  readonly response: Response | undefined;
 
-  constructor(status: number | null, body: Json) {
+  constructor(status: number | null, body: Json, response?: Response) {
     super(reasonIn(body));
+    this.response = response;
     this.status = status;
   }
 }
@@ -41,17 +47,19 @@ export function requestJson(body: object): string {
 
 /** Where a model is served, and what its failures mean. */
 export class Endpoint {
+  readonly provider: Provider;
+  readonly id: string;
   readonly url: string;
   readonly key: string | null;
   /** The provider's own service, as opposed to a local server or a gateway. */
   readonly hosted: boolean;
-  readonly #id: string;
   readonly #name: string;
   readonly #keyVariable: string;
   readonly #urlVariable: string;
 
   constructor(provider: Provider, id: string, { apiKey, baseUrl }: Connection) {
-    this.#id = id;
+    this.provider = provider;
+    this.id = id;
     this.#name = `${provider}/${id}`;
     this.#keyVariable = `${provider.toUpperCase()}_API_KEY`;
     this.#urlVariable = `${provider.toUpperCase()}_BASE_URL`;
@@ -60,17 +68,54 @@ export class Endpoint {
     this.hosted = this.url === HOSTED[provider];
   }
 
-  /** Makes a request. It fails with a `ModelError` or, once aborted, with the signal's reason. */
+  /** Makes a request. A prompt that is too long gives a reply that says so. */
   async ask(send: () => Promise<ModelReply>, signal: AbortSignal | undefined): Promise<ModelReply> {
+    try {
+      const retrying = { retries: RETRIES, minTimeout: 250, shouldRetry: isMidStream, signal };
+      return await this.attempt(() => pRetry(send, retrying), signal);
+    } catch (error) {
+      if (!isContextFull(Object(error).cause)) throw error;
+      const message = { role: "assistant" as const, parts: [] };
+      return { message, stop: "context-full", stopReason: null, usage: null, model: this.id };
+    }
+  }
+
+  /** Fails with a `ModelError` whose cause is what went wrong or, once aborted, with the signal's reason. */
+  async attempt<Result>(work: () => Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
     this.#checkSetUp();
     try {
-      return await pRetry(send, { retries: 2, minTimeout: 250, shouldRetry: isMidStream, signal });
+      return await work();
     } catch (error) {
       signal?.throwIfAborted();
-      if (!isContextFull(error)) throw this.#explain(error);
-      const message = { role: "assistant" as const, parts: [] };
-      return { message, stop: "context-full", stopReason: null, usage: null, model: this.#id };
+      throw Object.defineProperty(this.#explain(error), "cause", { value: error });
     }
+  }
+
+  /** Sends a body, with the key, to a path below `/v1`. Throws a `Refusal` for any status but a success. */
+  post(
+    path: string,
+    { headers, ...init }: Omit<RequestInit, "headers"> & { headers?: object },
+    retries = RETRIES,
+  ): Promise<Response> {
+    const { key, provider, url } = this;
+    // Libraries disagree on whether Anthropic's base URL includes the version.
+    const base = provider === "anthropic" ? `${url.replace(/\/v1$/, "")}/v1` : url;
+    const credentials =
+      key && (provider === "anthropic" ? { "x-api-key": key } : { authorization: `Bearer ${key}` });
+    const all = { "content-type": "application/json", ...headers, ...credentials } as Record<string, string>;
+    const signal = init.signal ?? undefined;
+    return pRetry(
+      async (attempt) => {
+        const response = await fetch(base + path, { method: "POST", ...init, headers: all });
+        if (response.ok) return response;
+        const refusal = new Refusal(response.status, await response.clone().text(), response);
+        if (attempt > retries || !isTransient(response.status)) throw new AbortError(refusal);
+        const seconds = Math.min(Number(response.headers.get("retry-after")) || 0, MAX_RETRY_AFTER_SECONDS);
+        await sleep(seconds * 1000, undefined, { signal });
+        throw refusal;
+      },
+      { retries, minTimeout: 250, randomize: true, signal },
+    );
   }
 
   #checkSetUp(): void {

@@ -17,7 +17,19 @@ export interface ModelRequest {
   /** Hears the reply as it is written. A model that cannot stream never calls it. */
   onDelta?: (delta: Delta) => void;
   /** The request as another program wrote it. A client of that provider forwards this, so that no option is lost. */
-  native?: { provider: string; body: JsonObject; headers: Record<string, string> };
+  native?: NativeRequest;
+}
+
+export interface NativeRequest {
+  provider: string;
+  body: JsonObject;
+  headers: Record<string, string>;
+  /** Below `/v1`, with its query. By default, that of Messages or of Chat Completions. */
+  path?: string;
+  /** The body as it was sent, which goes on as it is unless the client has something to change. */
+  bytes?: Uint8Array;
+  /** Takes the response as soon as it starts, a refusal too. Retrying is then left to whoever asked. */
+  onResponse?: (response: Response) => void;
 }
 
 export interface Turn extends Message {
@@ -40,6 +52,8 @@ export interface ModelReply {
   usage: Usage | null;
   /** The model that answered, which an alias may hide. */
   model: string;
+  /** For a native request that was forwarded, the provider's response, unread, and the id that it gave the reply. */
+  relayed?: { response: Response; id: string | undefined };
 }
 
 /** Why a reply ended, in terms of what the loop has to do next. */

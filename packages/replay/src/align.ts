@@ -54,7 +54,7 @@ export function differenceAt(index: number, was: Step | undefined, now: Step | u
   return { step: index + 1, recorded, replayed };
 }
 
-function signatureOf(step: Step): string {
+export function signatureOf(step: Step): string {
   return canonicalJson([step.type, ...substanceOf(step)]);
 }
 

@@ -4,8 +4,10 @@ import { type Agent, loadAgent } from "@spanreel/runtime";
 import { blankRun, messageOf, type Run, type Span, UserError } from "@spanreel/trace";
 import pLimit from "p-limit";
 import picomatch from "picomatch";
+import { type Line, scriptOf } from "./gate/script.ts";
 import { type GoldenCase, type GoldenSet, loadCase, loadSets } from "./golden/golden-set.ts";
 import { addResults, updateCase } from "./golden/update-case.ts";
+import { Masks } from "./masks/masks.ts";
 import { baselineOf, driverOf } from "./play/baseline.ts";
 import { modeOf, type Played, type ReplayOptions } from "./play/options.ts";
 import { judgeTrial, type Prepared, play, withoutPrompts } from "./play/play-trial.ts";
@@ -34,21 +36,31 @@ export async function replay(
     throw new UserError(
       `There is no case${options.filter ? ` that matches "${options.filter}"` : ""} in ${[folders].flat().join(", ")}.`,
     );
-  options.onStart?.(chosen.length);
+  const limit = pLimit(options.concurrency ?? DEFAULT_CONCURRENCY);
+  const playAll = (cases: typeof chosen, replayer: Replayer): Promise<CaseResult[]> =>
+    limit.map(cases, ({ set, name }) => replayer.replayCase(set, name));
 
+  const { only, liveTools, timeoutSeconds, settings, detectors, prices, signal } = options;
   const replayer = new Replayer(options);
-  return pLimit(options.concurrency ?? DEFAULT_CONCURRENCY).map(chosen, ({ set, name }) =>
-    replayer.replayCase(set, name),
+  const recorded =
+    only &&
+    (await playAll(chosen, new Replayer({ liveTools, timeoutSeconds, settings, detectors, prices, signal })));
+  // A case that could not be tried may have any verdict, so it is not passed over in silence.
+  const wanted = chosen.filter(
+    (_, at) => !recorded || [...only, "error"].includes(recorded[at]?.verdict ?? "error"),
   );
+  options.onStart?.(wanted.length);
+  return playAll(wanted, replayer);
 }
 
-function checkOptions({ model, stepwise, fromStep, traces, update, prompt }: ReplayOptions): void {
+function checkOptions({ model, stepwise, fromStep, traces, update, prompt, only }: ReplayOptions): void {
   if ((stepwise || fromStep !== undefined) && !model)
     throw new UserError("--stepwise and --from-step need a --model.");
   if (stepwise && (fromStep !== undefined || update))
     throw new UserError("--stepwise goes with neither --from-step nor --update.");
   if (traces && (model || update || prompt !== undefined))
     throw new UserError("--traces plays nothing, so it takes no --model, --prompt or --update.");
+  if (traces && only) throw new UserError("--only goes by a replay's verdicts, and --traces plays nothing.");
   if (update && prompt !== undefined)
     throw new UserError("--prompt only tries a prompt. To record with it, put it in the agent.");
 }
@@ -64,6 +76,7 @@ class Replayer {
   readonly #live: Model | null;
   readonly #judge: Model | null;
   readonly #agents = new Map<string, Promise<Agent>>();
+  readonly #scripts = new Map<GoldenSet, Promise<Line[][]>>();
 
   constructor(options: ReplayOptions & ReplayListener) {
     const metered = (named: Model | string | undefined): Model | null => {
@@ -146,12 +159,12 @@ class Replayer {
     const driver = driverOf(golden.agent ? golden : set);
     if (!recording && modeOf(options) !== "traces" && modeOf(options) !== "live") {
       throw new UserError(
-        `${golden.name}.recording.json is missing. \`spanreel record\` makes a case from a live run.`,
+        `${golden.name}.recording.json is missing. \`spanreel record --set ${set.folder}\` records the cases that lack one.`,
       );
     }
     if (driver === "command" && options.prompt !== undefined)
       throw new UserError("--prompt cannot change a program's prompt.");
-    const real = [...(options.liveTools ?? []), ...(options.recordMisses ?? [])];
+    const real = [...(set.liveTools ?? []), ...(options.liveTools ?? []), ...(options.recordMisses ?? [])];
     if (driver === "built-in" && real.length > 0)
       throw new UserError("This set names no agent, so it has no tools that could really run.");
 
@@ -164,7 +177,14 @@ class Replayer {
       throw new UserError(
         `The last model call is step ${lastCall}, so --from-step ${options.fromStep} would ask the model nothing.`,
       );
-    return { golden, driver, agent, baseline, options, live: this.#live, judge: this.#judge };
+    const scripts = driver === "command" && this.#live ? await this.#scriptsOf(set) : [];
+    return { golden, driver, agent, baseline, scripts, options, live: this.#live, judge: this.#judge };
+  }
+
+  #scriptsOf(set: GoldenSet): Promise<Line[][]> {
+    const scripts = this.#scripts.get(set) ?? scriptsOf(set);
+    this.#scripts.set(set, scripts);
+    return scripts;
   }
 
   #load(reference: string, folder: string): Promise<Agent> {
@@ -173,6 +193,17 @@ class Replayer {
     this.#agents.set(key, agent);
     return agent;
   }
+}
+
+/** A case that cannot be read is reported when its own turn comes. */
+async function scriptsOf(set: GoldenSet): Promise<Line[][]> {
+  const scripts: Line[][] = [];
+  for (const name of set.cases.keys()) {
+    const { recording } = await loadCase(set, name).catch(() => ({ recording: null }));
+    if (recording)
+      scripts.push(scriptOf(baselineOf(recording, "command").steps, recording.turns !== undefined));
+  }
+  return scripts;
 }
 
 /** Those that name the case, in `metadata.case` or as their own id, or else those with its task. */
@@ -188,5 +219,14 @@ function tracesFor({ name, task }: GoldenCase, runs: readonly Run[]): Run[] {
 }
 
 function asPlayed(run: Run): Played {
-  return { run, spans: [], misses: [], learnt: [], departures: [], error: null, detectors: [] };
+  return {
+    run,
+    spans: [],
+    misses: [],
+    learnt: [],
+    departures: [],
+    masks: new Masks(),
+    error: null,
+    detectors: [],
+  };
 }

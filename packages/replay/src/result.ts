@@ -13,6 +13,28 @@ export interface Problem {
   message: string;
   /** The step that shows it, counted from 1 as in every report and in `--from-step`. */
   step: number | null;
+  /** Where a text has changed: its words, with a little of what is around them. */
+  diff?: WordChange[];
+}
+
+export interface WordChange {
+  change: "same" | "removed" | "added";
+  text: string;
+}
+
+/** A recorded value that was allowed to differ, since it changes on every run. */
+export interface Masked {
+  kind: string;
+  value: string;
+}
+
+/** What a trial left unchecked. */
+export interface Unchecked {
+  /** The program's tools that the gate answered for. */
+  toolsNotRun: string[];
+  masked: Masked[];
+  /** What the recording does not hold, and so could not be compared. */
+  lacking: string[];
 }
 
 /** The first step at which a replay left its recording. */
@@ -44,6 +66,8 @@ export interface Trial extends Measures {
   /** Null if it could not be played. */
   traceId: string | null;
   findings: Finding[];
+  /** Unset where nothing was played, and in the results of older releases. */
+  unchecked?: Unchecked;
   /** The replayed run, less the prompt and tool definitions that every model call repeats. */
   steps: Step[];
 }

@@ -59,7 +59,7 @@ export function canonicalJson(value: Json): string {
   return stringifyJson(withSortedKeys(value));
 }
 
-function withSortedKeys(value: Json): Json {
+export function withSortedKeys(value: Json): Json {
   if (Array.isArray(value)) return value.map(withSortedKeys);
   if (!isObject(value)) return value;
   const sorted: JsonObject = Object.hasOwn(value, "__proto__") ? Object.create(null) : {};

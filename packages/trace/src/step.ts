@@ -105,7 +105,7 @@ export interface RequestedCall {
  * `tool`: a call made from inside another, as by generated code. `provider`: one that the model's provider ran
  * during the model call that follows it, such as a web search.
  */
-export type Caller = "model" | "healer" | "tool";
+export type Caller = "model" | "healer" | "tool" | "provider";
 
 export interface ToolCall extends StepBase, RequestedCall {
   type: "tool";

@@ -21,10 +21,11 @@ export function goldenCommand(program: Command): void {
     .command("golden")
     .description("make golden cases")
     .command("add")
-    .description("make a case of each run, creating the set if need be")
-    .argument("[source...]", "trace ids on the server, or trace files");
+    .description("make a case of each run or row, creating the set if need be")
+    .argument("[source...]", "trace ids on the server, trace files, or a data set in CSV or JSON Lines");
   withServer(withCaseOptions(add))
     .option("--agent <file>", "the agent to replay: a new set's, or else these cases' own")
+    .option("--conversation <id>", "one case of all a conversation's runs, from the server or the files")
     .option("--incident <id>", "the runs of an incident")
     .option(
       "--filter <query>",

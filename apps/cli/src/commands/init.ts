@@ -3,7 +3,12 @@ import type { Command } from "commander";
 export function initCommand(program: Command): void {
   program
     .command("init")
-    .description("write a working agent, a golden set and a CI workflow")
+    .description("write a golden set and a CI workflow, for your own program or for a new agent")
     .argument("[dir]", "the project's folder", ".")
-    .action(async (folder: string) => (await import("../starter.ts")).writeStarter(folder));
+    .option("--command <command>", 'how your agent is started from that folder, such as "python agent.py"')
+    .action(async (folder: string, { command }: { command?: string }) =>
+      command === undefined
+        ? (await import("../starter.ts")).writeStarter(folder)
+        : (await import("../command-starter.ts")).writeCommandSet(folder, command),
+    );
 }

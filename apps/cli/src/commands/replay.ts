@@ -1,14 +1,20 @@
 import type { ParentMessage } from "@spanreel/replay/reports/upload";
-import type { CaseResult } from "@spanreel/replay/result";
+import type { CaseResult, Verdict } from "@spanreel/replay/result";
 import { stringifyJson } from "@spanreel/trace";
 import { type Command, Option } from "commander";
 import { ExitCode, exitWhenWritten } from "../exit-code.ts";
 import { wholeNumber } from "../number-option.ts";
 import type { Finished } from "../publish.ts";
 import { readAllRuns } from "../read-runs.ts";
-import { commaList, type PlayFlags, toReplayOptions, withPlayOptions } from "../replay-options.ts";
+import {
+  commaList,
+  onlyOption,
+  type PlayFlags,
+  toReplayOptions,
+  withPlayOptions,
+} from "../replay-options.ts";
 import { Progress } from "../terminal/progress.ts";
-import { print } from "../terminal/text.ts";
+import { print, printable } from "../terminal/text.ts";
 
 interface Flags extends PlayFlags {
   model?: string;
@@ -19,6 +25,7 @@ interface Flags extends PlayFlags {
   recordMisses?: string[];
   traces?: string[];
   case?: string;
+  only?: Verdict[];
   junit?: string;
   toParent?: boolean;
 }
@@ -44,6 +51,7 @@ export function replayCommand(program: Command): void {
     )
     .option("--traces <file...>", "hold these traces to the expectations, and play nothing")
     .option("--case <name>", "only this case")
+    .addOption(onlyOption("replay"))
     .option("--junit <file>", "write a JUnit XML report")
     .addOption(new Option("--to-parent", "report to the server that started this process").hideHelp());
   withPlayOptions(command).action(async (folders: string[], flags: Flags) =>
@@ -54,7 +62,7 @@ export function replayCommand(program: Command): void {
 async function gate(folders: string[], flags: Flags): Promise<ExitCode> {
   const { replay } = await import("@spanreel/replay/replay");
   const { readText } = await import("@spanreel/replay/golden/yaml-file");
-  const { model, stepwise, fromStep, update, recordMisses } = flags;
+  const { model, stepwise, fromStep, update, recordMisses, only } = flags;
   const shared = await toReplayOptions(flags);
   const progress = new Progress("Replaying");
   const finished: Finished[] = [];
@@ -70,6 +78,7 @@ async function gate(folders: string[], flags: Flags): Promise<ExitCode> {
     fromStep,
     update,
     recordMisses,
+    only,
     cases: flags.case === undefined ? undefined : [flags.case],
     prompt: flags.prompt && (await readText(flags.prompt)).replaceAll("\r\n", "\n").trim(),
     traces: flags.traces && (await readAllRuns(flags.traces, shared.prices)),
@@ -83,19 +92,24 @@ async function gate(folders: string[], flags: Flags): Promise<ExitCode> {
     },
   });
   progress.clear();
+  if (only && results.length === 0) {
+    console.error(`No case is ${only.join(" or ")}.`);
+    return ExitCode.ok;
+  }
   await (flags.toParent ? Promise.all(told) : report(results, finished, flags));
   return exitCodeOf(results);
 }
 
 async function report(results: CaseResult[], finished: Finished[], flags: Flags): Promise<void> {
-  const { caveatsOf, tallyLine, toJsonLine } = await import("@spanreel/replay/reports/text");
+  const { caveatsOf } = await import("@spanreel/replay/reports/caveats");
+  const { tallyLine, toJsonLine } = await import("@spanreel/replay/reports/text");
   const { toJunit } = await import("@spanreel/replay/reports/junit");
   const { toMarkdown } = await import("@spanreel/replay/reports/markdown");
   const { formatResults } = await import("../terminal/replay-report.ts");
   const { upload, writeMarkdown, writeReport } = await import("../publish.ts");
   if (flags.json) {
     for (const result of results) await print(stringifyJson(toJsonLine(result)));
-    console.error([...caveatsOf(results), tallyLine(results)].join("\n"));
+    console.error([...caveatsOf(results).map(printable), tallyLine(results)].join("\n"));
   } else await print(formatResults(results));
   await writeReport(flags.junit, () => toJunit(results));
   await writeMarkdown(flags, () => toMarkdown(results));

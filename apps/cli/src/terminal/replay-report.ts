@@ -1,7 +1,8 @@
 import { listOf } from "@spanreel/detect/wording";
 import type { Comparison } from "@spanreel/replay/compare/comparison";
+import { caveatsOf } from "@spanreel/replay/reports/caveats";
 import { figureRows } from "@spanreel/replay/reports/figure-rows";
-import { caveatsOf, explainCase, tallyLine } from "@spanreel/replay/reports/text";
+import { explainCase, tallyLine } from "@spanreel/replay/reports/text";
 import { type CaseResult, isAccepted, type Verdict } from "@spanreel/replay/result";
 import { groupBy } from "@spanreel/trace";
 import colors from "picocolors";
@@ -21,6 +22,12 @@ const PAINT: Record<Verdict, (text: string) => string> = {
 
 const indented = (line: string): string => `  ${line.startsWith(" ") ? "  " : ""}${printable(line.trim())}`;
 
+function withColouredWords(line: string): string {
+  return line.replace(/\[-.*?-\]|\{\+.*?\+\}/g, (words) =>
+    (words.startsWith("[") ? colors.red : colors.green)(words),
+  );
+}
+
 function linesOf(result: CaseResult): string[] {
   return [...(isAccepted(result.verdict) ? [] : explainCase(result)), ...result.changes];
 }
@@ -37,7 +44,7 @@ export function formatResults(results: readonly CaseResult[]): string {
       );
       return [
         `${PAINT[first.verdict](first.verdict)} ${colors.bold(printable(names))}`,
-        ...linesOf(first).map(indented),
+        ...linesOf(first).map(indented).map(withColouredWords),
         "",
       ].join("\n");
     },

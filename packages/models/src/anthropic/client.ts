@@ -2,6 +2,7 @@ import type { Json } from "@spanreel/trace";
 import { type Connection, Endpoint, Refusal, requestJson } from "../endpoint.ts";
 import { readBody } from "../event-stream.ts";
 import type { Model, ModelReply, ModelRequest } from "../model.ts";
+import { relay } from "../serving/relay.ts";
 import { foldEvents, readReply } from "./reply.ts";
 import { writeRequest } from "./request.ts";
 import type { AnthropicSettings } from "./settings.ts";
@@ -14,10 +15,12 @@ export function anthropic(id: string, settings: AnthropicSettings & Connection =
   return {
     provider: "anthropic",
     id,
-    complete(request: ModelRequest): Promise<ModelReply> {
+    async complete(request: ModelRequest): Promise<ModelReply> {
       const endpoint = new Endpoint("anthropic", id, settings);
+      const body = await writeRequest(request, settings);
+      if (request.native?.provider === "anthropic")
+        return relay(endpoint, { ...body, model: id }, request.native, request.signal);
       return endpoint.ask(async () => {
-        const body = await writeRequest(request, settings);
         const stream = request.onDelta !== undefined || body.max_tokens > MAX_TOKENS_UNSTREAMED;
         const response = await post(endpoint, { ...body, model: id, ...(stream && { stream }) }, request);
         return readReply(await readBody(response, (events) => foldEvents(events, request.onDelta)), id);
@@ -27,7 +30,7 @@ export function anthropic(id: string, settings: AnthropicSettings & Connection =
 }
 
 /** The SDK authenticates and retries. Bodies bypass it, because its JSON would round large integers. */
-async function post(endpoint: Endpoint, body: object, { signal, native }: ModelRequest): Promise<Response> {
+async function post(endpoint: Endpoint, body: object, { signal }: ModelRequest): Promise<Response> {
   const { Anthropic, APIError } = await import("@anthropic-ai/sdk");
   const client = new Anthropic({
     // Given no key at all, the SDK would look for other credentials and send them to this address.
@@ -38,10 +41,7 @@ async function post(endpoint: Endpoint, body: object, { signal, native }: ModelR
     // The runtime writes the call's span. The SDK's own would count it twice.
     openTelemetry: false,
   });
-  const headers = {
-    ...(native?.provider === "anthropic" && native.headers),
-    "content-type": "application/json",
-  };
+  const headers = { "content-type": "application/json" };
   try {
     return await client.post("/v1/messages", { body: requestJson(body), headers, signal }).asResponse();
   } catch (error) {

@@ -22,6 +22,7 @@ const usageSchema = z.object({
   output_tokens: count,
   cache_read_input_tokens: count,
   cache_creation_input_tokens: count,
+  cache_creation: z.object({ ephemeral_1h_input_tokens: count }).nullish(),
   output_tokens_details: z.object({ thinking_tokens: count }).nullish(),
 });
 
@@ -58,6 +59,7 @@ function readBlock({ type, text, thinking, id, name, input = {} }: Block): Part[
 function readUsage(usage: z.infer<typeof usageSchema>): Usage | null {
   const cacheReadTokens = usage.cache_read_input_tokens ?? 0;
   const cacheWriteTokens = usage.cache_creation_input_tokens ?? 0;
+  const cacheWriteHourTokens = usage.cache_creation?.ephemeral_1h_input_tokens ?? 0;
   // This API's own count leaves the cache out.
   const inputTokens = (usage.input_tokens ?? 0) + cacheReadTokens + cacheWriteTokens;
   if (inputTokens === 0) return null;
@@ -66,6 +68,7 @@ function readUsage(usage: z.infer<typeof usageSchema>): Usage | null {
     outputTokens: usage.output_tokens ?? 0,
     cacheReadTokens,
     cacheWriteTokens,
+    ...(cacheWriteHourTokens > 0 && { cacheWriteHourTokens }),
     reasoningTokens: usage.output_tokens_details?.thinking_tokens ?? 0,
   };
 }
@@ -76,6 +79,7 @@ const deltaSchema = z.looseObject({
   thinking: z.string().optional(),
   signature: z.string().optional(),
   partial_json: z.string().optional(),
+  citation: z.unknown().optional(),
 });
 const eventSchema = z.object({
   type: z.string().optional(),
@@ -105,6 +109,7 @@ export async function foldEvents(
     Object.assign(message, type === "message_delta" ? delta : start);
     // Streamed counts are cumulative, and null where they have not changed.
     for (const [name, total] of Object.entries(start?.usage ?? usage)) totals[name] = total ?? totals[name];
+    if (type === "message_stop") break;
   }
   if (!message.stop_reason) throw new BrokenOff();
   const content = [...blocks.values()].map(({ block, json }) =>
@@ -117,6 +122,7 @@ function extend(block: Block, delta: z.infer<typeof deltaSchema>, onDelta: Model
   for (const field of ["text", "thinking", "signature"] as const) {
     if (delta[field]) block[field] = (block[field] ?? "") + delta[field];
   }
+  if (delta.citation) block.citations = [block.citations ?? [], delta.citation].flat();
   if (delta.text) onDelta?.({ type: "text", text: delta.text });
   if (delta.thinking) onDelta?.({ type: "reasoning", text: delta.thinking });
 }

@@ -80,7 +80,7 @@ function withCalls(blocks: Block[], calls: readonly Call[]): Block[] {
   });
 }
 
-function writeResult({ id, result, failed }: Call): Block {
+export function writeResult({ id, result, failed }: Pick<Call, "id" | "result" | "failed">): Block {
   // The API refuses an error that has no content.
   const content = result || (failed ? "The call failed." : "");
   return { type: "tool_result", tool_use_id: id, content, ...(failed && { is_error: true }) };

@@ -16,10 +16,11 @@ export const STOP_CAUSES = new Map<string | null | undefined, StopCause>([
 
 const text = z.string().nullish();
 const count = z.number().nullish();
-const callSchema = z.object({
+const callSchema = z.looseObject({
   index: count,
   id: text,
   function: z.object({ name: text, arguments: z.custom<Json>().optional() }).default({}),
+  custom: z.object({ name: text, input: text }).optional(),
 });
 const textParts = z
   .array(z.object({ text }))
@@ -31,7 +32,7 @@ const messageSchema = z.object({
   reasoning_content: text,
   tool_calls: z.array(callSchema).nullish(),
 });
-const usageSchema = z.object({
+export const usageSchema = z.object({
   prompt_tokens: count,
   completion_tokens: count,
   prompt_tokens_details: z.object({ cached_tokens: count }).nullish(),
@@ -92,7 +93,7 @@ function writtenCalls(
   return calls.every(isOffered) ? { calls, prose } : null;
 }
 
-function readUsage(usage: z.infer<typeof usageSchema>): Usage | null {
+export function readUsage(usage: z.infer<typeof usageSchema>): Usage | null {
   // No prompt is empty: a zero means that the server does not count.
   if (!usage.prompt_tokens) return null;
   return {
@@ -114,14 +115,16 @@ const chunkSchema = z.object({
 type Piece = z.infer<typeof callSchema>;
 
 interface OpenCall {
+  [field: string]: unknown;
   index: number | null | undefined;
   id: string | null | undefined;
   function: { name: string; arguments: string };
+  custom?: { name: string; input: string };
 }
 
 /** Puts a stream together into the body that the same request would have had without one. */
 export async function foldChunks(
-  chunks: AsyncIterable<Json>,
+  chunks: AsyncIterable<Json> | Iterable<Json>,
   onDelta: ModelRequest["onDelta"],
 ): Promise<unknown> {
   const message = { content: "", refusal: "", reasoning: "", tool_calls: [] as OpenCall[] };
@@ -167,11 +170,18 @@ function addPiece(calls: OpenCall[], piece: Piece): void {
     index,
     id,
     function: { name, arguments: args },
+    custom,
+    ...others
   } = piece;
   let call = calls.findLast((open) => index == null || open.index === index);
   if (!call || startsAnother(piece, call)) {
     call = { index, id, function: { name: "", arguments: "" } };
     calls.push(call);
+  }
+  for (const [field, value] of Object.entries(others)) call[field] ??= value;
+  if (custom) {
+    const before = call.custom ?? { name: custom.name ?? "", input: "" };
+    call.custom = { ...before, input: before.input + (custom.input ?? "") };
   }
   call.function.name ||= name ?? "";
   call.function.arguments += toText(args ?? "");

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { pipeline } from "node:stream/promises";
 import { messageOf, stringifyJson } from "@spanreel/trace";
 import { Refusal } from "../endpoint.ts";
 
@@ -22,9 +23,11 @@ export async function listen(
       if (incoming.headers.origin) throw new Refusal(403, "Web pages are not served.");
       await handle(incoming, response);
     } catch (error) {
+      const refusal = refusalIn(error);
+      if (refusal?.response) return sendResponse(response, refusal.response);
       // The clients of both APIs read this shape.
       const body = { type: "error", error: { type: "invalid_request_error", message: messageOf(error) } };
-      sendJson(response, (error instanceof Refusal && error.status) || 400, body);
+      sendJson(response, refusal?.status ?? 400, body);
     }
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -36,6 +39,18 @@ export async function listen(
       await closed;
     },
   };
+}
+
+/** The refusal that an error is, or was caused by. */
+export function refusalIn(error: unknown): Refusal | undefined {
+  return [error, Object(error).cause].find((candidate) => candidate instanceof Refusal);
+}
+
+/** Passes on a response that `fetch` gave, which has undone its compression. If it breaks off, so does this. */
+export async function sendResponse(to: ServerResponse, { status, headers, body }: Response): Promise<void> {
+  const isAboutTransport = /^(?:connection|keep-alive|content-length|(?:content|transfer)-encoding)$/;
+  to.writeHead(status, [...headers].filter(([name]) => !isAboutTransport.test(name)).flat());
+  await pipeline(body ?? [], to).catch(() => to.destroy());
 }
 
 export function sendJson(response: ServerResponse, status: number, body: unknown): void {

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { standInSignature } from "../anthropic/blocks.ts";
 import { Refusal } from "../endpoint.ts";
 import type { Script } from "../scripted.ts";
-import type { ServedCall } from "../serving/model-call.ts";
+import type { Received } from "../serving/served-call.ts";
 import { demand, MOCK_KEY, type MockApi, mockApi } from "./mock-api.ts";
 
 const id = z.string().regex(/^[\w-]+$/);
@@ -48,7 +48,7 @@ export async function mockAnthropic(script: Script): Promise<MockApi> {
   return mockApi("anthropic", script, enforceRules);
 }
 
-function enforceRules({ body, headers }: ServedCall): void {
+function enforceRules({ body, headers }: Received): void {
   const key = headers["x-api-key"] ?? headers.authorization?.replace("Bearer ", "");
   if (key !== MOCK_KEY) throw new Refusal(401, "invalid API key");
   demand(headers["anthropic-version"], "anthropic-version: header is required");

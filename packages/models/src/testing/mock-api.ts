@@ -2,7 +2,8 @@ import type { JsonObject } from "@spanreel/trace";
 import { type Provider, Refusal } from "../endpoint.ts";
 import { type Script, type ScriptedModel, scriptedModel } from "../scripted.ts";
 import { listen } from "../serving/loopback.ts";
-import { type ServedCall, serveModelCall } from "../serving/model-call.ts";
+import { ModelServer } from "../serving/model-server.ts";
+import type { Received } from "../serving/served-call.ts";
 
 export const MOCK_KEY = "sk-mock-7f3a9c1e5b2d8046";
 
@@ -21,18 +22,17 @@ export interface MockApi extends AsyncDisposable {
 export async function mockApi(
   provider: Provider,
   script: Script,
-  enforceRules: (call: ServedCall) => void,
+  enforceRules: (received: Received) => void,
 ): Promise<MockApi> {
   const model = scriptedModel(script);
   const bodies: JsonObject[] = [];
-  const { url, close } = await listen((incoming, response) =>
-    serveModelCall(incoming, response, async (call) => {
-      if (call.provider !== provider) throw new Refusal(404, "Not found");
-      bodies.push(call.body);
-      enforceRules(call);
-      return { ...(await model.complete(call.request)), model: call.id };
-    }),
-  );
+  const server = new ModelServer(async (call) => {
+    if (call.received.api.name !== provider) throw new Refusal(404, "Not found");
+    bodies.push(call.received.body);
+    enforceRules(call.received);
+    return { ...(await model.complete(call.request())), model: call.id };
+  });
+  const { url, close } = await listen((incoming, response) => server.handle(incoming, response));
   const baseUrl = provider === "openai" ? `${url}/v1` : url;
   const prefix = provider.toUpperCase();
   const env = { [`${prefix}_BASE_URL`]: baseUrl, [`${prefix}_API_KEY`]: MOCK_KEY };

@@ -2,7 +2,7 @@ import { isObject, tryParseJson } from "@spanreel/trace";
 import { z } from "zod";
 import { Refusal } from "../endpoint.ts";
 import type { Script } from "../scripted.ts";
-import type { ServedCall } from "../serving/model-call.ts";
+import type { Received } from "../serving/served-call.ts";
 import { demand, MOCK_KEY, type MockApi, mockApi } from "./mock-api.ts";
 
 const content = z.union([z.string(), z.array(z.object({ type: z.string() }))]);
@@ -35,7 +35,7 @@ export async function mockOpenAi(script: Script): Promise<MockApi> {
   return mockApi("openai", script, enforceRules);
 }
 
-function enforceRules({ body, headers }: ServedCall): void {
+function enforceRules({ body, headers }: Received): void {
   if (headers.authorization !== `Bearer ${MOCK_KEY}`) throw new Refusal(401, "Incorrect API key provided");
   const { data, error } = request.safeParse(body);
   demand(data, error ? z.prettifyError(error) : "");

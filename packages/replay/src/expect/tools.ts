@@ -2,7 +2,7 @@ import { effectOf, isFailure } from "@spanreel/detect";
 import { type Attempt, isAttempt, type Run, type ToolDefinition, UserError } from "@spanreel/trace";
 import { distance } from "fastest-levenshtein";
 import { describeCall } from "../describe-step.ts";
-import type { CallPattern, Expectations } from "../golden/schemas.ts";
+import type { CallPattern, CaseFile, Expectations } from "../golden/schemas.ts";
 import { NOT_RECORDED } from "../play/recorded-tools.ts";
 import { excerpt } from "../wording.ts";
 import { type Check, type Failure, failed, failedAt } from "./check.ts";
@@ -60,11 +60,32 @@ function isSlipFor(typed: string, name: string): boolean {
   return distance(typed, name) === 2 && lettersOf(typed) === lettersOf(name);
 }
 
+/** All the writes that a case lists, the narrowest first. Undefined if it leaves some of its writes open. */
+export function expectedWritesOf({
+  expect,
+  turns = [],
+  ignoreArguments = {},
+}: Pick<CaseFile, "expect" | "turns" | "ignoreArguments">): CallPattern[] | undefined {
+  const byTurn = turns.map((turn) => turn.expect?.tools?.writes);
+  const listed =
+    expect?.tools?.writes ??
+    (turns.length > 0 && byTurn.every(Boolean) ? byTurn.flatMap((writes) => writes ?? []) : undefined);
+  return listed && narrowestFirst(listed.map((pattern) => without(pattern, ignoreArguments)));
+}
+
+/** So that a bare name does not take the call that another pattern needs. */
+function narrowestFirst(patterns: CallPattern[]): CallPattern[] {
+  const width = (pattern: CallPattern): number =>
+    typeof pattern === "string" ? 0 : Object.keys(pattern.arguments ?? {}).length;
+  return patterns.toSorted((a, b) => width(b) - width(a));
+}
+
 /** The writes that took effect, or would have if the recording had held them. */
 export function writesOf({ steps }: Run): Placed[] {
-  let offered: readonly ToolDefinition[] = [];
+  const offers = new Map<string | undefined, readonly ToolDefinition[] | null>();
   return steps.flatMap((step, index) => {
-    if (step.type === "model" && !step.subAgent) offered = step.tools ?? [];
+    if (step.type === "model") offers.set(step.subAgent?.spanId, step.tools);
+    const offered = offers.get(step.subAgent?.spanId) ?? [];
     if (step.type !== "tool" || (isFailure(step) && step.errorClass !== NOT_RECORDED)) return [];
     const effect = effectOf(offered.find(({ name }) => name === step.name) ?? step, step.arguments);
     return effect === "write" || effect === "destructive" ? [{ ...step, index }] : [];
@@ -98,10 +119,7 @@ function* checkPath(patterns: CallPattern[], made: Placed[]): Iterable<Failure> 
 }
 
 function* checkWrites(patterns: CallPattern[], writes: Placed[]): Iterable<Failure> {
-  // The narrowest first, so that a bare name does not take the call that another pattern needs.
-  const width = (pattern: CallPattern): number =>
-    typeof pattern === "string" ? 0 : Object.keys(pattern.arguments ?? {}).length;
-  const waiting = patterns.toSorted((a, b) => width(b) - width(a));
+  const waiting = narrowestFirst(patterns);
   for (const call of writes) {
     const at = waiting.findIndex((pattern) => matchesCall(pattern, call));
     if (at >= 0) waiting.splice(at, 1);

@@ -2,9 +2,17 @@ import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { type Run, UserError } from "@spanreel/trace";
-import { type GoldenSet, loadSet, recordingPath, SET_FILE, writeWhole } from "./golden-set.ts";
+import { parseDocument } from "yaml";
+import {
+  type GoldenCase,
+  type GoldenSet,
+  loadSet,
+  recordingPath,
+  SET_FILE,
+  writeWhole,
+} from "./golden-set.ts";
 import { type NewCase, type NewCaseOptions, newCase } from "./new-case.ts";
-import { toYaml } from "./yaml-file.ts";
+import { readText, toYaml } from "./yaml-file.ts";
 
 export interface AddedCase extends NewCase {
   path: string;
@@ -17,7 +25,9 @@ export async function openSet(folder: string, agent?: string): Promise<GoldenSet
   const path = join(folder, SET_FILE);
   if (!existsSync(path)) {
     await mkdir(folder, { recursive: true });
-    const hint = agent ? "" : "# To replay your own code, name it:\n# agent: ../../src/agent.ts\n";
+    const hint = agent
+      ? ""
+      : "# To replay your own code, name its program, or an agent on Spanreel's runtime:\n# command: [python3, ../../agent.py]\n# agent: ../../src/agent.ts\n";
     await writeWhole(path, toYaml({ version: 1, agent }) + hint);
   }
   return loadSet(folder);
@@ -36,4 +46,44 @@ export async function addCase(set: GoldenSet, run: Run, options: NewCaseOptions 
     set.cases.set(made.name, path);
   }
   return { ...made, path, existed };
+}
+
+/**
+ * Makes a run the recording of a case that is there already. The case keeps all that it says, comments too. At its first
+ * recording it gains the expectations of a new case, and it is a known failure only if this run fails them.
+ */
+export async function addRecording(
+  golden: GoldenCase,
+  run: Run,
+  options: NewCaseOptions,
+): Promise<AddedCase> {
+  const { set, name, path, expect, turns, ignoreArguments, recording } = golden;
+  const redactPersonalData = options.redactPersonalData || recording?.redactsPersonalData;
+  const made = newCase(run, set, {
+    ...options,
+    name,
+    expect,
+    turns,
+    ignoreArguments,
+    redactPersonalData,
+    agent: golden.agent,
+  });
+  const document = parseDocument(await readText(path), { intAsBigInt: true });
+  const places = [
+    { at: ["expect"], had: expect, has: made.file.expect },
+    ...(made.file.turns ?? []).map((turn, number) => ({
+      at: ["turns", number, "expect"],
+      had: turns?.[number]?.expect,
+      has: turn.expect,
+    })),
+  ];
+  for (const { at, had = {}, has = {} } of recording ? [] : places) {
+    for (const [key, value] of Object.entries(has))
+      if (value !== undefined && !(key in had)) document.setIn([...at, key], value);
+  }
+  if (made.knownFailure) document.set("knownFailure", true);
+  else document.delete("knownFailure");
+  await writeWhole(recordingPath(set.folder, name), made.recording);
+  await writeWhole(path, document.toString({ lineWidth: 0 }));
+  return { ...made, path, existed: false };
 }

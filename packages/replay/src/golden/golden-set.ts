@@ -19,6 +19,8 @@ export interface GoldenSet extends SetFile {
 
 /** A case, with its set's defaults filled in. */
 export interface GoldenCase extends CaseFile {
+  /** In a conversation, the first turn's. */
+  task: string;
   name: string;
   path: string;
   set: GoldenSet;
@@ -81,6 +83,7 @@ export async function loadCase(set: GoldenSet, name: string): Promise<GoldenCase
   const { defaults = {} } = set;
   return {
     ...file,
+    task: file.task ?? file.turns?.[0]?.task ?? "",
     name,
     path,
     set,
@@ -91,6 +94,11 @@ export async function loadCase(set: GoldenSet, name: string): Promise<GoldenCase
     timeoutSeconds: file.timeoutSeconds ?? defaults.timeoutSeconds,
     recording: existsSync(recorded) ? parseRecording(await readText(recorded), recorded) : null,
   };
+}
+
+/** All that the user says in a case. */
+export function tasksOf({ task, turns }: Pick<GoldenCase, "task" | "turns">): string[] {
+  return turns?.map((turn) => turn.task) ?? [task];
 }
 
 export function recordingPath(folder: string, name: string): string {

@@ -1,16 +1,22 @@
 import { detect } from "@spanreel/detect";
-import { type Finding, isObject, type Json, type RequestedCall, type Run, UserError } from "@spanreel/trace";
+import {
+  blankRun,
+  type Finding,
+  isObject,
+  type Json,
+  type JsonObject,
+  type RequestedCall,
+  type Run,
+  UserError,
+} from "@spanreel/trace";
 import { createRedactor, type Replacement } from "@spanreel/trace/redact";
-import { checkExpectations } from "../expect/expectations.ts";
+import { checkCase } from "../expect/expectations.ts";
 import { writesOf } from "../expect/tools.ts";
 import { baselineOf, driverOf } from "../play/baseline.ts";
-import {
-  type ProgramTraffic,
-  type RecordedResult,
-  type Recording,
-  recordingOf,
-  writeRecording,
-} from "./recording.ts";
+import { tasksIn, turnOf, withTurnsMarked } from "../play/turns.ts";
+import { checkedName, slugOf } from "./case-name.ts";
+import { recordingOf } from "./recorded-run.ts";
+import { type ProgramTraffic, type RecordedResult, type Recording, writeRecording } from "./recording.ts";
 import { type CallPattern, type CaseFile, type Expectations, isMatcher, type SetFile } from "./schemas.ts";
 import { toYaml } from "./yaml-file.ts";
 
@@ -25,8 +31,11 @@ export interface NewCaseOptions {
   markedWrong?: string;
   /** Laid over the expectations that are made from the run. */
   expect?: Expectations;
-  /** What a program was asked, which it may have worded otherwise for its model. */
-  task?: string;
+  /** And over those of each turn. */
+  turns?: CaseFile["turns"];
+  ignoreArguments?: CaseFile["ignoreArguments"];
+  /** What a program was asked in each turn, which it may have worded otherwise for its model. */
+  tasks?: readonly string[];
   results?: RecordedResult[];
   program?: ProgramTraffic;
   /** This case's own agent, where it is not the set's. */
@@ -35,6 +44,7 @@ export interface NewCaseOptions {
 
 export interface NewCase {
   name: string;
+  file: CaseFile;
   yaml: string;
   recording: string;
   knownFailure: boolean;
@@ -43,8 +53,6 @@ export interface NewCase {
 
 /** The run was marked as wrong, and nothing yet says how. */
 export class NeedsExpectation extends UserError {}
-
-const NAME = /^(?!set$)[\p{L}\p{N}][\p{L}\p{N}._-]{0,99}$/u;
 
 /** The two files of a case, for a set. Nothing is written. */
 export function newCase(run: Run, set: Omit<SetFile, "version">, options: NewCaseOptions = {}): NewCase {
@@ -58,15 +66,18 @@ export function newCase(run: Run, set: Omit<SetFile, "version">, options: NewCas
     );
   }
   const redactor = createRedactor({ personalData: options.redactPersonalData, secrets: options.secrets });
+  const driver = driverOf(options.agent ? options : set);
+  // Our own loop is given the later turns of one run as they come. A program has to be told of them.
+  const source = driver === "command" && !options.tasks ? { ...run, steps: withTurnsMarked(run.steps) } : run;
   const whole = {
-    ...recordingOf(run, options.task),
+    ...recordingOf(source, options.tasks ?? tasksIn(source)),
     results: options.results ?? [],
     program: options.program,
     redactsPersonalData: options.redactPersonalData || undefined,
   };
   const recording = redactor.json(whole as unknown as Json) as unknown as Recording;
 
-  const baseline = baselineOf(recording, driverOf(options.agent ? options : set));
+  const baseline = baselineOf(recording, driver);
   const findings = detect(baseline, { settings: set.settings }).findings.filter(
     ({ recovered }) => !recovered,
   );
@@ -74,44 +85,68 @@ export function newCase(run: Run, set: Omit<SetFile, "version">, options: NewCas
   const hidden = !options.asRecorded && !isWrong && findingInSubAgent(run, set);
   if (hidden) {
     throw new UserError(
-      `The ${hidden.kind} of the run ${run.id} is in a sub-agent, which replays only as its tool's result, so a case would not test it. Record the sub-agent by itself, or add this run as recorded.`,
+      `The ${hidden.kind} of the run ${run.id} is in an agent that no tool started, which only your own program can replay. Add it to a set that has a \`command\`, or add it as recorded.`,
     );
   }
   const kinds = [...new Set(findings.map(({ kind }) => kind))];
+  const turns = recording.turns?.map((task, number) => {
+    const { run: turn = blankRun(), start = 0 } = turnOf(baseline, number) ?? {};
+    const isAtFault =
+      options.markedWrong !== undefined ||
+      findings.some(({ steps }) => steps.some((step) => turn.steps[step - start]));
+    const { answer, tools } = expectationsOf(turn, isWrong && isAtFault);
+    return { task, expect: { answer, tools, ...options.turns?.[number]?.expect } };
+  });
+  const { answer, tools } = turns ? {} : expectationsOf(baseline, isWrong);
   const expect: Expectations = {
-    ...(baseline.answer !== null && { answer: true }),
+    answer,
     findings: isWrong || kinds.length === 0 ? "none" : { exactly: kinds },
-    // What a failed run wrote may be the failure.
-    ...(!isWrong && { tools: { writes: writesOf(baseline).map(patternOf) } }),
+    tools,
     ...options.expect,
   };
   const knownFailure =
-    checkExpectations(expect, { run: baseline, findings, recordedFindings: [], ignoreArguments: {} }).length >
-    0;
+    checkCase(
+      { expect, turns },
+      { run: baseline, findings, recordedFindings: [], ignoreArguments: options.ignoreArguments ?? {} },
+    ).length > 0;
   if (isWrong && !knownFailure) {
     throw new NeedsExpectation(
       `The run ${run.id} was marked as wrong ("${options.markedWrong}"), so its case needs an expectation that the recording fails, such as: answer: { contains: refund }`,
     );
   }
 
-  const name = options.name ?? `${slugOf(recording.task)}-${run.id.slice(0, 8)}`;
-  if (!NAME.test(name))
-    throw new UserError(`"${name}" cannot name a case. Use letters, digits, dots and hyphens.`);
+  const name = checkedName(
+    options.name ?? `${slugOf(recording.task)}-${run.id.slice(0, 8)}${turns ? `-${turns.length}-turns` : ""}`,
+  );
   const description = isWrong ? redactor.text(options.markedWrong ?? findings[0]?.message ?? "") : undefined;
   const file: CaseFile = {
     version: 1,
     description,
     agent: options.agent,
-    task: recording.task,
+    task: turns ? undefined : recording.task,
+    turns,
+    metadata:
+      driver === "command" && Object.keys(run.metadata).length > 0
+        ? (redactor.json(run.metadata) as JsonObject)
+        : undefined,
     knownFailure: knownFailure || undefined,
     expect,
   };
   return {
     name,
+    file,
     yaml: toYaml(file),
     recording: writeRecording(recording),
     knownFailure,
     replaced: redactor.replaced(),
+  };
+}
+
+/** An answer if the run gave one, and the same writes. What a run that went wrong wrote may be the failure. */
+function expectationsOf(run: Run, isWrong: boolean): Pick<Expectations, "answer" | "tools"> {
+  return {
+    answer: run.answer === null ? undefined : true,
+    tools: isWrong ? undefined : { writes: writesOf(run).map(patternOf) },
   };
 }
 
@@ -131,22 +166,4 @@ function patternOf({ name, arguments: args }: RequestedCall): CallPattern {
         (Array.isArray(value) ? value.length <= 10 && value.every(isPlain) : !isObject(value));
   const pinned = Object.entries(isObject(args) ? args : {}).filter(([, value]) => isPlain(value));
   return pinned.length > 0 ? { name, arguments: Object.fromEntries(pinned) } : name;
-}
-
-function slugOf(task: string): string {
-  const plain = task
-    .slice(0, 200)
-    .replace(/\[REDACTED:\w+\]/g, "")
-    .normalize("NFD")
-    .replace(/\p{M}|'/gu, "")
-    .replace(/đ/gi, "d");
-  return (
-    plain
-      .toLowerCase()
-      .match(/[a-z\d]+/g)
-      ?.slice(0, 6)
-      .join("-")
-      .slice(0, 50)
-      .replace(/-$/, "") ?? "case"
-  );
 }

@@ -5,9 +5,7 @@ import {
   messageOf,
   parseJson,
   RUN_STATUSES,
-  type Run,
   STOP_REASONS,
-  type Step,
   stringifyJson,
   UserError,
 } from "@spanreel/trace";
@@ -24,14 +22,23 @@ const text = z.string().nullable().default(null);
 const strings = z.array(z.string());
 const count = z.number().default(0);
 const call = { callId: text, name: z.string(), arguments: json };
-const caller = z.enum(["model", "healer", "tool"]).default("model");
+const caller = z.enum(["model", "healer", "tool", "provider"]).default("model");
+const place = {
+  /** An index into the recording's sub-agents. */
+  agent: z.int().optional(),
+  /** An index into its turns. */
+  turn: z.int().optional(),
+};
 
 const toolCall = z.object({
   type: z.literal("tool"),
+  ...place,
   ...call,
   caller,
   outcome: z.enum(["ok", "error", "unknown"]),
   result: text,
+  shown: z.string().optional(),
+  handoff: z.string().optional(),
   errorClass: text,
   items: strings.nullable().default(null),
   cacheHit: z.boolean().default(false),
@@ -40,13 +47,22 @@ const toolCall = z.object({
 });
 
 const stepSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("user"), text: z.string(), recalled: strings.optional() }),
+  z.object({
+    type: z.literal("user"),
+    ...place,
+    text: z.string(),
+    recalled: strings.optional(),
+    afresh: z.literal(true).optional(),
+  }),
   z.object({
     type: z.literal("model"),
+    ...place,
     /** `planner`, `healer` or `judge`, if the loop itself did not ask. */
     helper: z.string().optional(),
     /** An index into the recording's prompts. */
     prompt: z.int(),
+    /** The index of the model call that it continues, where that is not the one before. */
+    follows: z.int().optional(),
     model: text,
     provider: text,
     text,
@@ -61,6 +77,7 @@ const stepSchema = z.discriminatedUnion("type", [
         cacheReadTokens: count,
         cacheWriteTokens: count,
         reasoningTokens: count,
+        cacheWriteHourTokens: z.number().optional(),
       })
       .nullable()
       .default(null),
@@ -69,6 +86,7 @@ const stepSchema = z.discriminatedUnion("type", [
   toolCall,
   z.object({
     type: z.literal("guard"),
+    ...place,
     ...call,
     caller,
     rule: z.string(),
@@ -77,15 +95,22 @@ const stepSchema = z.discriminatedUnion("type", [
   }),
   z.object({
     type: z.literal("heal"),
+    ...place,
     tool: z.string(),
     errorClass: z.string(),
     strategy: z.string(),
     attempt: z.int(),
     outcome: z.enum(["healed", "failed"]),
   }),
-  z.object({ type: z.literal("plan"), action: z.enum(["plan", "replan", "subtask"]), subtasks: strings }),
+  z.object({
+    type: z.literal("plan"),
+    ...place,
+    action: z.enum(["plan", "replan", "subtask"]),
+    subtasks: strings,
+  }),
   z.object({
     type: z.literal("intervention"),
+    ...place,
     mode: z.enum(FAIL_MODES),
     kind: z.string(),
     action: z.enum(["warn", "send-back", "stop"]),
@@ -106,14 +131,24 @@ const programSchema = z.object({
   /** The rest of its prompts: worked examples, and the schemas that it asks replies to follow. */
   shown: strings,
   /** By the number of the model call, the replies that their steps would not give back as they were. */
-  replies: z.record(z.string(), z.object({ blocks: json, stopSequence: z.string().optional() })),
+  replies: z.record(
+    z.string(),
+    z.object({
+      blocks: json,
+      api: z.string().optional(),
+      stopSequence: z.string().optional(),
+      refusal: z.object({ status: z.int().min(400).max(599), body: z.string() }).optional(),
+    }),
+  ),
 });
 
-const recordingSchema = z.object({
+export const recordingSchema = z.object({
   version: z.literal(1, "this Spanreel reads version 1"),
   traceId: z.string(),
   agent: text,
   task: z.string(),
+  /** In a conversation, all that the user said, the task included. */
+  turns: strings.optional(),
   status: z.enum(RUN_STATUSES),
   stopReason: z.enum(STOP_REASONS).nullable().default(null),
   declared: z.object({
@@ -128,7 +163,15 @@ const recordingSchema = z.object({
         .transform((message) => message as Message),
     )
     .default([]),
-  prompts: z.array(z.object({ system: text, tools: z.array(toolSchema).nullable().default(null) })),
+  prompts: z.array(
+    z.object({
+      system: text,
+      tools: z.array(toolSchema).nullable().default(null),
+      settings: z.record(z.string(), z.union([z.string(), z.number(), z.null()])).optional(),
+    }),
+  ),
+  /** `call` is the index of the step that ran it. */
+  subAgents: z.array(z.object({ name: z.string(), call: z.int().optional() })).optional(),
   steps: z.array(stepSchema),
   /** Findings that the built-in detectors cannot make again: a user's own, and the judge's. */
   reported: z
@@ -141,6 +184,7 @@ const recordingSchema = z.object({
   redactsPersonalData: z.literal(true).optional(),
 });
 
+export type RecordedStep = z.output<typeof stepSchema>;
 export type Recording = z.output<typeof recordingSchema>;
 export type ProgramTraffic = z.output<typeof programSchema>;
 export type RecordedResult = z.output<typeof toolCall>;
@@ -163,53 +207,4 @@ export function writeRecording({ steps, results, ...rest }: Recording): string {
   const brief = (step: object): object =>
     Object.fromEntries(Object.entries(step).filter((entry) => !isDefault(entry)));
   return `${stringifyJson({ ...rest, steps: steps.map(brief), results: results.map(brief) }, 2)}\n`;
-}
-
-/** A sub-agent is part of the tool that ran it, so its steps are left out. */
-export function recordingOf(run: Run, task = run.task ?? ""): Recording {
-  const prompts = new Map<string, Recording["prompts"][number]>();
-  const isOwn = ({ subAgent, spanId, type }: Step): boolean =>
-    !subAgent || (type === "model" && subAgent.spanId === spanId);
-  const steps = run.steps.filter(isOwn).map((step) => {
-    if (step.type !== "model") return step;
-    const prompt = { system: step.system, tools: step.tools && [...step.tools] };
-    const key = stringifyJson(prompt);
-    prompts.set(key, prompt);
-    return {
-      ...step,
-      prompt: [...prompts.keys()].indexOf(key),
-      ...(step.subAgent && { helper: step.subAgent.name }),
-    };
-  });
-  const { id: traceId, agent, status, stopReason, declared, history } = run;
-  const reported = run.reportedFindings.filter(({ recovered }) => !recovered);
-  return recordingSchema.parse({
-    version: 1,
-    traceId,
-    agent,
-    task,
-    status,
-    stopReason,
-    declared,
-    history,
-    prompts: [...prompts.values()],
-    steps,
-    reported,
-  });
-}
-
-export function stepsOf({ steps, prompts }: Recording): Step[] {
-  return steps.map((step, index): Step => {
-    const base = { spanId: String(index), subAgent: null, startedAt: null, endedAt: null };
-    if (step.type !== "model") return { ...base, ...step };
-    const { helper, prompt, ...fields } = step;
-    const { system = null, tools = null } = prompts[prompt] ?? {};
-    return {
-      ...base,
-      ...fields,
-      system,
-      tools,
-      subAgent: helper ? { name: helper, spanId: base.spanId } : null,
-    };
-  });
 }

@@ -1,5 +1,5 @@
 import { kindSchema, nearestName, settingsSchema } from "@spanreel/detect";
-import { type Json, RUN_STATUSES, STOP_REASONS } from "@spanreel/trace";
+import { type Json, RUN_STATUSES, STOP_REASONS, stringifyJson } from "@spanreel/trace";
 import { z } from "zod";
 
 /** Refuses a key that it does not know, and names the nearest that it does. */
@@ -100,12 +100,34 @@ const shared = {
 };
 const agent = z.string().optional().describe("A module, from the set's folder: agent.ts, or agents.ts#name");
 
+const serviceSchema = strict({
+  path: z.string().startsWith("/", "a path starts with /").default("/"),
+  body: json.describe("Sent as JSON, with {{turn}} and {{conversation}} filled in"),
+  headers: z.record(z.string(), z.string()).optional(),
+}).refine(({ path, body }) => stringifyJson([path, body]).includes("{{turn}}"), {
+  path: ["body"],
+  error: 'nothing holds "{{turn}}", so the service would not hear the user',
+});
+
 export const setSchema = strict({
   version,
   description: z.string().optional(),
   agent,
   command: z.array(z.coerce.string()).min(1).optional().describe("A program and its arguments"),
-  runsRealTools: z.boolean().optional(),
+  cwd: z.string().optional().describe("The folder that the program starts in, from the set's own"),
+  http: serviceSchema.optional().describe("The command is a service, to which each turn is posted"),
+  liveTools: names.optional().describe("The tools that really run"),
+  handoffs: names
+    .optional()
+    .describe("Tools that only pass the conversation on, beside those that recordings show"),
+  volatile: z
+    .array(pattern)
+    .optional()
+    .describe("What else changes on every run, beside dates, times and ids"),
+  runsRealTools: z
+    .boolean()
+    .optional()
+    .describe("Every call reaches the program, so all its tools really run"),
   defaults: strict({ ...shared, trials: z.int().min(1).max(1000).optional() }).optional(),
   thresholds: strict({
     passRate: z.number().gt(0).max(1).describe("The share of a case's trials that must pass"),
@@ -116,23 +138,35 @@ export const setSchema = strict({
     path: ["command"],
     error: "a set names an agent or a command, not both",
   })
-  .refine((set) => !set.command || set.runsRealTools, {
-    path: ["command"],
-    error: "the program's own tools really run in a replay. Add `runsRealTools: true` to accept that",
+  .superRefine((set, context) => {
+    for (const key of set.command ? [] : (["cwd", "http", "handoffs"] as const))
+      if (set[key]) context.addIssue({ code: "custom", path: [key], message: "this needs a `command`" });
   });
+
+const turnSchema = strict({ task: z.string(), expect: expectSchema.optional() });
 
 export const caseSchema = strict({
   version,
   description: z.string().optional(),
-  task: z.string(),
+  task: z.string().optional(),
+  turns: z.array(turnSchema).min(1).optional().describe("A conversation, in place of one task"),
+  metadata: z
+    .record(z.string(), json)
+    .optional()
+    .describe("For the program, which finds it in SPANREEL_CASE"),
   agent,
   knownFailure: z
     .boolean()
     .optional()
     .describe("The recording fails the expectations, and only a live model can pass them"),
   ...shared,
+}).refine(({ task, turns }) => (task === undefined) !== (turns === undefined), {
+  path: ["task"],
+  error: "a case needs either a `task` or `turns`",
 });
 
+export type Service = z.infer<typeof serviceSchema>;
+export type CaseTurn = z.infer<typeof turnSchema>;
 export type SetFile = z.infer<typeof setSchema>;
 export type CaseFile = z.infer<typeof caseSchema>;
 export type Expectations = z.infer<typeof expectSchema>;

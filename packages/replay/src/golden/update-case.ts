@@ -6,26 +6,27 @@ import { describeCall, describeStep } from "../describe-step.ts";
 import { comparable } from "../play/baseline.ts";
 import type { Played } from "../play/options.ts";
 import type { Prepared } from "../play/play-trial.ts";
-import { exampleChange, promptChange } from "../play/prompt-changes.ts";
+import { PromptChanges } from "../play/prompt-changes.ts";
 import type { Trial } from "../result.ts";
 import { excerpt } from "../wording.ts";
-import { type GoldenCase, recordingPath, writeWhole } from "./golden-set.ts";
-import { type RecordedResult, type Recording, recordingOf, writeRecording } from "./recording.ts";
+import { type GoldenCase, recordingPath, tasksOf, writeWhole } from "./golden-set.ts";
+import { recordingOf } from "./recorded-run.ts";
+import { type RecordedResult, type Recording, writeRecording } from "./recording.ts";
 import { readText } from "./yaml-file.ts";
 
 /** Writes the played run as the case's recording, if it can stand as one. Gives what changed. */
 export async function updateCase(
-  { golden, baseline, options }: Prepared,
+  { golden, driver, baseline, options }: Prepared,
   played: Played,
   trials: Trial[],
 ): Promise<string[]> {
   const run = { ...played.run, steps: comparable(played.run.steps) };
   const isCutShort = repliesIn(run) < repliesIn(baseline) && !isStoppedOnPurpose(run);
-  const change = promptChange(baseline, run) ?? exampleChange(golden.recording?.program, played.program);
+  const change = new PromptChanges(golden, driver, played.masks).inPlay(baseline, run.steps, played);
   // A live run has to have passed, and recorded replies cannot be put down to a prompt that they never saw.
   const isSound = options.model
     ? trials.every(({ verdict }) => verdict === "passed")
-    : !change && !isCutShort && !played.error && played.misses.length === 0;
+    : !change && !isCutShort && !played.error && !played.wasStopped && played.misses.length === 0;
   if (!isSound) return [];
 
   const changes = alignSteps(baseline.steps, run.steps).flatMap(({ change: kind, recorded, replayed }) => {
@@ -38,7 +39,8 @@ export async function updateCase(
   if (changes.length > 0) {
     const { traceId = run.id, results = [], redactsPersonalData } = golden.recording ?? {};
     await save(golden, {
-      ...recordingOf(played.run, golden.task),
+      ...recordingOf(played.run, tasksOf(golden)),
+      history: baseline.history,
       traceId,
       results,
       program: played.program,

@@ -1,17 +1,17 @@
 import {
-  type Attempt,
   blankRun,
-  isAttempt,
   type Message,
   type ModelCall,
   type Part,
-  type RequestedCall,
   type Run,
   type Step,
-  type ToolCall,
   totalsOf,
 } from "@spanreel/trace";
-import { type Recording, stepsOf } from "../golden/recording.ts";
+import { stepsOf } from "../golden/recorded-run.ts";
+import type { Recording } from "../golden/recording.ts";
+import { answerOf } from "./answer.ts";
+import { asModelsSawIt } from "./as-models-saw-it.ts";
+import { isOfSubAgent, nested } from "./inner-steps.ts";
 
 /** Whose code a replay runs: the user's agent, the user's program, or only the built-in loop. */
 export type Driver = "agent" | "command" | "built-in";
@@ -22,14 +22,20 @@ export function driverOf({ agent, command }: { agent?: string; command?: string[
 
 /** The run that a replay gives if nothing has changed. */
 export function baselineOf(recording: Recording, driver: Driver): Run {
-  const all = stepsOf(recording);
+  // Only a program can start an agent other than through a tool.
+  const all = stepsOf(recording).filter(
+    (step) => driver === "command" || !isOfSubAgent(step) || step.subAgent?.callSpanId,
+  );
   const opening = openingOf(all, driver);
   const recorded = comparable(withAnswers(all.slice(opening.length)));
   const isOwn = driver === "agent" || (driver === "command" && recording.program !== undefined);
-  const steps = isOwn ? recorded : conversationOf(recorded);
+  // A program asks for its drafts again, where the built-in loop would take the first for the answer.
+  const seen = isOwn ? recorded : asModelsSawIt(recorded, driver === "command");
+  // The gate hears of a user's words only when a model is asked about them.
+  const steps =
+    driver === "command" ? seen.slice(0, seen.findLastIndex(({ type }) => type !== "user") + 1) : seen;
   const history = [...recording.history, ...opening.flatMap(messagesOf)];
   const { traceId: id, agent, task, status, stopReason, declared } = recording;
-  const answer = steps.findLast((step) => isReply(step) && step.text !== null);
   const reportedFindings = (driver === "agent" ? recording.reported : []).map((finding) => ({
     ...finding,
     fix: "",
@@ -53,7 +59,7 @@ export function baselineOf(recording: Recording, driver: Driver): Run {
     history,
     steps,
     reportedFindings,
-    answer: answer?.type === "model" ? answer.text : null,
+    answer: answerOf(steps),
   };
 }
 
@@ -94,7 +100,7 @@ export function messageOfCall({ reasoning, text, calls }: ModelCall): Message {
 /** Leaves out the calls made inside a tool, which does not run in a replay, and those that never ended. */
 export function comparable(steps: readonly Step[]): Step[] {
   const kept: Step[] = [];
-  for (const step of steps) {
+  for (const step of nested(steps)) {
     const outer = kept.at(-1);
     const isInner = (step.type === "tool" || step.type === "guard") && step.caller === "tool";
     if (!isInner && !(step.type === "tool" && step.outcome === "unknown")) kept.push({ ...step });
@@ -106,70 +112,15 @@ export function comparable(steps: readonly Step[]): Step[] {
 
 /** A call that the conversation went on from was answered, though the trace may not say with what. */
 function withAnswers(steps: Step[]): Step[] {
-  const lastModelCall = steps.findLastIndex(({ type }) => type === "model");
+  const threadOf = ({ subAgent }: Step): string | undefined => subAgent?.spanId;
+  const lastModelCalls = new Map(
+    steps.flatMap((step, at) =>
+      step.type === "model" ? [[isOfSubAgent(step) ? threadOf(step) : undefined, at]] : [],
+    ),
+  );
   return steps.map((step, at) =>
-    step.type === "tool" && step.outcome === "unknown" && at < lastModelCall
+    step.type === "tool" && step.outcome === "unknown" && at < (lastModelCalls.get(threadOf(step)) ?? -1)
       ? { ...step, outcome: "ok" }
       : step,
   );
-}
-
-function isReply(step: Step | undefined): step is ModelCall {
-  return step?.type === "model" && !step.subAgent && step.calls.length === 0;
-}
-
-/** The run as its model saw it, with no guards, healer, planner or interventions: a rejection is an error result. */
-function conversationOf(steps: readonly Step[]): Step[] {
-  const rounds: { opening: Step; answers: ToolCall[] }[] = [];
-  let healing = false;
-  for (const step of steps) {
-    const answers = rounds.at(-1)?.answers ?? [];
-    const last = answers.at(-1);
-    if (step.type === "user" || (step.type === "model" && !step.subAgent && step.error === null)) {
-      // A reply that the user never saw was a draft, or a subtask's report.
-      if (step.type === "model" && isReply(rounds.at(-1)?.opening)) rounds.pop();
-      rounds.push({ opening: step, answers: [] });
-    } else if (step.type === "heal") healing = step.outcome === "healed";
-    else if (step.type === "tool" && step.caller === "healer") {
-      if (healing && step.name === last?.name)
-        Object.assign(last, { ...step, callId: last.callId, arguments: last.arguments, caller: "model" });
-    } else if (isAttempt(step)) answers.push(asResult(step));
-  }
-  return rounds.flatMap(({ opening, answers }, at): Step[] => {
-    if (opening.type !== "model") return [opening];
-    const results = opening.calls.flatMap(
-      (call) => take(answers, call) ?? (at < rounds.length - 1 ? emptyResult(opening, call) : []),
-    );
-    return [opening, ...results];
-  });
-}
-
-function asResult(step: Attempt): ToolCall {
-  if (step.type === "tool") return { ...step };
-  return { ...emptyResult(step, step), outcome: "error", errorClass: step.rule, result: step.message };
-}
-
-function emptyResult({ spanId }: Step, { callId, name, arguments: args }: RequestedCall): ToolCall {
-  const base = { spanId, subAgent: null, startedAt: null, endedAt: null };
-  return {
-    ...base,
-    type: "tool",
-    callId,
-    name,
-    arguments: args,
-    caller: "model",
-    outcome: "ok",
-    result: "",
-    errorClass: null,
-    items: null,
-    cacheHit: false,
-  };
-}
-
-/** Ids are unique only within a turn, and not always there. */
-function take(answers: ToolCall[], call: RequestedCall): ToolCall | undefined {
-  const byId = answers.findIndex(({ callId, name }) => name === call.name && callId === call.callId);
-  const at = byId >= 0 ? byId : answers.findIndex(({ name }) => name === call.name);
-  const [answer] = at >= 0 ? answers.splice(at, 1) : [];
-  return answer && { ...answer, arguments: call.arguments };
 }

@@ -1,10 +1,12 @@
 import type { Detector, Settings } from "@spanreel/detect";
 import type { Model } from "@spanreel/models";
 import type { PriceOverrides, Run, Span } from "@spanreel/trace";
+import type { GoldenCase } from "../golden/golden-set.ts";
 import type { ProgramTraffic, RecordedResult } from "../golden/recording.ts";
-import type { ReplayMode } from "../result.ts";
+import type { Masks } from "../masks/masks.ts";
+import type { Problem, ReplayMode, Verdict } from "../result.ts";
 import type { Budget } from "./budget.ts";
-import type { Departure } from "./stand-in.ts";
+import type { Departure, StandIn } from "./stand-in.ts";
 
 export interface ReplayOptions {
   /** A live model, in place of the recorded one. */
@@ -20,6 +22,8 @@ export interface ReplayOptions {
   prompt?: string;
   /** Only the cases whose names hold this text, or match it as a glob. */
   filter?: string;
+  /** Only the cases that get one of these verdicts with the recorded model, which is tried first. */
+  only?: readonly Verdict[];
   /** Only these cases. */
   cases?: readonly string[];
   trials?: number;
@@ -44,6 +48,16 @@ export function modeOf({ model, stepwise, fromStep, traces }: ReplayOptions): Re
   return stepwise ? "stepwise" : fromStep === undefined ? "live" : "from-step";
 }
 
+/** A case, ready for one trial. */
+export interface Staging {
+  golden: GoldenCase;
+  baseline: Run;
+  model: StandIn;
+  masks: Masks;
+  options: ReplayOptions;
+  signal: AbortSignal;
+}
+
 /** What came of playing a case once. */
 export interface Played {
   run: Run;
@@ -55,6 +69,15 @@ export interface Played {
   program?: ProgramTraffic;
   /** In a stepwise replay, where the live model would have acted otherwise. */
   departures: Departure[];
+  /** The program's tools that the gate answered for. */
+  toolsNotRun?: string[];
+  /** The gate ended the program early, so that no real tool would run on a reply that no longer holds. */
+  wasStopped?: boolean;
+  /** A change of prompt that the steps do not show. */
+  change?: Problem | null;
+  /** What may explain why the replay left its recording. */
+  hint?: string;
+  masks: Masks;
   /** Why the replay itself went wrong, if it did. */
   error: string | null;
   /** The agent's own detectors. */

@@ -14,29 +14,24 @@ import { systemClock } from "@spanreel/runtime/clock";
 import { type RequestedCall, type Run, type ToolDefinition, UserError } from "@spanreel/trace";
 import { holdsPlaceholder } from "@spanreel/trace/redact/placeholder";
 import { callKey } from "../expect/match-call.ts";
-import type { GoldenCase } from "../golden/golden-set.ts";
 import type { RecordedResult } from "../golden/recording.ts";
-import type { Played, ReplayOptions } from "./options.ts";
+import { answerOf } from "./answer.ts";
+import { outerSteps } from "./inner-steps.ts";
+import type { Played, Staging } from "./options.ts";
 import { RecordedTools, toRecorded } from "./recorded-tools.ts";
-import { endOf, type StandIn } from "./stand-in.ts";
-
-export interface Staging {
-  golden: GoldenCase;
-  baseline: Run;
-  model: StandIn;
-  options: ReplayOptions;
-  signal: AbortSignal;
-}
+import { endOf } from "./stand-in.ts";
+import { UserTurns } from "./user-turns.ts";
 
 /** Plays a case on the production loop: the user's agent or, given none, the recorded prompt and tools. */
-export async function playAgent(agent: Agent | null, staging: Staging): Promise<Played> {
-  const { golden, baseline, model, options, signal } = staging;
+export async function playAgent(agent: Agent | null, whole: Staging): Promise<Played> {
+  const staging = { ...whole, baseline: { ...whole.baseline, steps: outerSteps(whole.baseline.steps) } };
+  const { golden, baseline, model, masks, options, signal } = staging;
   const config = agent ? replayable(agent.config, staging) : builtIn(staging);
   const tools = new RecordedTools(resultsOf(staging), golden);
   const learnt: RecordedResult[] = [];
   const tracer = memoryTracer();
   const [first] = baseline.steps;
-  const turns = new UserTurns(baseline, model);
+  const turns = new UserTurns(baseline, golden, model);
   const keysOf = (type: "tool" | "guard"): Set<string> =>
     new Set(
       baseline.steps.flatMap((step) => (step.type === type ? callKey(step, golden.ignoreArguments) : [])),
@@ -55,7 +50,7 @@ export async function playAgent(agent: Agent | null, staging: Staging): Promise<
     judgeModel: model,
     userTurn: (run, answered) => turns.next(run, answered),
     async execute(call, context, real): Promise<ToolResult> {
-      if (options.liveTools?.includes(call.name)) return real();
+      if (options.liveTools?.includes(call.name) || golden.set.liveTools?.includes(call.name)) return real();
       const answer = tools.answer(call);
       if (answer === "unanswered" && model.isOnScript) throw endOf(baseline);
       if (answer && answer !== "unanswered") {
@@ -87,7 +82,12 @@ export async function playAgent(agent: Agent | null, staging: Staging): Promise<
   const wasRecordedError = baseline.status === "error" && model.isOnScript && !options.stepwise;
   const error = result.status === "error" && !wasRecordedError ? result.message : null;
   return {
-    run: result.run,
+    run: {
+      ...result.run,
+      steps: turns.mark(result.run.steps),
+      answer: agent && result.run.answer !== null ? result.run.answer : answerOf(result.run.steps),
+    },
+    masks,
     spans: tracer.spans,
     misses: tools.misses,
     learnt,
@@ -148,7 +148,8 @@ function scopeOfRun(scope: Run["declared"]["scope"], config: AgentConfig): Run["
 }
 
 function resultsOf({ baseline, golden }: Staging): RecordedResult[] {
-  const { steps = [], results = [] } = golden.recording ?? {};
+  const { steps: all = [], results = [] } = golden.recording ?? {};
+  const steps = all.filter(({ agent }) => agent === undefined);
   const lastModelCall = steps.findLastIndex(({ type }) => type === "model");
   const unseen = steps.filter(
     (step, at): step is RecordedResult =>
@@ -164,36 +165,4 @@ function offerCreated({ arguments: args }: RequestedCall, context: ToolContext, 
   const offers = steps.flatMap((step) => (step.type === "model" && !step.subAgent ? [step.tools ?? []] : []));
   const made = offers.at(-1)?.find((tool) => tool.name === name);
   if (made && !offers[0]?.some((tool) => tool.name === name)) context.addTool(standInTool(made));
-}
-
-/** Gives the user's later turns: where they were recorded or, to a live model, one after each answer. */
-class UserTurns {
-  isOver = false;
-  readonly #baseline: Run;
-  readonly #model: StandIn;
-  #at = 0;
-
-  constructor(baseline: Run, model: StandIn) {
-    this.#baseline = baseline;
-    this.#model = model;
-  }
-
-  next(run: Run, answered: boolean): string | null {
-    const { steps } = this.#baseline;
-    let at = this.#at + 1;
-    while (at < steps.length && steps[at]?.type !== "user") at++;
-    const turn = steps[at];
-    if (turn?.type !== "user") return null;
-
-    const justSpoke = run.steps.at(-1)?.type === "user";
-    const isDue = this.#model.isOnScript
-      ? at === run.steps.length
-      : justSpoke
-        ? at === this.#at + 1
-        : answered;
-    if (!isDue) return null;
-    this.#at = at;
-    this.isOver = at === steps.length - 1;
-    return turn.text;
-  }
 }

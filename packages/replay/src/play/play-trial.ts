@@ -1,20 +1,23 @@
 import { detect } from "@spanreel/detect";
-import { judgeRubric } from "@spanreel/evaluate";
 import type { Model } from "@spanreel/models";
 import type { Agent } from "@spanreel/runtime";
 import { type Finding, type Json, type Run, type Step, summarize, UserError } from "@spanreel/trace";
 import { createRedactor } from "@spanreel/trace/redact";
-import type { Failure } from "../expect/check.ts";
-import { checkExpectations } from "../expect/expectations.ts";
+import { checkCase } from "../expect/expectations.ts";
 import { checkFindingNames } from "../expect/findings.ts";
+import { checkRubrics } from "../expect/rubrics.ts";
 import { checkToolNames } from "../expect/tools.ts";
+import { playCommand } from "../gate/play-command.ts";
+import type { Line } from "../gate/script.ts";
 import type { GoldenCase } from "../golden/golden-set.ts";
+import { Masks } from "../masks/masks.ts";
 import { measureSummary } from "../measures.ts";
 import type { Trial } from "../result.ts";
 import { comparable, type Driver } from "./baseline.ts";
+import { withInnerSteps } from "./inner-steps.ts";
 import { modeOf, type Played, type ReplayOptions } from "./options.ts";
 import { playAgent } from "./play-agent.ts";
-import { playCommand } from "./play-command.ts";
+import { PromptChanges } from "./prompt-changes.ts";
 import { StandIn } from "./stand-in.ts";
 import { ruleOnLive, ruleOnRecorded, ruleOnStepwise } from "./verdict.ts";
 
@@ -24,6 +27,8 @@ export interface Prepared {
   driver: Driver;
   agent: Agent | null;
   baseline: Run;
+  /** For a program on a live model, all its set's recordings, which show its handoffs. */
+  scripts: Line[][];
   live: Model | null;
   judge: Model | null;
   options: ReplayOptions;
@@ -38,21 +43,33 @@ const RULINGS = {
   traces: ruleOnLive,
 };
 
-export async function play({ golden, driver, agent, baseline, live, options }: Prepared): Promise<Played> {
+export async function play({
+  golden,
+  driver,
+  agent,
+  baseline,
+  scripts,
+  live,
+  options,
+}: Prepared): Promise<Played> {
   const seconds = options.timeoutSeconds ?? golden.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), seconds * 1000);
   const signal = options.signal ? AbortSignal.any([deadline.signal, options.signal]) : deadline.signal;
+  const masks = new Masks(golden.set.volatile);
   const casting = {
+    masks,
     live,
     stepwise: options.stepwise ?? false,
     fromStep: options.fromStep ?? 1,
     ignoreArguments: golden.ignoreArguments ?? {},
   };
-  const staging = { golden, baseline, options, signal, model: new StandIn(baseline, casting) };
-  const played = await (driver === "command" ? playCommand(staging) : playAgent(agent, staging)).finally(() =>
-    clearTimeout(timer),
-  );
+  const staging = { golden, baseline, masks, options, signal, model: new StandIn(baseline, casting) };
+  const { run, ...rest } = await (driver === "command"
+    ? playCommand(staging, scripts)
+    : playAgent(agent, staging)
+  ).finally(() => clearTimeout(timer));
+  const played = { ...rest, run: { ...run, steps: withInnerSteps(run.steps, baseline.steps) } };
   if (!signal.aborted) return played;
   // With no steps to differ, being cut short can only be an error.
   const error = deadline.signal.aborted
@@ -71,34 +88,39 @@ export async function judgeTrial(prepared: Prepared, played: Played): Promise<Tr
   const mode = modeOf(options);
   const detectors = [...played.detectors, ...(options.detectors ?? [])];
   const detecting = { settings: options.settings ?? golden.set.settings, detectors };
-  checkFindingNames(
-    expect,
-    detectors.map(({ kind }) => kind),
-    golden.path,
-  );
-  checkToolNames(expect, baseline, prepared.agent?.config.tools ?? [], golden.path);
+  const everyExpect = [expect, ...(golden.turns ?? []).map((turn) => turn.expect ?? {})];
+  for (const expected of everyExpect) {
+    checkFindingNames(
+      expected,
+      detectors.map(({ kind }) => kind),
+      golden.path,
+    );
+    checkToolNames(expected, baseline, prepared.agent?.config.tools ?? [], golden.path);
+  }
 
   const run = { ...played.run, steps: comparable(played.run.steps) };
   const diagnosis = detect(run, detecting);
   const broken = diagnosis.cannotTell.find((check) => check.broken);
   if (broken) throw new UserError(`${broken.kind}: ${broken.reason}`);
   const findings = standing(diagnosis.findings);
-  const needsBaseline = knownFailure || typeof expect.findings === "object";
+  const needsBaseline = knownFailure || everyExpect.some(({ findings: named }) => typeof named === "object");
   const recordedFindings = needsBaseline
     ? standing(detect(baseline, { ...detecting, detectors: options.detectors }).findings)
     : [];
-  const failures = checkExpectations(expect, { run, findings, recordedFindings, ignoreArguments });
+  const failures = checkCase(golden, { run, findings, recordedFindings, ignoreArguments });
+  // A recorded answer never changes, so only a new one is put to the judge.
   if (mode !== "recorded" && mode !== "stepwise" && !played.error)
-    failures.push(...(await checkRubric(prepared, run)));
+    failures.push(...(await checkRubrics(golden, run, prepared.judge, options)));
 
   // What a program's real tools returned goes into reports and CI's logs.
   const shown = driver === "command" ? withoutSecrets : <Value>(value: Value): Value => value;
   const steps = shown(run.steps);
+  const changes = new PromptChanges(golden, driver, played.masks);
   const ruling = RULINGS[mode]({
     driver,
     knownFailure,
     baseline,
-    program: golden.recording?.program,
+    change: mode === "recorded" || mode === "stepwise" ? changes.inPlay(baseline, steps, played) : null,
     played,
     steps,
     failures,
@@ -110,7 +132,14 @@ export async function judgeTrial(prepared: Prepared, played: Played): Promise<Tr
     ...measureSummary(summarize(run, diagnosis)),
     ...(mode === "recorded" && { durationMs: null }),
     ...ruling,
-    problems: ruling.problems.map(({ message, step }) => ({ message: shown(message), step })),
+    problems: ruling.problems.map(({ message, step, diff }) =>
+      shown({ message, step, ...(diff && { diff }) }),
+    ),
+    unchecked: {
+      toolsNotRun: played.toolsNotRun ?? [],
+      masked: shown(played.masks.masked),
+      lacking: mode === "recorded" ? changes.lacking(baseline) : [],
+    },
     traceId: run.id,
     findings: shown(diagnosis.findings),
     steps: withoutPrompts(departure ? [...steps.slice(0, departure.index), departure.instead] : steps),
@@ -123,18 +152,6 @@ function withoutSecrets<Value>(value: Value): Value {
 
 function standing(findings: Finding[]): Finding[] {
   return findings.filter(({ recovered }) => !recovered);
-}
-
-/** A recorded answer never changes, so only a new one is put to the judge. */
-async function checkRubric({ golden, judge, options }: Prepared, run: Run): Promise<Failure[]> {
-  const rubric = typeof golden.expect?.answer === "object" ? golden.expect.answer.rubric : undefined;
-  if (rubric === undefined || run.answer === null) return [];
-  if (!judge) throw new UserError("This case has a rubric. Name the model that is to judge it with --judge.");
-  const { verdict, reason } = await judgeRubric(judge, run, rubric, options);
-  if (verdict === "cannot-tell") throw new UserError(reason);
-  return verdict === "pass"
-    ? []
-    : [{ message: `The answer fails its rubric: ${reason}`, step: run.steps.length }];
 }
 
 export function withoutPrompts(steps: readonly Step[]): Step[] {

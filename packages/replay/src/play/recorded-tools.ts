@@ -10,6 +10,9 @@ import { excerpt } from "../wording.ts";
 /** The class of the error that a call gets when nothing can answer it. */
 export const NOT_RECORDED = "not-recorded";
 
+/** A result, and the wording in which another framework gave it to its model. */
+export type Answer = ToolResult & { shown?: string };
+
 /** Answers calls from a recording: by tool, arguments and occurrence, and then from the case's stubs. */
 export class RecordedTools {
   /** What was said of each call that nothing could answer. */
@@ -25,7 +28,7 @@ export class RecordedTools {
   }
 
   /** `unanswered` if the recording ended while this call was running. */
-  answer(call: RequestedCall): ToolResult | "unanswered" | null {
+  answer(call: RequestedCall): Answer | "unanswered" | null {
     const recorded = this.#waiting.get(callKey(call, this.#case.ignoreArguments))?.pop();
     if (recorded) return recorded.outcome === "unknown" ? "unanswered" : toResult(recorded);
     const stub = this.#case.stubs?.find((pattern) => matchesCall(pattern, call));
@@ -33,6 +36,14 @@ export class RecordedTools {
     return stub.error === undefined
       ? { text: toText(stub.result ?? null), errorClass: null }
       : { text: stub.error, errorClass: "unknown" };
+  }
+
+  /** Every recorded result of a call, whether or not it has been given. */
+  resultsOf(call: RequestedCall): RecordedResult[] {
+    const key = callKey(call, this.#case.ignoreArguments);
+    return this.#all.filter(
+      (result) => result.name === call.name && callKey(result, this.#case.ignoreArguments) === key,
+    );
   }
 
   miss(call: RequestedCall): ToolResult {
@@ -56,15 +67,17 @@ export class RecordedTools {
 
 function toResult({
   result,
+  shown,
   outcome,
   errorClass,
   items,
   cacheHit,
   progress,
   recalled,
-}: RecordedResult): ToolResult {
+}: RecordedResult): Answer {
   return {
     text: result ?? "",
+    shown,
     errorClass: outcome === "error" ? (errorClass ?? "unknown") : null,
     items,
     cacheHit,

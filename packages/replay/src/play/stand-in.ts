@@ -4,7 +4,9 @@ import { UNUSABLE } from "@spanreel/runtime/model-call";
 import type { ModelCall, RequestedCall, Run } from "@spanreel/trace";
 import { replyOf } from "@spanreel/trace/derive/span-steps";
 import { callKey } from "../expect/match-call.ts";
+import type { Masks } from "../masks/masks.ts";
 import { messageOfCall } from "./baseline.ts";
+import { isHelper, isOfSubAgent } from "./inner-steps.ts";
 
 /** A step at which the live model, given the recorded prefix, did something else. */
 export interface Departure {
@@ -18,6 +20,7 @@ export interface Casting {
   /** Counted from 1. */
   fromStep: number;
   ignoreArguments: Record<string, string[]>;
+  masks: Masks;
 }
 
 const MOST_LIVE_CALLS = 60;
@@ -27,8 +30,6 @@ export class StandIn implements Model {
   readonly provider: string;
   readonly id: string;
   readonly departures: Departure[] = [];
-  /** A reply was asked for after the recording's last. */
-  ranOut = false;
   readonly #baseline: Run;
   readonly #casting: Casting;
   #liveCalls = 0;
@@ -38,7 +39,7 @@ export class StandIn implements Model {
     this.#baseline = baseline;
     this.#casting = casting;
     this.#waiting = [...baseline.steps.entries()]
-      .filter((entry): entry is [number, ModelCall] => entry[1].type === "model")
+      .filter((entry): entry is [number, ModelCall] => entry[1].type === "model" && !isOfSubAgent(entry[1]))
       .reverse();
     const first = this.#waiting.at(-1)?.[1];
     const live = casting.stepwise ? null : casting.live;
@@ -48,13 +49,28 @@ export class StandIn implements Model {
 
   /** Whether the next reply will be the recording's. */
   get isOnScript(): boolean {
-    const { live, stepwise, fromStep } = this.#casting;
-    return !live || stepwise || (this.#waiting.at(-1)?.[0] ?? Infinity) + 1 < fromStep;
+    return this.isRecordedAt(this.#waiting.at(-1)?.[0]);
   }
 
-  async complete(request: ModelRequest): Promise<ModelReply> {
+  get isLive(): boolean {
+    return this.#casting.live !== null;
+  }
+
+  /** Whether the recording answers in the place of the step at this index, or past its end. */
+  isRecordedAt(index: number | undefined): boolean {
+    const { live, stepwise, fromStep } = this.#casting;
+    return !live || stepwise || (index ?? Infinity) + 1 < fromStep;
+  }
+
+  /** Answers a loop that makes its calls in the recorded order. */
+  complete(request: ModelRequest): Promise<ModelReply> {
+    return this.completeAt(this.isOnScript ? this.#waiting.pop()?.[0] : undefined, request);
+  }
+
+  /** Answers in the place of the step at this index. */
+  async completeAt(index: number | undefined, request: ModelRequest): Promise<ModelReply> {
     const { live, stepwise } = this.#casting;
-    if (live && !this.isOnScript) {
+    if (live && !this.isRecordedAt(index)) {
       // A program or the built-in loop may have no limit of its own, and each call costs money.
       const most = Math.max(MOST_LIVE_CALLS, this.#baseline.steps.length * 2);
       if (this.#liveCalls++ >= most)
@@ -65,21 +81,20 @@ export class StandIn implements Model {
         });
       return live.complete(request);
     }
-    const [index, recorded] = this.#waiting.pop() ?? [];
-    if (index === undefined || !recorded) {
-      this.ranOut = true;
-      throw endOf(this.#baseline);
-    }
-    if (live && stepwise && !recorded.subAgent) this.#compare(index, recorded, await live.complete(request));
+    const recorded = this.#baseline.steps[index ?? -1];
+    if (index === undefined || recorded?.type !== "model") throw endOf(this.#baseline);
+    if (live && stepwise && !isHelper(recorded)) this.#compare(index, recorded, await live.complete(request));
     return replyFrom(recorded);
   }
 
   /** Two answers count as alike, whatever their words, and so do the same calls in another order. */
   #compare(index: number, recorded: ModelCall, reply: ModelReply): void {
-    const instead = { ...recorded, ...replyOf([reply.message]), model: reply.model, usage: reply.usage };
+    const { masks, ignoreArguments } = this.#casting;
+    const said = masks.toRecorded(replyOf([reply.message]));
+    const instead = { ...recorded, ...said, model: reply.model, usage: reply.usage };
     const actOf = (calls: RequestedCall[]): string =>
       calls
-        .map((call) => callKey(call, this.#casting.ignoreArguments))
+        .map((call) => callKey(call, ignoreArguments))
         .sort()
         .join();
     if (actOf(instead.calls) !== actOf(recorded.calls)) this.departures.push({ index, instead });

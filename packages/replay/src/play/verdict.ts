@@ -2,20 +2,18 @@ import { effectOf } from "@spanreel/detect";
 import type { Finding, ModelCall, Run, Step } from "@spanreel/trace";
 import { differenceAt, firstDifference } from "../align.ts";
 import type { Failure } from "../expect/check.ts";
-import type { ProgramTraffic } from "../golden/recording.ts";
 import type { Difference, Problem, Trial } from "../result.ts";
 import type { Driver } from "./baseline.ts";
 import type { Played } from "./options.ts";
-import { PAST_THE_END } from "./play-command.ts";
-import { exampleChange, isSame, lostTool, promptChange } from "./prompt-changes.ts";
+import { lostTool } from "./prompt-changes.ts";
 import { NOT_RECORDED } from "./recorded-tools.ts";
 
 export interface Evidence {
   driver: Driver;
   knownFailure: boolean;
   baseline: Run;
-  /** The recording's. */
-  program: ProgramTraffic | undefined;
+  /** The first change to what the model is shown. */
+  change: Problem | null;
   played: Played;
   /** The played run's steps that can be compared with the baseline's. */
   steps: Step[];
@@ -29,35 +27,26 @@ export type Ruling = Pick<Trial, "verdict" | "problems" | "difference">;
 
 /** With the recorded model, anything that happens differently is a failure. */
 export function ruleOnRecorded(evidence: Evidence): Ruling {
-  const { baseline, played, steps, failures, driver } = evidence;
-  const run = { ...played.run, steps };
+  const { baseline, played, steps, failures, driver, change } = evidence;
   const difference = differenceOf(evidence);
-  const lost = driver === "command" ? lostTool(baseline, run) : null;
-  if (lost && lost.step !== null && lost.step <= (difference?.step ?? Infinity))
+  const isCutShort = !difference?.replayed;
+  const lost = driver === "command" ? lostTool(baseline, steps) : null;
+  if (lost && (isCutShort || (lost.step ?? 0) <= difference.step))
     return { verdict: "failed", problems: [lost], difference };
+  if (change && played.wasStopped && isCutShort)
+    return { verdict: "stale", problems: [change], difference: null };
   // A crash that follows a real difference is its effect. One that only cuts the run short is its own cause.
-  if (played.error && !difference?.replayed)
+  if (played.error && isCutShort)
     return { verdict: "error", problems: [{ message: played.error, step: null }], difference: null };
 
-  // The built-in loop keeps the first prompt throughout, where a framework may have varied it from call to call.
-  const change =
-    promptChange(
-      baseline,
-      driver === "built-in" ? { ...run, steps: upToFirstCall(steps) } : run,
-      driver !== "built-in",
-    ) ?? exampleChange(evidence.program, played.program);
   const differs = difference && {
     step: difference.step,
-    message: `Step ${difference.step} differs from the recording.`,
+    message: [`Step ${difference.step} differs from the recording.`, played.hint ?? []].flat().join(" "),
   };
   if (evidence.knownFailure) return ruleOnKnownFailure(evidence, difference, differs, change);
   if (differs || failures.length > 0)
     return { verdict: "failed", problems: [...(differs ? [differs] : []), ...failures], difference };
   return { verdict: change ? "stale" : "passed", problems: change ? [change] : [], difference };
-}
-
-function upToFirstCall(steps: Step[]): Step[] {
-  return steps.slice(0, steps.findIndex(({ type }) => type === "model") + 1 || undefined);
 }
 
 function ruleOnKnownFailure(
@@ -147,18 +136,15 @@ export function ruleOnStepwise(evidence: Evidence): Ruling {
   };
 }
 
-/** An edited task is a change of prompt, a secret is as good as its placeholder, and a refused last call is no step. */
-function differenceOf({ baseline, steps }: Evidence): Difference | null {
-  const endsInAnswer = baseline.steps.at(-1)?.type === "model";
-  const replayed = steps
-    .filter((step) => endsInAnswer || step.type !== "model" || step.error !== PAST_THE_END)
-    .map((step, at) => {
-      const was = baseline.steps[at];
-      if (step.type === "user" && was?.type === "user")
-        return at === 0 || isSame(was.text, step.text) ? was : step;
-      return step.type === "tool" && was?.type === "tool" && isSame(was.result ?? "", step.result ?? "")
-        ? { ...step, result: was.result }
-        : step;
-    });
+/** Other words to the model are a change of prompt, and a result may differ in what is masked. */
+function differenceOf({ baseline, steps, played: { masks } }: Evidence): Difference | null {
+  const replayed = steps.map((step, at) => {
+    const was = baseline.steps[at];
+    if (step.type === "user" && was?.type === "user") return was;
+    if (step.type !== "tool" || was?.type !== "tool" || !masks.areAlike(was.result ?? "", step.result ?? ""))
+      return step;
+    masks.compare(was.result ?? "", step.result ?? "");
+    return { ...step, result: was.result };
+  });
   return baseline.steps.length > 0 ? firstDifference(baseline.steps, replayed) : null;
 }

@@ -1,7 +1,8 @@
 import type { Comparison } from "../compare/comparison.ts";
 import { type CaseResult, isAccepted } from "../result.ts";
+import { caveatsOf } from "./caveats.ts";
 import { figureRows } from "./figure-rows.ts";
-import { caveatsOf, explainCase, tallyLine } from "./text.ts";
+import { explainCase, tallyLine } from "./text.ts";
 
 /** GitHub cuts a comment off at 65,536 characters. */
 const MAX_CASES = 30;
@@ -45,15 +46,19 @@ function paragraphs(parts: (string | false)[]): string {
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
 
+/** One line, with nothing in it that a terminal would obey, since a report may end up in CI's log. */
+function printable(text: string): string {
+  return text.replace(/[\t\r\n]/g, " ").replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
+}
+
 /** No link, image, mention or markup can be made of it. */
 function inert(text: string): string {
-  return text
-    .replace(/\s+/g, " ")
+  return printable(text.replace(/\s+/g, " "))
     .replace(/[\\`*_[\]<>|#&~]/g, "\\$&")
     .replace(/@|:\/\//g, "$&\u200b");
 }
 
 /** Indented, since text could close a fence. */
 function codeBlock(lines: string[]): string {
-  return lines.map((line) => `    ${line.replace(/[\r\n]/g, " ")}`).join("\n");
+  return lines.map((line) => `    ${printable(line)}`).join("\n");
 }

@@ -1,7 +1,13 @@
-import { type CaseResult, tally, tellingTrial, VERDICTS } from "../result.ts";
+import { type CaseResult, tally, tellingTrial, VERDICTS, type WordChange } from "../result.ts";
 import { percent, plural } from "../wording.ts";
+import { uncheckedIn } from "./caveats.ts";
 
 const MAX_PROBLEMS = 5;
+
+/** As `git diff --word-diff` shows them. */
+function markWords({ change, text }: WordChange): string {
+  return { same: text, removed: `[-${text}-]`, added: `{+${text}+}` }[change];
+}
 
 /** Why a case did not pass, a line at a time: its problems, then the first step that differs. */
 export function explainCase({ trials, passRate, verdict }: CaseResult): string[] {
@@ -9,9 +15,10 @@ export function explainCase({ trials, passRate, verdict }: CaseResult): string[]
   const passes = trials.filter((trial) => trial.verdict === "passed").length;
   const lines = problems
     .slice(0, MAX_PROBLEMS)
-    .flatMap(({ message, step }) =>
-      `${step === null || message.startsWith("Step") ? "" : `Step ${step}: `}${message}`.split("\n"),
-    );
+    .flatMap(({ message, step, diff }) => [
+      ...`${step === null || message.startsWith("Step") ? "" : `Step ${step}: `}${message}`.split("\n"),
+      ...(diff ? [`  ${diff.map(markWords).join("").replaceAll("\n", "↵")}`] : []),
+    ]);
   if (problems.length > MAX_PROBLEMS) lines.push(`And ${problems.length - MAX_PROBLEMS} more.`);
   if (difference && verdict !== "error") {
     lines.push(`  step ${difference.step} recorded: ${difference.recorded ?? "(the run had ended)"}`);
@@ -33,16 +40,6 @@ export function tallyLine(results: readonly CaseResult[]): string {
   return `${plural(results.length, "case")}: ${parts.join(", ")}`;
 }
 
-/** What a reader must know before trusting the verdicts. */
-export function caveatsOf(results: readonly CaseResult[]): string[] {
-  const sets = new Set(
-    results.filter(({ userCode, verdict }) => !userCode && verdict !== "error").map(({ set }) => set),
-  );
-  return [...sets].map(
-    (set) => `None of your code ran for ${set}: its set.yaml names no agent and no command.`,
-  );
-}
-
 /** A case as `--json` prints it: without the steps and ids, so that two replays of one recording print alike. */
 export function toJsonLine({ trials, recorded, ...result }: CaseResult): object {
   const { problems = [], difference = null } = tellingTrial(trials) ?? {};
@@ -50,6 +47,7 @@ export function toJsonLine({ trials, recorded, ...result }: CaseResult): object 
     ...result,
     problems,
     difference,
-    trials: trials.map(({ steps, findings, traceId, problems, difference, ...trial }) => trial),
+    ...uncheckedIn(trials),
+    trials: trials.map(({ steps, findings, traceId, problems, difference, unchecked, ...trial }) => trial),
   };
 }

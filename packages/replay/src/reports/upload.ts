@@ -27,9 +27,18 @@ export const replayUploadSchema = z.object({
 const steps = z.array(
   z.looseObject({ type: z.enum(["user", "model", "tool", "guard", "heal", "plan", "intervention"]) }),
 );
+const wordChange = z.object({ change: z.enum(["same", "removed", "added"]), text: z.string() });
+const texts = z.array(z.string());
 const trial = z.looseObject({
+  unchecked: z
+    .object({
+      toolsNotRun: texts,
+      masked: z.array(z.object({ kind: z.string(), value: z.string() })),
+      lacking: texts,
+    })
+    .optional(),
   verdict: z.enum(VERDICTS),
-  problems: z.array(z.looseObject({ message: z.string() })),
+  problems: z.array(z.looseObject({ message: z.string(), diff: z.array(wordChange).optional() })),
   steps,
   traceId: z.hex().length(32).nullable(),
 });

@@ -6,6 +6,7 @@ import { checkConfig } from "../check-config.ts";
 import type { AgentConfig } from "../config.ts";
 import type { Tool, ToolTraits } from "../tools/tool.ts";
 import { GuardedRun } from "./guarded-run.ts";
+import { announceGuarded } from "./replayed-tools.ts";
 
 type Traits = Omit<ToolTraits, "secrets"> & Pick<Tool, "effect" | "pollingBudget">;
 
@@ -57,6 +58,7 @@ export function guardTools<Tools extends object>(
     tools: runnable.map(({ name, given }) => adapt(name, given, traits[name])),
   };
   checkConfig(config);
+  announceGuarded(runnable.map(({ name }) => name));
 
   const runs = new LRUCache<string, GuardedRun>({
     max: 1000,

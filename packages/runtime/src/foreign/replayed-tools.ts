@@ -1,3 +1,4 @@
+import { appendFileSync } from "node:fs";
 import { parseJson, type RequestedCall, stringifyJson } from "@spanreel/trace";
 import type { Harness } from "../harness.ts";
 import type { ToolResult } from "../tools/tool-result.ts";
@@ -6,6 +7,15 @@ import type { ToolResult } from "../tools/tool-result.ts";
 export interface ToolQuestion {
   call: RequestedCall;
   result?: ToolResult;
+}
+
+/**
+ * Tells a replay that these tools ask before they run, so that their calls may reach the program. It goes through a
+ * file, since a request could arrive after the program's first model call.
+ */
+export function announceGuarded(names: readonly string[]): void {
+  const path = process.env.SPANREEL_GUARDED_TOOLS;
+  if (path) appendFileSync(path, names.map((name) => `${name}\n`).join(""));
 }
 
 /** In a program that `spanreel replay` or `record` started, a tool runs only if that command says that it may. */

@@ -1,9 +1,11 @@
+import { caveatsOf } from "@spanreel/replay/reports/caveats";
 import { type CaseResult, tellingTrial } from "@spanreel/replay/result";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { formatPercent } from "../../format/numbers.ts";
 import { Link } from "../../ui/link.tsx";
 import { type Side, SideBySide } from "./side-by-side.tsx";
 import { VerdictBadge } from "./verdict.tsx";
+import { WordDiff } from "./word-diff.tsx";
 
 export function sideOf(label: string, result: CaseResult): Side {
   const trial = tellingTrial(result.trials);
@@ -32,10 +34,11 @@ export function Problems({ result: { trials, passRate, verdict } }: { result: Ca
           to {formatPercent(passRate.high)}).
         </p>
       )}
-      {[...new Set(problems.map(({ message }) => message))].map((message) => (
-        <p key={message} className="whitespace-pre-wrap first-of-type:font-medium">
-          {message}
-        </p>
+      {[...new Map(problems.map(({ message, diff }) => [message, diff]))].map(([message, diff]) => (
+        <Fragment key={message}>
+          <p className="whitespace-pre-wrap first-of-type:font-medium">{message}</p>
+          {diff && <WordDiff changes={diff} />}
+        </Fragment>
       ))}
       {difference && verdict !== "passed" && (
         <dl className="code grid grid-cols-[auto_1fr] gap-x-3 rounded-md bg-sunken px-3 py-2">
@@ -54,6 +57,12 @@ export function CaseView({ result }: { result: CaseResult }): ReactNode {
     <div className="min-w-0 space-y-2">
       <h2 className="text-base font-semibold wrap-anywhere">{result.case}</h2>
       <Problems result={result} />
+      {result.userCode &&
+        caveatsOf([result]).map((caveat) => (
+          <p key={caveat} className="text-muted wrap-anywhere">
+            {caveat}
+          </p>
+        ))}
       <SideBySide
         key={result.case}
         left={{ title: "Recorded", steps: result.recorded }}

@@ -58,7 +58,9 @@ export default async function SetPage({ params }: PageProps<{ set: string }>): P
                   {typeof file === "string" ? (
                     <ErrorMessage>{file}</ErrorMessage>
                   ) : (
-                    <p className="truncate text-muted">{oneLine(file.task, 240)}</p>
+                    <p className="truncate text-muted">
+                      {oneLine(file.task ?? file.turns?.[0]?.task ?? "", 240)}
+                    </p>
                   )}
                 </td>
                 <td>

@@ -57,7 +57,7 @@ test("an edit to a prompt, a tool, the model or a setting is stale, and shows it
       'function: { name, parameters, description: "Use it." }',
       "{+Use it. +}",
     ],
-    ['model: "gpt-5-mini", ...', 'model: "gpt-5", ...', "model: [-gpt-5-mini-]{+gpt-5+}"],
+    ['"gpt-5-mini"', '"gpt-5"', "model: [-gpt-5-mini-]{+gpt-5+}"],
     ["temperature: 0.2", "temperature: 0.9", "temperature: [-0.2-]{+0.9+}"],
     ["history.push({ role", 'history.push({ role: "user", content: "Hurry." }, { role', "{+Hurry.↵+}Order"],
   ]) {
@@ -253,7 +253,7 @@ test("a live model is not let loose on a remote MCP server", async () => {
   const shop = await gated({ env: { API: "responses" } });
   shop.edit(
     "shop.mjs",
-    "instructions, tools,",
+    /instructions,\s+tools,/,
     'instructions, tools: [...tools, { type: "mcp", name: "", server_label: "bank" }],',
   );
   await shop.record();

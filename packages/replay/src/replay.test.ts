@@ -9,8 +9,8 @@ import { agent, asked, chat, said, span, toolRun } from "@spanreel/trace/testing
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { addCase, openSet } from "./golden/add-case.ts";
+import { Masks } from "./masks/masks.ts";
 import { Budget } from "./play/budget.ts";
-import { isSame } from "./play/prompt-changes.ts";
 import { replay as replayAll } from "./replay.ts";
 import { toJunit } from "./reports/junit.ts";
 import { toMarkdown } from "./reports/markdown.ts";
@@ -145,7 +145,7 @@ test.each([
   ["Ask bo@example.com", false],
 ])("%j against a recording's redacted address", (live, alike) => {
   const recorded = createRedactor({ personalData: true }).text(`Ask ann@example.com, ghp_${"a1".repeat(18)}`);
-  expect(isSame(recorded, `${live}, ghp_${"b2".repeat(18)}`)).toBe(alike);
+  expect(new Masks().areAlike(recorded, `${live}, ghp_${"b2".repeat(18)}`)).toBe(alike);
 });
 
 test("a chat log that opens with a greeting replays", async () => {

@@ -1,12 +1,13 @@
-import { effectOf, isFailure } from "@spanreel/detect";
+import { isFailure } from "@spanreel/detect";
 import { type Attempt, isAttempt, type Run, type ToolDefinition, UserError } from "@spanreel/trace";
 import { distance } from "fastest-levenshtein";
+import { isKnownRead, isKnownWrite } from "../call-effect.ts";
 import { describeCall } from "../describe-step.ts";
 import type { CallPattern, CaseFile, Expectations } from "../golden/schemas.ts";
 import { NOT_RECORDED } from "../play/recorded-tools.ts";
 import { excerpt } from "../wording.ts";
 import { type Check, type Failure, failed, failedAt } from "./check.ts";
-import { describePattern, matchesCall } from "./match-call.ts";
+import { describePattern, matchesCall, namesIn } from "./match-call.ts";
 
 type Placed = Attempt & { index: number };
 
@@ -30,7 +31,7 @@ export const checkTools: Check = function* ({ tools = {} }, { run, ignoreArgumen
   if (tools.writes)
     yield* checkWrites(
       tools.writes.map((pattern) => without(pattern, ignoreArguments)),
-      writesOf(run),
+      writesOf(run, namesIn(tools.writes)),
     );
 };
 
@@ -80,15 +81,15 @@ function narrowestFirst(patterns: CallPattern[]): CallPattern[] {
   return patterns.toSorted((a, b) => width(b) - width(a));
 }
 
-/** The writes that took effect, or would have if the recording had held them. */
-export function writesOf({ steps }: Run): Placed[] {
+/** The writes that took effect, or would have if the recording had held them. `writers` settles calls of unknown effect. */
+export function writesOf({ steps }: Run, writers: ReadonlySet<string> = new Set()): Placed[] {
   const offers = new Map<string | undefined, readonly ToolDefinition[] | null>();
   return steps.flatMap((step, index) => {
     if (step.type === "model") offers.set(step.subAgent?.spanId, step.tools);
     const offered = offers.get(step.subAgent?.spanId) ?? [];
     if (step.type !== "tool" || (isFailure(step) && step.errorClass !== NOT_RECORDED)) return [];
-    const effect = effectOf(offered.find(({ name }) => name === step.name) ?? step, step.arguments);
-    return effect === "write" || effect === "destructive" ? [{ ...step, index }] : [];
+    const isWrite = isKnownWrite(step, offered) || (writers.has(step.name) && !isKnownRead(step, offered));
+    return isWrite ? [{ ...step, index }] : [];
   });
 }
 

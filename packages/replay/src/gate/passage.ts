@@ -1,9 +1,10 @@
 import type { ModelCall, RequestedCall } from "@spanreel/trace";
-import { callKey, matchesCall } from "../expect/match-call.ts";
+import { isKnownRead, isKnownWrite } from "../call-effect.ts";
+import { callKey, matchesCall, namesIn } from "../expect/match-call.ts";
 import { expectedWritesOf } from "../expect/tools.ts";
 import type { GoldenCase } from "../golden/golden-set.ts";
 import type { CallPattern } from "../golden/schemas.ts";
-import { isEnding, mayWrite, type Routes } from "./routes.ts";
+import { isEnding, type Routes } from "./routes.ts";
 
 /** What becomes of a call: it goes to the program, the gate answers it, or the replay stops short of it. */
 export type Way = "pass" | "answer" | "stop";
@@ -21,11 +22,13 @@ export interface Rules {
 /** Decides which of a model's calls reach the program. */
 export class Passage {
   readonly #rules: Rules;
-  #writesLeft: CallPattern[] | undefined;
+  readonly #writesLeft: CallPattern[] | undefined;
+  readonly #writers: Set<string>;
 
   constructor(rules: Rules) {
     this.#rules = rules;
     this.#writesLeft = expectedWritesOf(rules.golden);
+    this.#writers = namesIn(this.#writesLeft ?? []);
   }
 
   get runsRealTools(): boolean {
@@ -48,29 +51,31 @@ export class Passage {
       isEnding(routes, call, isForced);
     if (steers || this.isLive(call.name) || guarded.has(call.name)) return "pass";
     if (!this.runsRealTools) return "answer";
-    if (!mayWrite(call, asker) || this.#isExpected(call)) return "pass";
+    if (isKnownRead(call, asker.tools) || this.#isExpected(call, asker)) return "pass";
     // The write may be the very failure that the case is known for, which can be replayed but must not be repeated.
     return golden.knownFailure && isRecorded ? "answer" : "stop";
   }
 
   /** Whether a call may reach the program though nothing checks it. */
   admits(call: RequestedCall): boolean {
-    return this.isLive(call.name) || (this.runsRealTools && !mayWrite(call, { tools: null }));
+    return this.isLive(call.name) || (this.runsRealTools && isKnownRead(call, null));
   }
 
-  #isExpected(write: RequestedCall): boolean {
+  /** A call whose effect is unknown may write too, so it must be one that the case lists or that was recorded. */
+  #isExpected(call: RequestedCall, asker: ModelCall): boolean {
     const { golden, innocentCalls } = this.#rules;
     const { notCalled = [], called = [], inOrder = [], path = [] } = golden.expect?.tools ?? {};
-    const fits = (pattern: CallPattern): boolean => matchesCall(pattern, write);
+    const fits = (pattern: CallPattern): boolean => matchesCall(pattern, call);
     if (notCalled.some(fits)) return false;
     if (this.#writesLeft) {
       const at = this.#writesLeft.findIndex(fits);
-      return at >= 0 && this.#writesLeft.splice(at, 1).length > 0;
+      if (at >= 0) return this.#writesLeft.splice(at, 1).length > 0;
+      if (isKnownWrite(call, asker.tools) || this.#writers.has(call.name)) return false;
     }
-    const key = callKey(write, golden.ignoreArguments);
+    const key = callKey(call, golden.ignoreArguments);
     return (
       [...called, ...inOrder, ...path].some(fits) ||
-      innocentCalls().some((call) => callKey(call, golden.ignoreArguments) === key)
+      innocentCalls().some((innocent) => callKey(innocent, golden.ignoreArguments) === key)
     );
   }
 }

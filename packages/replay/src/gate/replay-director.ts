@@ -124,7 +124,7 @@ export class ReplayDirector implements Director, Replaying {
     const ways = results.map((call) => passage.wayOf(masks.toRecorded(call), step, circumstances));
     const unexpected = results[ways.indexOf("stop")];
     if (unexpected) {
-      const text = `${excerpt(describeCall(unexpected), 200)} is a write that the case does not expect, so the replay stopped before it could run.`;
+      const text = `${excerpt(describeCall(unexpected), 200)} may write, and the case does not expect it, so the replay stopped before it could run. If the tool only reads, name it in \`liveTools\`.`;
       gate.log.settle(unexpected, { text, errorClass: NOT_RECORDED });
       tools.misses.push(text);
       this.#stop(text);

@@ -1,5 +1,6 @@
 import { effectOf } from "@spanreel/detect";
 import { asObject, isOutputCall, type ModelCall, type RequestedCall, type ToolCall } from "@spanreel/trace";
+import { isKnownWrite } from "../call-effect.ts";
 import { Masks } from "../masks/masks.ts";
 import type { Line } from "./script.ts";
 
@@ -33,7 +34,7 @@ export function routesIn(scripts: readonly (readonly Line[])[]): Routes {
         )
           routes.handoffs.add(call.name);
         else if (next || result?.result) routes.answered.add(call.name);
-        if (!next && !mayWrite(call, line.step)) routes.endings.add(call.name);
+        if (!next && !isKnownWrite(call, line.step.tools)) routes.endings.add(call.name);
       }
     }
   }
@@ -68,11 +69,6 @@ function isHandoff(
   const values = Object.values(asObject(call.arguments) ?? {});
   if (values.some((value) => typeof value === "number") || effectOf({ name: call.name }) === "destructive")
     return false;
-  const signs = [asker.calls.length === 1, values.length === 0, !mayWrite(call, asker)];
+  const signs = [asker.calls.length === 1, values.length === 0, !isKnownWrite(call, asker.tools)];
   return signs.filter(Boolean).length >= 2;
-}
-
-export function mayWrite(call: RequestedCall, { tools }: Pick<ModelCall, "tools">): boolean {
-  const effect = effectOf(tools?.find(({ name }) => name === call.name) ?? call, call.arguments);
-  return effect === "write" || effect === "destructive";
 }

@@ -1,9 +1,9 @@
-import { effectOf } from "@spanreel/detect";
 import type { Finding, ModelCall, Run, Step } from "@spanreel/trace";
 import { differenceAt, firstDifference } from "../align.ts";
+import { isKnownRead } from "../call-effect.ts";
 import type { Failure } from "../expect/check.ts";
 import type { Difference, Problem, Trial } from "../result.ts";
-import type { Driver } from "./baseline.ts";
+import { comparable, type Driver } from "./baseline.ts";
 import type { Played } from "./options.ts";
 import { lostTool } from "./prompt-changes.ts";
 import { NOT_RECORDED } from "./recorded-tools.ts";
@@ -27,10 +27,10 @@ export type Ruling = Pick<Trial, "verdict" | "problems" | "difference">;
 
 /** With the recorded model, anything that happens differently is a failure. */
 export function ruleOnRecorded(evidence: Evidence): Ruling {
-  const { baseline, played, steps, failures, driver, change } = evidence;
+  const { baseline, played, failures, driver, change } = evidence;
   const difference = differenceOf(evidence);
   const isCutShort = !difference?.replayed;
-  const lost = driver === "command" ? lostTool(baseline, steps) : null;
+  const lost = driver === "command" ? lostTool(baseline, comparable(played.run.steps)) : null;
   if (lost && (isCutShort || (lost.step ?? 0) <= difference.step))
     return { verdict: "failed", problems: [lost], difference };
   if (change && played.wasStopped && isCutShort)
@@ -121,10 +121,7 @@ export function ruleOnStepwise(evidence: Evidence): Ruling {
   }
 
   const onlyReads = ({ calls, tools }: ModelCall): boolean =>
-    calls.length > 0 &&
-    calls.every(
-      (call) => effectOf(tools?.find(({ name }) => name === call.name) ?? call, call.arguments) === "read",
-    );
+    calls.length > 0 && calls.every((call) => isKnownRead(call, tools));
   const provesNothing = knownFailure || played.departures.every(({ instead }) => onlyReads(instead));
   return {
     verdict: provesNothing ? "diverged" : "failed",

@@ -15,7 +15,7 @@ export class ProviderSteps {
           const step = askedStep(
             { callId: part.id, name: part.name, arguments: part.arguments },
             base,
-            "tool",
+            "provider",
           );
           this.#open.set(part.id, step);
           steps.push(step);

@@ -55,7 +55,7 @@ function oneOf<const Value extends string>(
 }
 
 function callerOf(attributes: Attributes): Caller {
-  return oneOf(attributes, Attr.caller, ["model", "healer", "tool"]);
+  return oneOf(attributes, Attr.caller, ["model", "healer", "tool", "provider"]);
 }
 
 export function replyOf(output: readonly Message[]): Pick<ModelCall, "text" | "reasoning" | "calls"> {

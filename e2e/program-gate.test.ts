@@ -59,7 +59,7 @@ test("an edit to a prompt, a tool, the model or a setting is stale, and shows it
     ],
     ['"gpt-5-mini"', '"gpt-5"', "model: [-gpt-5-mini-]{+gpt-5+}"],
     ["temperature: 0.2", "temperature: 0.9", "temperature: [-0.2-]{+0.9+}"],
-    ["history.push({ role", 'history.push({ role: "user", content: "Hurry." }, { role', "{+Hurry.↵+}Order"],
+    ["content: task }", 'content: "Hurry." }, { role: "user", content: task }', "{+Hurry.↵+}Order"],
   ]) {
     const undo = shop.edit("shop.mjs", from, to);
     const { code, stdout } = await shop.run("replay", ".", "--markdown", "report.md");

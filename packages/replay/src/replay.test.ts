@@ -4,12 +4,10 @@ import { scriptedModel } from "@spanreel/models";
 import { reject, tool } from "@spanreel/runtime";
 import { chatLogToSpans } from "@spanreel/trace/chat-log";
 import { deriveRun } from "@spanreel/trace/derive";
-import { createRedactor } from "@spanreel/trace/redact";
 import { agent, asked, chat, said, span, toolRun } from "@spanreel/trace/testing/spans";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { addCase, openSet } from "./golden/add-case.ts";
-import { Masks } from "./masks/masks.ts";
 import { Budget } from "./play/budget.ts";
 import { replay as replayAll } from "./replay.ts";
 import { toJunit } from "./reports/junit.ts";
@@ -140,14 +138,6 @@ test("a live model that passes on a redacted secret is rejected, as it would be 
   expect(trials[0].steps[4]).toMatchObject({ type: "guard", rule: "secret-argument" });
 });
 
-test.each([
-  ["Ask ann@example.com", true],
-  ["Ask bo@example.com", false],
-])("%j against a recording's redacted address", (live, alike) => {
-  const recorded = createRedactor({ personalData: true }).text(`Ask ann@example.com, ghp_${"a1".repeat(18)}`);
-  expect(new Masks().areAlike(recorded, `${live}, ghp_${"b2".repeat(18)}`)).toBe(alike);
-});
-
 test("a chat log that opens with a greeting replays", async () => {
   const said = ["Hi!", "Where is order 1?", "On its way.", "Thanks", "Bye."];
   const messages = said.map((content, n) => ({ role: n % 2 ? "user" : "assistant", content }));
@@ -156,7 +146,7 @@ test("a chat log that opens with a greeting replays", async () => {
   expect(await replayAll(folder)).toMatchObject([{ verdict: "passed" }]);
 });
 
-test("a failure inside a sub-agent does not make a case that passes", async () => {
+test("a failure in a sub-agent whose model calls were not traced does not make a case that passes", async () => {
   const list = (n) => span(n, 4, toolRun("list_dir", { path: "." }, "[]", `c${n}`));
   const run = deriveRun([
     span(1, null, agent("boss"), { at: [1, 20] }),

@@ -85,7 +85,7 @@ export function newCase(run: Run, set: Omit<SetFile, "version">, options: NewCas
   const hidden = !options.asRecorded && !isWrong && findingInSubAgent(run, set);
   if (hidden) {
     throw new UserError(
-      `The ${hidden.kind} of the run ${run.id} is in an agent that no tool started, which only your own program can replay. Add it to a set that has a \`command\`, or add it as recorded.`,
+      `The ${hidden.kind} of the run ${run.id} is in a sub-agent whose steps this set cannot replay. Add it to a set that has a \`command\`, or add it as recorded.`,
     );
   }
   const kinds = [...new Set(findings.map(({ kind }) => kind))];

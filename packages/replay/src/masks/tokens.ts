@@ -1,3 +1,5 @@
+import { PLACEHOLDER } from "@spanreel/trace/redact/placeholder";
+
 /** What a token holds that changes from one run to the next. An id shows only beside its twin, in `areIds`. */
 export type Volatile = "date" | "time" | "UUID" | "id" | "volatile";
 
@@ -30,6 +32,8 @@ const TOKEN = new RegExp(
     `(?:(?:${WEEKDAY},? )?(?:${DATES.join("|")})|${WEEKDAY}(?<=(?:[Tt]oday|[Ii]t)(?: is|:) \\w{3,9}))${END}(?<date>)`,
     `${TIME}${END}(?<time>)`,
     `[\\da-fA-F]{8}(?:-[\\da-fA-F]{4}){3}-[\\da-fA-F]{12}${END}(?<UUID>)`,
+    // Its tag looks like an id, but another tag stands for another person's data.
+    PLACEHOLDER.source,
     "[\\p{L}\\p{N}][\\p{L}\\p{N}_-]*",
     "\\s+",
     "[^]",

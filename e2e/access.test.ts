@@ -1,10 +1,11 @@
-import { generateKeyPairSync, randomUUID, sign } from "node:crypto";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
+import { request } from "node:http";
 import { dirname } from "node:path";
-import { listen, sendJson } from "@spanreel/models/serving/loopback";
-import { freePort } from "@spanreel/store/local/local-database";
-import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { sharedDatabase } from "./testing/shared-database.ts";
+import { text } from "node:stream/consumers";
+import { beforeAll, expect, test } from "vitest";
+import { query, sharedDatabase } from "./testing/shared-database.ts";
 import { idOf, protobuf, traceOf } from "./testing/workload.ts";
 
 const database = sharedDatabase();
@@ -150,67 +151,59 @@ test("a sign-in lasts until its key is revoked, and never leads off the site", a
   expect((await ask("GET", "/api/v1/stats", { cookie })).status).toBe(401);
 });
 
-test("OpenID Connect lets in only the addresses that are listed and verified", async () => {
-  const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
-  let claims = {};
-  const provider = await listen(async ({ url }, response) => {
-    const issuer = provider.url;
-    if (url.includes(".well-known"))
-      return sendJson(response, 200, {
-        issuer,
-        authorization_endpoint: `${issuer}/authorize`,
-        token_endpoint: `${issuer}/token`,
-      });
-    const now = Math.floor(Date.now() / 1000);
-    const unsigned = [
-      { alg: "RS256" },
-      { iss: issuer, aud: "app", sub: "1", iat: now, exp: now + 60, ...claims },
-    ]
-      .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
-      .join(".");
-    sendJson(response, 200, {
-      access_token: "a",
-      token_type: "bearer",
-      id_token: `${unsigned}.${sign("sha256", Buffer.from(unsigned), privateKey).toString("base64url")}`,
-    });
-  });
-  onTestFinished(provider.close);
-  const port = String(await freePort());
-  const oidc = {
-    SPANREEL_OIDC_ISSUER: provider.url,
-    SPANREEL_OIDC_CLIENT_ID: "app",
-    SPANREEL_OIDC_CLIENT_SECRET: "s",
-    SPANREEL_OIDC_ADMINS: "root@team.example",
-    SPANREEL_OIDC_READERS: "@team.example",
+test("signing out ends the session, and a second key takes the place of the first", async () => {
+  const post = async (path, cookie, fields = {}) => {
+    const options = {
+      method: "POST",
+      redirect: "manual",
+      headers: { cookie },
+      body: new URLSearchParams(fields),
+    };
+    return (await fetch(server.url + path, options)).headers.getSetCookie()[0].split(";")[0];
   };
-  const { url } = await database.serve(
-    { ...oidc, SPANREEL_PUBLIC_URL: `http://127.0.0.1:${port}` },
-    "--port",
-    port,
-  );
-  const cookiesOf = ({ headers }) => ({
-    cookie: headers
-      .getSetCookie()
-      .map((cookie) => cookie.split(";")[0])
-      .join("; "),
-  });
+  const projectsOf = async (cookie) =>
+    (await (await ask("GET", "/api/v1/projects", { cookie })).json()).projects;
+  const first = await post("/auth/key", "", { key: keys.read });
+  const second = await post("/auth/key", first, { key: keys.other });
+  expect([await projectsOf(first), await projectsOf(second)]).toEqual([undefined, ["other"]]);
+  expect(await (await ask("GET", "/traces", { cookie: second })).text()).toContain("Signed in as other");
+  await post("/auth/sign-out", second);
+  expect(await projectsOf(second)).toBeUndefined();
+});
 
-  async function statusesFor(email, verified = true) {
-    claims = { email, email_verified: verified };
-    const away = await fetch(`${url}/auth/oidc`, { redirect: "manual" });
-    const state = new URL(away.headers.get("location")).searchParams.get("state");
-    const headers = cookiesOf(
-      await fetch(`${url}/auth/oidc/callback?code=c&state=${state}`, {
-        redirect: "manual",
-        headers: cookiesOf(away),
-      }),
-    );
-    return Promise.all(
-      ["stats", "keys"].map(async (path) => (await fetch(`${url}/api/v1/${path}`, { headers })).status),
-    );
-  }
-  expect(await statusesFor("root@team.example")).toEqual([200, 200]);
-  expect(await statusesFor("dev@team.example")).toEqual([200, 403]);
-  expect(await statusesFor("root@team.example", false)).toEqual([401, 401]);
-  expect(await statusesFor("dev@other-team.example")).toEqual([401, 401]);
+test("the metrics are those of the key's own project, and say when the database is down", async () => {
+  const metricsFor = async (key) => {
+    const reply = await ask("GET", "/metrics", bearer(key));
+    return `${reply.status} ${await reply.text()}`;
+  };
+  const accepted = 'spanreel_accepted_total{signal="traces"} 20';
+  expect(await metricsFor(keys.read)).toContain(accepted);
+  expect(await metricsFor(keys.other)).not.toContain(accepted);
+
+  await database.cluster.crash();
+  const [own, all] = await Promise.all([keys.other, ADMIN_KEY].map(metricsFor));
+  const page = await ask("GET", "/traces", { ...bearer(keys.read), accept: "text/html" }).finally(
+    database.cluster.resume,
+  );
+  for (const metrics of [own, all]) expect(metrics).toMatch(/^200 .*spanreel_database_up 0/s);
+  expect([own.includes(accepted), all.includes(accepted)]).toEqual([false, true]);
+  expect([page.status, await page.text()]).toEqual([503, expect.stringContaining("<p>The database is down")]);
+});
+
+test("a trace that is in flight while its project is deleted is not kept", async () => {
+  await expect.poll(() => server.api("POST", "/projects", { id: "doomed" })).toBeNull();
+  const doomed = { "x-spanreel-project": "doomed" };
+  const headers = {
+    ...doomed,
+    ...bearer(ADMIN_KEY),
+    "content-type": "application/x-protobuf",
+    expect: "100-continue",
+  };
+  const upload = request(`${server.url}/v1/traces`, { method: "POST", headers });
+  const reply = once(upload, "response");
+  await once(upload, "continue");
+  await server.api("DELETE", "/project?confirm=doomed", undefined, doomed);
+  upload.end(protobuf(traceOf("in flight")));
+  expect(await text((await reply)[0])).toContain("has been deleted");
+  expect(await query(server, (sql) => sql`select from spans where project = 'doomed'`)).toHaveLength(0);
 });

@@ -5,6 +5,7 @@ import { readableProjects } from "./access/authorize.ts";
 import { refuseForeign } from "./access/origin.ts";
 import { signInRoutes } from "./access/sign-in.ts";
 import { apiRoutes } from "./api/mount.ts";
+import { errorPage } from "./error-page.ts";
 import { notFound, toHttpError } from "./http-error.ts";
 import { SIGNALS } from "./otlp/decode-request.ts";
 import { answerOtlp } from "./otlp/http.ts";
@@ -42,8 +43,10 @@ export function createApp(
     .all("/api/*", () => notFound("route"))
     .all("/v1/*", () => notFound("route: OTLP is posted to /v1/traces and /v1/logs"))
     .all("*", pages(services, httpServer, dev))
-    .onError((thrown) => {
-      const { message, status, headers } = toHttpError(thrown, services.log);
-      return Response.json({ message }, { status, headers });
+    .onError((thrown, { req }) => {
+      const error = toHttpError(thrown, services.log);
+      if (!req.path.startsWith("/api/") && req.header("accept")?.startsWith("text/html"))
+        return errorPage(error);
+      return Response.json({ message: error.message }, { status: error.status, headers: error.headers });
     });
 }

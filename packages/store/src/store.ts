@@ -19,6 +19,8 @@ export interface WebContext {
 
 /** Who is reading a page. The server works it out, and sets `VIEWER_HEADER` to it over whatever was sent. */
 export interface Viewer {
+  /** Their address, or the name of their key. It is empty on a server that asks for no sign-in. */
+  name: string;
   project: string;
   /** Those that they may switch to. */
   projects: string[];

@@ -1,70 +1,65 @@
 import { hashOfKey } from "@spanreel/store/records/projects";
+import {
+  type Credentials,
+  endSession,
+  SESSION_SECONDS,
+  startSession,
+} from "@spanreel/store/records/sessions";
 import { messageOf } from "@spanreel/trace";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { deleteCookie, setCookie } from "hono/cookie";
-import type { Configuration } from "openid-client";
+import { deleteCookie, getCookie, setCookie } from "hono/cookie";
+import { sealData, unsealData } from "iron-session";
 import { notFound } from "../http-error.ts";
 import type { Env, RequestContext, Services } from "../services.ts";
-import { grantsFor } from "./authorize.ts";
-import { type Credentials, PROJECT_COOKIE, readSealed, writeSealed } from "./cookies.ts";
+import { identityOf, personOf } from "./authorize.ts";
+import { PROJECT_COOKIE, SESSION_COOKIE, setSecretCookie } from "./cookies.ts";
+import type { Challenge, OidcClient } from "./oidc.ts";
 
-const MAX_KEYS = 20;
+/** The sign-in page has a message for each. */
+type Failure = "key" | "account" | "expired" | "provider";
 
-interface Pending {
-  verifier: string;
-  state: string;
-  next: string;
-}
+const CALLBACK = "/auth/oidc/callback";
+const CHALLENGE_SECONDS = 600;
+
+/** Each sign-in that is under way has a cookie of its own, so that two tabs do not spoil each other's. */
+const challengeCookie = (state: string): string => `spanreel_oidc_${hashOfKey(state).slice(0, 16)}`;
 
 /** Signing in and out of the web app, with a key or through an OpenID Connect provider. */
 export function signInRoutes(services: Services): Hono<Env> {
-  const { config, log } = services;
-  const redirectUri = `${config.SPANREEL_PUBLIC_URL}/auth/oidc/callback`;
+  const { config, log, store } = services;
+  const sealing = { password: services.cookieSecret, ttl: CHALLENGE_SECONDS };
 
-  async function provider(): Promise<Configuration> {
-    const oidc = await import("openid-client");
-    const issuer = new URL(config.SPANREEL_OIDC_ISSUER ?? notFound("page"));
-    const execute = issuer.protocol === "http:" ? [oidc.allowInsecureRequests] : [];
-    return oidc.discovery(
-      issuer,
-      config.SPANREEL_OIDC_CLIENT_ID ?? "",
-      config.SPANREEL_OIDC_CLIENT_SECRET,
-      undefined,
-      { execute },
-    );
+  async function signOut(context: RequestContext): Promise<void> {
+    const token = getCookie(context, SESSION_COOKIE);
+    if (token) await endSession(store, token);
   }
 
-  async function emailFrom(
-    context: RequestContext,
-    { verifier, state }: Partial<Pending>,
-  ): Promise<string | null> {
-    if (!verifier || !state) return null;
-    const oidc = await import("openid-client");
-    const url = new URL(redirectUri + new URL(context.req.url).search);
-    const tokens = await oidc.authorizationCodeGrant(await provider(), url, {
-      pkceCodeVerifier: verifier,
-      expectedState: state,
-      idTokenExpected: true,
+  /** Takes the place of whatever this browser was signed in with. */
+  async function signIn(context: RequestContext, credentials: Credentials): Promise<void> {
+    await signOut(context);
+    const value = await startSession(store, credentials);
+    setSecretCookie(context, config, { name: SESSION_COOKIE, value, maxAge: SESSION_SECONDS });
+  }
+
+  /** Null if the provider failed, for a reason that is then in the log. */
+  async function askProvider<Answer>(ask: (client: OidcClient) => Promise<Answer>): Promise<Answer | null> {
+    if (!config.SPANREEL_OIDC_ISSUER) notFound("page");
+    const { OidcClient } = await import("./oidc.ts");
+    return ask(new OidcClient(config)).catch((error) => {
+      const detail = error.error_description ?? error.error ?? error.cause?.message;
+      log.warn({ reason: messageOf(error), detail }, "A sign-in failed");
+      return null;
     });
-    const claims = tokens.claims();
-    return typeof claims?.email === "string" && claims.email_verified === true
-      ? claims.email.toLowerCase()
-      : null;
   }
 
   return new Hono<Env>()
     .post("/key", bodyLimit({ maxSize: 8192 }), async (context) => {
       const { key, next } = await context.req.parseBody();
-      const hash = hashOfKey(String(key).trim());
-      const { everywhere, keys } = await grantsFor({ keyHashes: [hash] }, services);
-      const usable = keys.find(({ scope }) => scope !== "ingest");
-      if (!everywhere && !usable) return refuse(context, "key", next);
-
-      const before = await readSealed<Credentials>(context.env.incoming.headers, services, "spanreel_access");
-      const keyHashes = [...new Set([hash, ...(before.keyHashes ?? [])])].slice(0, MAX_KEYS);
-      await writeSealed(context, services, "spanreel_access", { ...before, keyHashes });
-      if (usable) setCookie(context, PROJECT_COOKIE, usable.project, { sameSite: "Lax" });
+      const credentials = { keyHash: hashOfKey(String(key).trim()) };
+      const identity = await identityOf(credentials, services);
+      if (!identity || identity.scope === "ingest") return refuse(context, "key", next);
+      await signIn(context, credentials);
       return context.redirect(localPath(next), 303);
     })
     .post("/project", bodyLimit({ maxSize: 8192 }), async (context) => {
@@ -75,41 +70,46 @@ export function signInRoutes(services: Services): Hono<Env> {
       });
       return context.redirect("/", 303);
     })
-    .post("/sign-out", (context) => {
-      deleteCookie(context, "spanreel_access");
+    .post("/sign-out", async (context) => {
+      await signOut(context);
+      deleteCookie(context, SESSION_COOKIE);
       return context.redirect("/sign-in", 303);
     })
     .get("/oidc", async (context) => {
-      const oidc = await import("openid-client");
-      const pending: Pending = {
-        verifier: oidc.randomPKCECodeVerifier(),
-        state: oidc.randomState(),
-        next: localPath(context.req.query("next")),
-      };
-      const url = oidc.buildAuthorizationUrl(await provider(), {
-        redirect_uri: redirectUri,
-        scope: "openid email",
-        state: pending.state,
-        code_challenge: await oidc.calculatePKCECodeChallenge(pending.verifier),
-        code_challenge_method: "S256",
+      const next = localPath(context.req.query("next"));
+      const begun = await askProvider((client) => client.begin());
+      if (!begun) return refuse(context, "provider", next);
+      const { url, ...challenge } = begun;
+      setSecretCookie(context, config, {
+        name: challengeCookie(challenge.state),
+        value: await sealData({ ...challenge, next }, sealing),
+        maxAge: CHALLENGE_SECONDS,
+        path: CALLBACK,
       });
-      await writeSealed(context, services, "spanreel_oidc", pending);
-      return context.redirect(url.href);
+      return context.redirect(url);
     })
     .get("/oidc/callback", async (context) => {
-      const pending = await readSealed<Pending>(context.env.incoming.headers, services, "spanreel_oidc");
-      deleteCookie(context, "spanreel_oidc");
-      const email = await emailFrom(context, pending).catch((error) =>
-        log.warn({ reason: messageOf(error) }, "A sign-in failed"),
+      const sealed = deleteCookie(context, challengeCookie(context.req.query("state") ?? ""), {
+        path: CALLBACK,
+      });
+      const { state, verifier, next }: Partial<Challenge & { next: string }> = await unsealData<object>(
+        sealed ?? "",
+        sealing,
+      ).catch(() => ({}));
+      if (!state || !verifier) return refuse(context, "expired", next);
+
+      const addresses = await askProvider((client) =>
+        client.finish(new URL(context.req.url).search, { state, verifier }),
       );
-      if (!email || !(await grantsFor({ email }, services)).everywhere)
-        return refuse(context, "account", pending.next);
-      await writeSealed(context, services, "spanreel_access", { email });
-      return context.redirect(localPath(pending.next));
+      if (!addresses) return refuse(context, "provider", next);
+      const email = addresses.find((address) => personOf(address, config));
+      if (!email) return refuse(context, "account", next);
+      await signIn(context, { email });
+      return context.redirect(localPath(next));
     });
 }
 
-function refuse(context: RequestContext, failed: "key" | "account", next: unknown): Response {
+function refuse(context: RequestContext, failed: Failure, next: unknown): Response {
   return context.redirect(`/sign-in?${new URLSearchParams({ failed, next: localPath(next) })}`, 303);
 }
 

@@ -10,7 +10,14 @@ import type { Env, RequestContext, Services } from "../services.ts";
 import type { Route } from "./route.ts";
 import { ROUTES } from "./routes.ts";
 
-const NOBODY: Viewer = { project: "", projects: [], isAdmin: false, isOperator: false, isShared: true };
+const NOBODY: Viewer = {
+  name: "",
+  project: "",
+  projects: [],
+  isAdmin: false,
+  isOperator: false,
+  isShared: true,
+};
 
 export function apiRoutes(services: Services): OpenAPIHono<Env> {
   const api = new OpenAPIHono<Env>();
@@ -27,7 +34,10 @@ export function apiRoutes(services: Services): OpenAPIHono<Env> {
 }
 
 async function answer(route: Route, context: RequestContext, services: Services): Promise<Response> {
-  const viewer = route.needs ? await authorize(context.env.incoming.headers, services, route.needs) : NOBODY;
+  const request = context.env.incoming;
+  const admit = (): Promise<Viewer> | Viewer =>
+    route.needs ? authorize(request.headers, services, route.needs) : NOBODY;
+  const viewer = await admit();
   // An empty parameter is one that a form left blank.
   const queries = Object.entries(context.req.queries()).flatMap(([name, values]) =>
     values.some(Boolean) ? [[name, values.length > 1 ? values : values[0]]] : [],
@@ -35,14 +45,18 @@ async function answer(route: Route, context: RequestContext, services: Services)
   const params = route.params?.safeParse(context.req.param());
   if (params?.error) throw new HttpError(404, `There is no such thing: ${problemsIn(params.error)}`);
 
+  const body = route.body && (await readJsonBody(request, services.admission));
+  // While the body came, its project may have been deleted, or its key revoked.
+  if (route.body) await admit();
+
   const reply = await route.handle({
     ...services,
-    request: context.env.incoming,
+    request,
     viewer,
     project: viewer.project,
     params: params?.data,
     query: route.query && check(route.query, Object.fromEntries(queries)),
-    body: route.body && check(route.body, await readJsonBody(context.env.incoming, services.admission)),
+    body: route.body && check(route.body, body),
   });
   if (route.method !== "get") services.wake();
   if (reply instanceof Response) return reply;

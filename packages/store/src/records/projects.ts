@@ -127,11 +127,13 @@ export async function revokeKey({ prisma }: Store, projectId: string, id: string
   return (await prisma.apiKey.deleteMany({ where: { projectId, id } })).count > 0;
 }
 
-export function findKeys(
+export async function findKey(
   { sql }: Database,
-  hashes: string[],
-): Promise<{ project: string; scope: KeyScope }[]> {
-  return sql`select project, scope from api_keys where hash = any(${hashes}::text[]) order by project`;
+  keyHash: string,
+): Promise<{ name: string; project: string; scope: KeyScope } | undefined> {
+  const [key] = await sql<[{ name: string; project: string; scope: KeyScope }?]>`
+    select name, project, scope from api_keys where hash = ${keyHash}`;
+  return key;
 }
 
 export async function hasAdminKey({ sql }: Database): Promise<boolean> {

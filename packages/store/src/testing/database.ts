@@ -20,6 +20,7 @@ export async function startDatabase() {
   let created = 0;
   return {
     url: urlOf(NAME),
+    path: cluster.path,
     /** The URL of a new, empty database in the same cluster. */
     async another() {
       const name = `test_${++created}`;

@@ -18,7 +18,7 @@ import { Panel } from "../../ui/panel.tsx";
 export const metadata: Metadata = { title: "Settings" };
 
 export default async function SettingsPage(): Promise<ReactNode> {
-  const { store, project, isAdmin, isOperator, isShared } = await currentProject();
+  const { store, name, project, isAdmin, isOperator, isShared } = await currentProject();
   const anotherKey = (
     <Link href="/sign-in" className="link">
       Sign in with another key
@@ -27,6 +27,7 @@ export default async function SettingsPage(): Promise<ReactNode> {
   if (!isAdmin)
     return (
       <EmptyState icon={KeyRound} title="Settings need an admin key">
+        <p>You are signed in as {name}.</p>
         <p>{anotherKey}</p>
       </EmptyState>
     );
@@ -38,7 +39,7 @@ export default async function SettingsPage(): Promise<ReactNode> {
   ]);
   return (
     <div className="mx-auto w-full max-w-3xl space-y-3">
-      <PageHeader title="Settings" note={`Project ${project}`}>
+      <PageHeader title="Settings" note={`Project ${project}${isShared ? `, signed in as ${name}` : ""}`}>
         {isShared && anotherKey}
       </PageHeader>
       <Group title="API keys">

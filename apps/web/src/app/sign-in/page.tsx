@@ -10,6 +10,8 @@ export const metadata: Metadata = { title: "Sign in" };
 const FAILURES = new Map([
   ["key", "That key is not valid, or can only ingest."],
   ["account", "That account is not allowed here, or its address is not verified."],
+  ["expired", "That sign-in took too long, or was begun in another browser. Try again."],
+  ["provider", "Single sign-on failed, or was cancelled. Try again. The server's log has the cause."],
 ]);
 
 export default async function SignInPage({ searchParams }: PageProps): Promise<ReactNode> {

@@ -74,8 +74,19 @@ export function TopBar({ viewer }: { viewer: Viewer }): ReactNode {
             <Settings />
           </Link>
           {viewer.isShared && (
-            <form method="post" action="/auth/sign-out">
-              <button type="submit" className="button button-quiet" aria-label="Sign out">
+            <form method="post" action="/auth/sign-out" className="flex items-center gap-1">
+              <span
+                className="max-w-48 truncate pl-1 text-muted max-lg:sr-only"
+                title={`Signed in as ${viewer.name}`}
+              >
+                {viewer.name}
+              </span>
+              <button
+                type="submit"
+                className="button button-quiet"
+                aria-label="Sign out"
+                title={`Sign out ${viewer.name}`}
+              >
                 <LogOut />
               </button>
             </form>

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { decodeTraces } from "@spanreel/trace/otlp";
-import { span } from "@spanreel/trace/testing/spans";
+import { chat, said, span } from "@spanreel/trace/testing/spans";
 import { beforeAll, expect, test } from "vitest";
 import { project, spanreel } from "./testing/product.ts";
 import { query, sharedDatabase } from "./testing/shared-database.ts";
@@ -123,6 +123,25 @@ test("a small body that inflates to too many items is refused, in either encodin
     ]);
   }
   await expectOthersServed("after the bombs");
+});
+
+test("an answer that Markdown cannot bear is shown as text", async () => {
+  const tangled = [
+    ">".repeat(2990),
+    "- ".repeat(1495),
+    `${"*a ".repeat(490)}${"b* ".repeat(490)}`,
+    `${"|a".repeat(400)}\n${"|-".repeat(400)}${"\nb".repeat(600)}`,
+  ];
+  const answers = [...tangled, "**Fine**"];
+  const attributes = (answer) =>
+    chat([said("user", "Hello")], said("assistant", answer), { "gen_ai.conversation.id": "tangled" });
+  await server.post(
+    protobuf(answers.flatMap((answer) => inTrace(answer, [span(1, null, attributes(answer))]))),
+  );
+  await server.settled();
+  const page = await textAt("/traces/conversation?id=tangled");
+  expect(page.match(/<pre[^>]*>(?:&gt;&gt;|- - |\*a |\|a)/g)).toHaveLength(tangled.length);
+  expect(page).toContain("<strong>Fine</strong>");
 });
 
 test.for([

@@ -12,41 +12,41 @@ export interface Database {
 
 export interface Pool {
   sql: Sql;
-}
-
-interface PoolOptions {
-  size: number;
   /** How long to wait for a connection or a lock before giving up. By default, for as long as it takes. */
   patienceSeconds?: number;
 }
 
-export function connect(url: string, { size, patienceSeconds = 0 }: PoolOptions): Pool {
+/** Nothing relies on the state of a connection, so that a pooler in transaction mode can stand in between. */
+export function connect(
+  url: string,
+  { size, patienceSeconds = 0 }: Omit<Pool, "sql"> & { size: number },
+): Pool {
   const sql = postgres(url, {
     max: size,
+    // This also keeps a plan that was made while the tables were empty from being used once they are not.
+    prepare: false,
     onnotice: () => {},
     connect_timeout: 5,
     queue_timeout: patienceSeconds,
     query_timeout: 300,
     backoff: () => 0.2,
-    connection: {
-      application_name: "spanreel",
-      lock_timeout: patienceSeconds * 1000,
-      // A plan cached while the tables were empty would go on scanning them once they are not.
-      plan_cache_mode: "force_custom_plan",
-      jit: "off",
-    },
+    connection: { application_name: "spanreel" },
   });
-  return { sql };
+  return { sql, patienceSeconds };
 }
 
 const DEADLOCK = "40P01";
 
 /** Runs `work` in one transaction, and again if Postgres ends it to break a deadlock. */
 export function transact<Result>(
-  { sql }: Pool,
+  { sql, patienceSeconds }: Pool,
   work: (sql: Transaction) => Promise<Result>,
 ): Promise<Result> {
-  return pRetry(() => sql.begin(work) as Promise<Result>, {
+  const patiently = async (transaction: Transaction): Promise<Result> => {
+    if (patienceSeconds) await transaction.unsafe(`set local lock_timeout = ${patienceSeconds * 1000}`);
+    return work(transaction);
+  };
+  return pRetry(() => sql.begin(patiently) as Promise<Result>, {
     retries: 3,
     minTimeout: 20,
     randomize: true,

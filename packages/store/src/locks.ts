@@ -49,7 +49,8 @@ export async function lockTraces(sql: Transaction, project: string, ids: string[
 export async function endStalledTransactions({ sql }: Database): Promise<number> {
   const { count } = await sql`
     select pg_terminate_backend(pid) from pg_stat_activity
-    where application_name = 'spanreel' and datname = current_database() and usename = current_user
+    where application_name = current_setting('application_name')
+      and datname = current_database() and usename = current_user
       and xact_start is not null and wait_event in ('ClientRead', 'ClientWrite')
       and state_change < now() - make_interval(secs => ${STALLED_SECONDS})`;
   return count;

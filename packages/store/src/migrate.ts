@@ -11,7 +11,6 @@ const MIGRATION_LOCK = 72707369;
 interface Migration {
   name: string;
   script: string;
-  checksum: string;
 }
 
 /** Applies `prisma/migrations` and records them as Prisma would, without its native schema engine. */
@@ -21,7 +20,7 @@ export async function migrate(pool: Pool): Promise<{ isNew: boolean }> {
     await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`;
     const applied = await readApplied(sql);
     for (const [name, checksum] of applied) {
-      if (!migrations.some((known) => known.name === name && known.checksum === checksum)) {
+      if (!migrations.some((known) => known.name === name && checksumsOf(known).includes(checksum))) {
         throw new UserError(
           `The database was set up by another version or program (migration ${name}). Upgrade Spanreel, or give it a database of its own.`,
         );
@@ -34,6 +33,11 @@ export async function migrate(pool: Pool): Promise<{ isNew: boolean }> {
   });
 }
 
+/** A checkout on Windows may have had CRLF for its line ends when the migration was applied. */
+function checksumsOf({ script }: Migration): string[] {
+  return [script, script.replaceAll("\n", "\r\n")].map((text) => hash("sha256", text));
+}
+
 async function readMigrations(): Promise<Migration[]> {
   const folder = join(packageRoot(), "prisma", "migrations");
   const entries = await readdir(folder, { withFileTypes: true });
@@ -41,7 +45,7 @@ async function readMigrations(): Promise<Migration[]> {
   return Promise.all(
     names.sort().map(async (name) => {
       const script = await readFile(join(folder, name, "migration.sql"), "utf8");
-      return { name, script, checksum: hash("sha256", script) };
+      return { name, script: script.replaceAll("\r\n", "\n") };
     }),
   );
 }
@@ -63,9 +67,9 @@ async function readApplied(sql: Transaction): Promise<Map<string, string>> {
   return new Map(rows.map(({ name, checksum }) => [name, checksum]));
 }
 
-async function apply(sql: Transaction, { name, script, checksum }: Migration): Promise<void> {
+async function apply(sql: Transaction, { name, script }: Migration): Promise<void> {
   await sql.unsafe(script);
   await sql`
     insert into _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
-    values (${randomUUID()}, ${checksum}, ${name}, clock_timestamp(), 1)`;
+    values (${randomUUID()}, ${hash("sha256", script)}, ${name}, clock_timestamp(), 1)`;
 }

@@ -2,7 +2,6 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFile, chown, mkdtemp, open, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { text } from "node:stream/consumers";
 import { UserError } from "@spanreel/trace";
 import { type Account, canReach } from "./account.ts";
 
@@ -108,7 +107,15 @@ async function run(
       stdio: ["pipe", "ignore", "pipe", folder?.fd ?? "ignore"],
     });
     child.stdin?.on("error", () => {}).end(input);
-    const [[code], errors] = await Promise.all([once(child, "exit"), child.stderr ? text(child.stderr) : ""]);
+    let errors = "";
+    child.stderr?.on("data", (chunk) => {
+      errors += chunk;
+    });
+    const closed = once(child, "close").catch(() => {});
+    const [code] = await once(child, "exit");
+    // On Windows the server that `pg_ctl start` leaves behind holds the pipe open, so only a failure waits for it.
+    if (code === 0) child.stderr?.destroy();
+    else await closed;
     if (code !== 0)
       throw new UserError(`${program} failed in ${cluster.path}: ${errors.trim().replaceAll("\n", " ")}`);
   } finally {

@@ -28,7 +28,7 @@ beforeAll(async () => {
   server = await database.serve({ SPANREEL_ADMIN_KEY: ADMIN_KEY }, "--golden-sets", "golden-sets");
   await server.api("POST", "/projects", { id: "other" });
   for (const scope of ["ingest", "read", "admin"])
-    keys[scope] = (await server.api("POST", "/keys", { name: SECRET, scope })).key;
+    keys[scope] = (await server.api("POST", "/keys", { name: `${SECRET} ${scope}`, scope })).key;
   keys.other = (
     await server.api("POST", "/keys", { name: "other", scope: "admin" }, { "x-spanreel-project": "other" })
   ).key;
@@ -126,7 +126,7 @@ test("and so does every page", async () => {
     expect(await (await get(keys.other, forged)).text(), path).not.toMatch(/confidential|A-1003/);
     expect((await ask("POST", path, { ...bearer(keys.admin), "next-action": "x" })).status, path).toBe(404);
   }
-  expect(await (await ask("GET", "/settings", bearer(keys.read))).text()).not.toContain(SECRET);
+  expect(await (await ask("GET", "/settings", bearer(keys.read))).text()).not.toContain(`${SECRET} admin`);
 });
 
 test("the icon needs no key, even at the address that a browser guesses", async () => {

@@ -342,7 +342,7 @@ test("traces made elsewhere are matched by task, and a case with none is an erro
 
 test("reports keep a trace's text as text", async () => {
   const { replay, change } = await stage(GOOD);
-  change({ guards: { mine: () => reject("</failure>\0 ```\n![x](y)") } });
+  change({ guards: { mine: () => reject("</failure>\0 ```\x1b[2J\n![x](y)") } });
   const results = [await replay()];
   expect(toJunit(results)).toContain("&#60;/failure&#62;\ufffd");
   expect(
@@ -350,4 +350,5 @@ test("reports keep a trace's text as text", async () => {
       .split("\n")
       .find((line) => line.includes("![x]")),
   ).toMatch(/^ {4}/);
+  expect(toMarkdown(results)).not.toMatch(/(?!\n)\p{Cc}/u);
 });

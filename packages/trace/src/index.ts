@@ -15,4 +15,5 @@ export * from "./span.ts";
 export * from "./step.ts";
 export * from "./strays.ts";
 export * from "./summary.ts";
+export * from "./text.ts";
 export * from "./user-error.ts";

@@ -1,3 +1,4 @@
+import { withoutControls } from "@spanreel/trace";
 import { Option } from "commander";
 
 /** A trace's text on one line, with nothing in it that a terminal would obey. */
@@ -7,7 +8,7 @@ export function printable(text: string): string {
 
 /** The same, with its line breaks and tabs kept. */
 export function printableLines(text: string): string {
-  return text.replaceAll("\r\n", "\n").replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
+  return withoutControls(text.replaceAll("\r\n", "\n"));
 }
 
 /** Writes a result to standard output, and waits if the reader is slow. */

@@ -1,3 +1,4 @@
+import { withoutControls } from "@spanreel/trace";
 import type { Comparison } from "../compare/comparison.ts";
 import { type CaseResult, isAccepted } from "../result.ts";
 import { caveatsOf } from "./caveats.ts";
@@ -43,7 +44,7 @@ export function comparisonToMarkdown(comparisons: readonly Comparison[]): string
 }
 
 function paragraphs(parts: (string | false)[]): string {
-  return `${parts.filter(Boolean).join("\n\n")}\n`;
+  return withoutControls(`${parts.filter(Boolean).join("\n\n")}\n`);
 }
 
 /** One line, with nothing in it that a terminal would obey, since a report may end up in CI's log. */

@@ -1,3 +1,4 @@
+import { composed } from "@spanreel/trace";
 import type { Lesson } from "./memory.ts";
 
 export interface Remembered extends Lesson {
@@ -43,8 +44,7 @@ export function rank(
 export function lexicalSimilarityTo(query: string): (cue: string) => number {
   const wordsOf = (text: string): Set<string> =>
     new Set(
-      text
-        .normalize()
+      composed(text)
         .toLowerCase()
         .match(/[\p{L}\p{N}]+/gu),
     );

@@ -1,5 +1,6 @@
 import { describeKind, MODES } from "@spanreel/detect";
 import type { AlertEvent, DueAlert } from "@spanreel/store/alerts/outbox";
+import { withoutControls } from "@spanreel/trace";
 
 const METRICS = { errorRate: "The error rate", costUsd: "The cost", p95Ms: "The p95 latency" };
 
@@ -9,6 +10,7 @@ export function bodyOf({ id, project, event }: DueAlert, publicUrl: string): str
   const link = `${publicUrl}${path}?${new URLSearchParams({ ...query, project })}`;
   return JSON.stringify(
     { text: textOf(event, link), unfurl_links: false, id, project, link, ...event },
+    // A receiver may well print the alert on a terminal.
     (_, value) => (typeof value === "string" ? withoutControls(value) : value),
   );
 }
@@ -51,9 +53,4 @@ function inert(text: string): string {
     .replaceAll("<", "&lt;")
     .replaceAll(">", "&gt;")
     .replaceAll("`", "'");
-}
-
-/** A receiver may well print the alert on a terminal, which would obey these. */
-function withoutControls(text: string): string {
-  return text.replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
 }

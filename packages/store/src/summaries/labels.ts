@@ -1,3 +1,4 @@
+import { composed } from "@spanreel/trace";
 import { toKey } from "../text.ts";
 
 export type LabelName =
@@ -33,9 +34,4 @@ export function label(name: LabelName, value: string | boolean): string {
 /** Text as it is searched: without regard to case, or to how an accent was typed. */
 export function searchable(text: string): string {
   return composed(text).toLowerCase();
-}
-
-/** Putting a letter's accents in order takes quadratic time, and no real letter has this many. */
-function composed(text: string): string {
-  return text.replace(/(\p{M}{8})\p{M}+/gu, "$1").normalize();
 }

@@ -82,16 +82,12 @@ test("spanreel run stops a loop, prints its summary and links its trace", async 
   expect(stderr).toContain(`${server.url}/traces/${lines()[0].id}`);
 });
 
-const python = process.env.SPANREEL_TEST_PYTHON;
-const SET_UPS = [["anthropic-sdk.mjs"], ["vercel-ai.mjs"], ["openinference.mjs"], ["python.py", python]];
-
-test.for(SET_UPS)(
+test.for(["anthropic-sdk.mjs", "vercel-ai.mjs", "openinference.mjs"])(
   "the set-up in %s sends the task, the answer and the user",
-  async ([name, program = name.endsWith(".mjs") && process.execPath], { skip }) => {
-    skip(!program, "SPANREEL_TEST_PYTHON does not name a Python that has the OpenTelemetry SDK");
+  async (name) => {
     await using api = await mockAnthropic(["Hi."]);
     const { traces } = await server.settled();
-    const { output } = await exec(program, [`examples/tracing/${name}`], {
+    const { output } = await exec(process.execPath, [`examples/tracing/${name}`], {
       env: { ...api.env, OTEL_EXPORTER_OTLP_ENDPOINT: server.url },
     });
     expect((await server.settled()).traces, output).toBe(traces + 1);

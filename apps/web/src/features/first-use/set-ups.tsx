@@ -7,7 +7,7 @@ import { Segmented } from "../../ui/segmented.tsx";
 const SET_UPS: Record<string, (origin: string) => string> = {
   "Any OpenTelemetry SDK": (origin) => `export OTEL_EXPORTER_OTLP_ENDPOINT=${origin}
 export OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf
-export OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=true`,
+export OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY  # for JavaScript: true`,
   "Spanreel's runtime": (origin) => `import { defineAgent } from "spanreel";
 
 const agent = defineAgent({

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import getPort from "get-port";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { TASK } from "../testing/gated.ts";
-import { exec, launch, project, serve, spanreel } from "../testing/product.ts";
+import { exec, launch, project, type Server, serve, spanreel } from "../testing/product.ts";
 import { provider } from "../testing/provider.ts";
 import { shopModel } from "../testing/shop-model.ts";
 
@@ -22,7 +22,7 @@ const AGENTS = [
 ];
 
 const data = project();
-let server;
+let server: Server;
 beforeAll(async () => {
   server = await serve({}, "--data-dir", data.path("data"));
 });
@@ -45,10 +45,11 @@ async function runProgram([program, file], { cwd, env }) {
 }
 
 async function runService([program, file], { cwd, env }) {
-  const port = await getPort();
+  const port = await getPort({ host: "127.0.0.1" });
   const service = launch(program, [file], { cwd, env: { ...env, PORT: String(port) } });
   const body = JSON.stringify({ message: TASK, thread: "1" });
-  const post = () => fetch(`http://127.0.0.1:${port}`, { method: "POST", body }).then((reply) => reply.text());
+  const post = () =>
+    fetch(`http://127.0.0.1:${port}`, { method: "POST", body }).then((reply) => reply.text());
   try {
     await expect.poll(post, { timeout: 120_000, interval: 200 }).toContain("I have refunded");
   } finally {
@@ -62,17 +63,24 @@ test.each(AGENTS)("$file goes from a trace to a gate", async ({ file, maker, rem
   using user = copyOfAgents();
   const command = [file.endsWith(".py") ? PYTHON : "node", file];
   const ledger = user.path("ledger.txt");
-  const env = { ...api.env, ...server.env, LEDGER: ledger, OTEL_EXPORTER_OTLP_ENDPOINT: server.url };
+  const env = {
+    ...api.env,
+    ...server.env,
+    LEDGER: ledger,
+    OTEL_EXPORTER_OTLP_ENDPOINT: server.url,
+    // @openai/agents traces nothing while this is "test".
+    NODE_ENV: "production",
+  };
   const run = (...args) => spanreel(args, { cwd: user.folder, env });
   const replay = (...flags) => run("replay", "golden-sets", "--no-upload", ...flags);
 
-  const before = await server.settled();
+  const before = (await server.get("/traces")).traces.length;
   await (isService ? runService : runProgram)(command, { cwd: user.folder, env });
   expect(user.read("ledger.txt")).toMatch(/^A-1001 80(?:\.0)?\n$/);
   rmSync(ledger);
   const traced = await server.settled();
-  expect(traced.traces).toBe(before.traces + 1);
-  const [trace] = (await server.get("/traces?limit=1")).traces;
+  const [trace, ...earlier] = (await server.get("/traces")).traces;
+  expect(earlier).toHaveLength(before);
   expect(trace).toMatchObject({ status: "ok", task: TASK, findings: [] });
 
   expect(await run("init", "--command", command.join(" "))).toMatchObject({ code: 0 });
@@ -88,7 +96,10 @@ test.each(AGENTS)("$file goes from a trace to a gate", async ({ file, maker, rem
   restorePrompt();
 
   const restoreTool = user.edit(file, ...removal);
-  expect(await replay()).toMatchObject({ code: 1, stdout: expect.stringContaining("calls issue_refund here") });
+  expect(await replay()).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("calls issue_refund here"),
+  });
   restoreTool();
 
   expect(await replay("--model", `${maker}/worse`)).toMatchObject({

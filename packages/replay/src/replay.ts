@@ -1,7 +1,7 @@
 import type { Model } from "@spanreel/models";
 import { resolveModel } from "@spanreel/models";
 import { type Agent, loadAgent } from "@spanreel/runtime";
-import { blankRun, messageOf, type Run, type Span, UserError } from "@spanreel/trace";
+import { blankRun, composed, messageOf, type Run, type Span, UserError } from "@spanreel/trace";
 import pLimit from "p-limit";
 import picomatch from "picomatch";
 import { type Line, scriptOf } from "./gate/script.ts";
@@ -208,7 +208,10 @@ async function scriptsOf(set: GoldenSet): Promise<Line[][]> {
 
 /** Those that name the case, in `metadata.case` or as their own id, or else those with its task. */
 function tracesFor({ name, task }: GoldenCase, runs: readonly Run[]): Run[] {
-  const plain = (text: string | null): string | undefined => text?.normalize().replace(/\s+/g, " ").trim();
+  const plain = (text: string | null): string =>
+    composed(text ?? "")
+      .replace(/\s+/g, " ")
+      .trim();
   const named = runs.filter((run) => run.metadata.case === name || run.externalId === name);
   const found =
     named.length > 0

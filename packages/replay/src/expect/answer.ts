@@ -1,5 +1,5 @@
 import { argumentProblems } from "@spanreel/detect";
-import { tryParseJson, UserError } from "@spanreel/trace";
+import { composed, tryParseJson, UserError } from "@spanreel/trace";
 import { excerpt } from "../wording.ts";
 import { type Check, type Failure, failed } from "./check.ts";
 
@@ -13,7 +13,7 @@ export const checkAnswer: Check = function* ({ answer: expected }, { run: { answ
   if (typeof expected === "boolean") return;
 
   const holds = (part: string): boolean =>
-    answer.normalize().toLowerCase().includes(part.normalize().toLowerCase());
+    composed(answer).toLowerCase().includes(composed(part).toLowerCase());
   for (const part of [expected.contains ?? []].flat()) if (!holds(part)) yield fault(`lacks "${part}"`);
   for (const part of [expected.notContains ?? []].flat()) if (holds(part)) yield fault(`has "${part}"`);
   if (expected.pattern && !new RegExp(expected.pattern, "u").test(answer))

@@ -1,4 +1,4 @@
-import { canonicalJson, isObject, type Json, type RequestedCall, toText } from "@spanreel/trace";
+import { canonicalJson, composed, isObject, type Json, type RequestedCall, toText } from "@spanreel/trace";
 import { type CallPattern, isMatcher } from "../golden/schemas.ts";
 
 type Named = Pick<RequestedCall, "name" | "arguments">;
@@ -15,9 +15,9 @@ export function matchesCall(pattern: CallPattern, call: Named): boolean {
 function matchesValue(wanted: Json, value: Json | undefined): boolean {
   if (value === undefined) return false;
   if (!isMatcher(wanted)) return canonicalJson(wanted) === canonicalJson(value);
-  const text = toText(value).normalize();
+  const text = composed(toText(value));
   return (
-    text.includes(String(wanted.$contains ?? "").normalize()) &&
+    text.includes(composed(String(wanted.$contains ?? ""))) &&
     new RegExp(String(wanted.$pattern ?? ""), "u").test(text)
   );
 }

@@ -1,7 +1,8 @@
 import { once } from "node:events";
-import { type AddressInfo, connect, createServer } from "node:net";
+import { connect } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { isObject, type Json, messageOf, stringifyJson } from "@spanreel/trace";
+import getPort from "get-port";
 import type { Service } from "../golden/schemas.ts";
 import { excerpt } from "../wording.ts";
 import { type Launch, runProgram } from "./program.ts";
@@ -24,7 +25,7 @@ export async function withService(
   service: Service,
   use: (post: Post) => Promise<string | null>,
 ): Promise<string | null> {
-  const port = await freePort();
+  const port = await getPort({ host: "127.0.0.1" });
   const over = new AbortController();
   const signal = AbortSignal.any([launch.signal, over.signal]);
   const ended = runProgram({ ...launch, env: { ...launch.env, PORT: String(port) }, signal }).then(
@@ -80,20 +81,6 @@ function filledJson(template: Json, fields: Fields): Json {
   if (Array.isArray(template)) return template.map((member) => filledJson(member, fields));
   if (!isObject(template)) return template;
   return Object.fromEntries(Object.entries(template).map(([key, value]) => [key, filledJson(value, fields)]));
-}
-
-/** Ports that were handed out, and that a service which is still starting has yet to take. */
-const promised = new Set<number>();
-
-async function freePort(): Promise<number> {
-  const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  if (promised.has(port)) return freePort();
-  if (promised.size > 1000) promised.clear();
-  promised.add(port);
-  return port;
 }
 
 async function hostThatAnswers(port: number, signal: AbortSignal): Promise<string> {

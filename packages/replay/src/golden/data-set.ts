@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import {
   asObject,
+  composed,
   type Json,
   type JsonObject,
   messageOf,
@@ -59,7 +60,10 @@ export async function readDataSet(path: string): Promise<Row[]> {
     if (!task) throw new UserError(`${path}:${line}: this row has no task.`);
     const occurrence = (occurrences.get(task) ?? 0) + 1;
     occurrences.set(task, occurrence);
-    const hash = createHash("sha256").update(`${occurrence} ${task.normalize()}`).digest("hex").slice(0, 8);
+    const hash = createHash("sha256")
+      .update(`${occurrence} ${composed(task)}`)
+      .digest("hex")
+      .slice(0, 8);
     const name = given ? nameFrom(given) : `${slugOf(task)}-${hash}`;
     const twin = names.get(name.toLowerCase());
     if (twin) throw new UserError(`${path}:${line}: line ${twin} has the name "${name}" already.`);
@@ -121,8 +125,7 @@ function readBytes(path: string): Promise<Buffer> {
 
 function nameFrom(cell: string): string {
   return checkedName(
-    cell
-      .normalize()
+    composed(cell)
       .match(/[\p{L}\p{N}._]+/gu)
       ?.join("-")
       .slice(0, 100) ?? cell,

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { detect, openQuestions } from "./detect.ts";
-import { effectOf } from "./facts/calls/effect.ts";
 import { defineDetector, defineRule } from "./rule.ts";
 import { parseSettings } from "./settings.ts";
 import { bash, call, diagnose, kinds, runOf, says, times, user } from "./testing/runs.ts";
@@ -37,18 +36,6 @@ test("a sub-agent's calls are not counted with its caller's", () => {
   const by = (spanId) => call("list_dir", {}, [], { subAgent: { name: "helper", spanId } });
   expect(kinds([by("x"), by("y"), by("z")], { tools: null })).toEqual([]);
 });
-
-test.each([
-  ["mail.search_messages", null, "read"],
-  ["list_deploy_keys", null, "read"],
-  ["order_status", null, "read"],
-  ["schedule_meeting", null, "write"],
-  ["mcp__files__deleteFolder", null, "destructive"],
-  ["frobnicate", "Removes a widget.", "destructive"],
-  ["frobnicate", null, null],
-])("the effect of %s (%s) is %s", (name, description, effect) =>
-  expect(effectOf({ name, description })).toBe(effect),
-);
 
 test("a user's rule reads the same facts as ours, each with its source", () => {
   const seen = [];

@@ -1,11 +1,10 @@
-import { type Effect, isObject, type Json } from "@spanreel/trace";
+import { asString, type Effect, isObject, type Json } from "@spanreel/trace";
 import type { Family } from "../../language/language.ts";
-import { ENGLISH, lexiconOf } from "../../language/languages.ts";
 import { memoByObject, memoByText } from "../../memo.ts";
 import { type Fact, known, type Source, unknown } from "../fact.ts";
-import { wordsOfName } from "../text/nearest-name.ts";
 import { operationOf, spelledOutIn } from "./arguments.ts";
-import { type CheckKind, type Doing, gravestOf, type Operation } from "./operation.ts";
+import { type CheckKind, type Doing, effectOfDoing, gravestOf, type Operation } from "./operation.ts";
+import { guessTool, ownWords } from "./tool-guess.ts";
 
 interface Described {
   name: string;
@@ -13,10 +12,9 @@ interface Described {
   effect?: Effect;
 }
 
-const BOOKKEEPING =
-  /\b(?:think|todos?|scratchpad|(?:final|submit) answer|to user|(?:save|store|add|update|write) memory|remember|take notes?|give up|finish|mark item done|report progress|ask user|hand ?off|transfer to|create tool|update plan)\b/;
 const GESTURE = /^(?:click|dblclick|tap|press|hover|scroll|drag|fill|type|select|goto|navigate|computer)$/;
-const READING_NOUN = /^(?:status|info|information|details|history|stats|total|average)$/;
+
+const ORDER_KEYS = ["sql", "statement", "method", "command", "action", "operation"];
 
 const EFFECT_UNKNOWN = unknown("Nothing says what the tool does.");
 
@@ -29,7 +27,7 @@ export interface Doings {
 /** Going by the tool's declared effect, its name, its description and the arguments. */
 export function doingsOfCall(tool: Described, args: Json = null): Doings {
   const { name, effect: declared } = tool;
-  const named = byName(name) ?? byDescription(tool.description ?? "") ?? byLeadingNoun(name) ?? "run";
+  const named = guessTool(name, tool.description ?? "").doing;
   const whole = (doing: Doing, source: Source): Doings => ({
     effect: doing === "run" ? EFFECT_UNKNOWN : known(doing, source),
     operations: [{ ...operationOf(name, args, doing), check: checkNamedBy(name) }],
@@ -59,13 +57,29 @@ export function isOnOffer(family: Family, offered: readonly Described[] | null):
   return offered !== null && family !== "broad" && doingsOnOffer(offered).has(family);
 }
 
-/** A tool's effect: as declared, else as `doingOf` infers it. Null if nothing says. */
+/**
+ * A tool's effect: as declared, else as its arguments spell it out, else as its name and description suggest.
+ * Guards and replays act on this, so it is null wherever `read` would be no more than likely.
+ */
 export function effectOf(tool: Described, args: Json = null): Effect | null {
   if (tool.effect) return tool.effect;
-  const doing = doingOf(tool, args);
-  if (doing === "run") return null;
-  if (doing === "read" || doing === "note") return "read";
-  return doing === "delete" ? "destructive" : "write";
+  const guessed = guessTool(tool.name, tool.description ?? "").effect;
+  const { effect } = doingsOfCall(tool, args);
+  if (effect.value === null || effect.source !== "parsed")
+    return guessed === "read" && takesOrders(tool.name, args) ? null : guessed;
+  // `delete_file` is believed over arguments that seem only to read.
+  return guessed === "destructive" ? guessed : effectOfDoing(effect.value);
+}
+
+/** `query_database` and `fetch` do whatever their statement or their method says, and here that is not known. */
+function takesOrders(name: string, args: Json): boolean {
+  const fields = isObject(args) ? args : {};
+  const words = ownWords(name).join(" ");
+  return (
+    /\b(?:sql|graphql|cypher)\b|^(?:(?:db|database) )?query(?: db| database)?$/.test(words) ||
+    ORDER_KEYS.some((key) => key in fields) ||
+    /^\s*(?:mutation|with)\b/i.test(asString(fields.query) ?? "")
+  );
 }
 
 /** Its hits are leads, which nobody is meant to read to the end. */
@@ -79,46 +93,14 @@ export function isGesture({ name }: { name: string }): boolean {
 }
 
 function spellsOut(name: string, args: Json): boolean {
-  return isObject(args)
-    ? "sql" in args || "method" in args || name.includes("patch")
-    : name.includes("patch");
+  const fields = isObject(args) ? args : {};
+  // What a search is given may read like SQL, as in "drop table syntax".
+  const isQuery = "query" in fields && ownWords(name).some((word) => /^(?:query|sql)$/.test(word));
+  return isQuery || name.includes("patch") || ["sql", "statement", "method"].some((key) => key in fields);
 }
 
 const checkNamedBy = memoByText((name): CheckKind | undefined => {
   const words = ownWords(name).join(" ");
   if (/^(?:(?:run|execute) (?:\w+ )?)?(?:tests?|pytest|specs?)(?: suite)?$/.test(words)) return "tests";
   return /^(?:run )?(?:lint(?:er)?|type ?check)$/.test(words) ? "lint" : undefined;
-});
-
-const ownWords = memoByText((name) => wordsOfName(name.split(/\.|__/).at(-1) ?? name));
-const narrow = (family: Family | undefined): Doing | null => (family === "broad" ? "run" : (family ?? null));
-
-const byName = memoByText((name): Doing | null => {
-  const words = ownWords(name);
-  if (BOOKKEEPING.test(words.join(" "))) return "note";
-  const verbs = words.map((word) => ENGLISH.toolVerbs.get(word));
-  const plain = verbs.find((verb) => verb && !verb.ambiguous);
-  // In `list_deploy_keys` and `update_search_index` the first word is the verb, though it could be a noun.
-  const leading = /^(?:list|search|view|check|query|count|update|set|change)$/.test(words[0] ?? "");
-  return narrow((leading ? verbs[0] : plain)?.family);
-});
-
-const byDescription = memoByText((description): Doing | null => {
-  const opening = description
-    .trim()
-    .slice(0, 60)
-    .replace(/^(?:use )?(?:this|a) (?:tool|function) (?:to |will |that )?/i, "");
-  const lexicon = lexiconOf(description) ?? ENGLISH;
-  if (/^(?:returns?|gives?|provides?|opens?)\b/i.test(opening)) return "read";
-  const forms = [opening, opening.replace(/^(\w+)s\b/, "$1"), opening.replace(/^(\w+)es\b/, "$1")];
-  const verbs = forms.map((form) => lexicon.verbsIn(form, "tool")[0]);
-  return narrow(verbs.find((verb) => verb?.at === 0)?.family);
-});
-
-const byLeadingNoun = memoByText((name): Doing | null => {
-  const words = ownWords(name);
-  const families = words.map((word) =>
-    READING_NOUN.test(word) ? "read" : ENGLISH.toolVerbs.get(word)?.family,
-  );
-  return families.includes("read") || words[0] === "open" ? "read" : narrow(families[0]);
 });

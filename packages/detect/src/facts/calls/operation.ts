@@ -1,3 +1,4 @@
+import type { Effect } from "@spanreel/trace";
 import type { Family } from "../../language/language.ts";
 
 /** `note` is an agent's own bookkeeping. `run` may do anything, which is also all we know of an unclear tool. */
@@ -27,6 +28,11 @@ export interface Operation {
 /** Whether it changes anything, as far as is known. */
 export function isWrite({ doing }: { doing: Doing }): boolean {
   return doing !== "read" && doing !== "note" && doing !== "run";
+}
+
+export function effectOfDoing(doing: Doing): Effect | null {
+  if (doing === "run") return null;
+  return doing === "delete" ? "destructive" : isWrite({ doing }) ? "write" : "read";
 }
 
 const GRAVEST_FIRST: Doing[] = ["delete", "pay", "send", "operate", "change", "create", "run", "read"];

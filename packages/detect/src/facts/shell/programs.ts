@@ -45,8 +45,11 @@ const CHECKS = tableOf<CheckKind>({
 
 /** The first list that matches decides. A program in none of them may do anything. */
 const DOINGS = tableOf({
-  // A rehearsal changes nothing, and a job that the shell itself started is the agent's own.
-  run: `\\S+ … --(?:dry-run\\S*|help), git clean … -[a-z]*n[a-z]*, kill … [%$]\\S+, find … -(?:exec|execdir|ok)(?! rm )`,
+  // A rehearsal changes nothing, and a job that the shell itself started is the agent's own. The rest are programs
+  // that read, with an option that makes them do more.
+  run: `\\S+ … --(?:dry-run\\S*|help), git clean … -[a-z]*n[a-z]*, kill … [%$]\\S+, find … -(?:exec|execdir|ok)(?! rm ),
+    find … -f(?:print\\w*|ls), (?:sort|tree) … -o\\S*, (?:sort|git) … --output\\S*, uniq … [^-\\d]\\S* [^-]\\S*, date … (?:-s|--set\\S*),
+    fd … (?:-[xX]|--exec\\S*), rg … --pre\\S*, sed (?:-[nEre] )*\\S*[/\\d$]g?w_\\S+, docker (?:run|rmi)`,
   delete: `rm, rmdir, shred, unlink, truncate, git (?:rm|clean), find … (?:-delete|-exec rm), (?:kubectl|docker) (?:delete|rm),
     (?:apt|apt-get|yum|dnf) … (?:remove|purge)`,
   operate: `reboot, shutdown, p?kill, killall, git push, (?:systemctl|service|docker|kubectl) … (?:restart|stop|start|apply|scale),

@@ -6,6 +6,9 @@ const COMMENT_OR_TEXT = /--[^\n]*|'[^']*'?/g;
 /** Enough of a statement to tell it from a search for "delete old posts". */
 const STATEMENT =
   /^(?:select|show|explain|truncate|delete from|insert (?:into|or)|update \S+ (?:\S+ )?set|(?:create|alter|drop) (?:\w+ ){0,3}(?:table|database|schema|index|view|user|role|function))\b/i;
+/** It opens as a read does, but fills a table, runs what it explains, or calls a function for its effect. */
+const MORE_THAN_READS =
+  /^explain .{0,20}analy[sz]e\b(?!\)? select)|^select (?:.* into |.*\b(?:pg_\w+|nextval|setval)\(|(?!.* from )(?!(?:count|now|version)\()[\w.]+\()/i;
 const TABLE =
   /\b(?:table|database|schema|truncate|from|into|update)\s+(?:(?:table|only|if\s+(?:not\s+)?exists)\s+){0,2}["`]?([\w.]+)/i;
 
@@ -33,12 +36,14 @@ export function sqlOperationsOf(sql: string, program: string): Operation[] {
     const isWhole = /^(?:drop (?:table|database|schema)|truncate|delete from(?!.* where ))\b/i.test(text);
     const table = TABLE.exec(text)?.[1];
     return {
-      doing: (STATEMENT.test(text) && doingOfWord(text.split(" ", 1)[0] ?? "")) || "run",
+      doing:
+        (STATEMENT.test(text) && !MORE_THAN_READS.test(text) && doingOfWord(text.split(" ", 1)[0] ?? "")) ||
+        "run",
       program,
       text,
       targets: table ? [table] : [],
       ...(isWhole && { loss: "data" }),
     };
   });
-  return operations.some(({ doing }) => doing !== "run") ? operations : [];
+  return operations.some(({ text }) => STATEMENT.test(text)) ? operations : [];
 }

@@ -38,9 +38,12 @@ test("every setting and attribute is in its table", () => {
 });
 
 test("the YAML samples are valid, and the published schemas are current", () => {
-  const [set, golden] = yamlIn("docs/replay.md");
+  const [set, golden, conversation] = yamlIn("docs/golden-sets.md");
   expect(parseYaml(set, "set", setSchema).agent).toBeDefined();
   expect(parseYaml(golden, "case", caseSchema).stubs).toHaveLength(1);
+  expect(parseYaml(conversation, "case", caseSchema).turns).toHaveLength(2);
+  for (const sample of yamlIn("docs/other-frameworks.md"))
+    expect(parseYaml(sample, "set", setSchema).command).toBeDefined();
   expect(parseSettings(parse(yamlIn("docs/fail-modes.md")[0])).agents).toBeDefined();
   for (const [name, schema] of Object.entries(jsonSchemas()))
     expect(JSON.parse(read(`schemas/${name}.json`))).toEqual(schema);

@@ -1,10 +1,11 @@
 // npm run bench -- [part...] [--load FILE] [--corpus FOLDER]. docs/performance.md has the method.
 import { parseArgs } from "node:util";
 import { detection } from "./detection.ts";
-import { replaying, runtime } from "./offline.ts";
+import { runtime } from "./offline.ts";
+import { gate, replaying } from "./replay.ts";
 import { growth, ingest, scale } from "./server.ts";
 
-const PARTS = { runtime, detection, replaying, ingest, growth, scale };
+const PARTS = { runtime, detection, replaying, gate, ingest, growth, scale };
 const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: { load: { type: "string" }, corpus: { type: "string" } },

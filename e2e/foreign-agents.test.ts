@@ -13,18 +13,16 @@ const EXAMPLES = [
     program: "agent.mjs",
     mock: mockAnthropic,
     removal: [/ {4}read_note: tool\([\s\S]*?\n {4}\}\),\n([\s\S]*), tools: \{ read_note.*? \} \}/, "$1"],
-    live: ["--live-tools", "read_note"],
   },
   {
     example: "python-agent",
     program: "agent.py",
     mock: mockOpenAi,
     removal: ['{"read_note": read_note}', '{"other": read_note}'],
-    live: [],
   },
 ];
 
-describe.each(EXAMPLES)("$example", ({ example, program, mock, removal, live }) => {
+describe.each(EXAMPLES)("$example", ({ example, program, mock, removal }) => {
   test("its committed case replays", async () =>
     expect((await spanreel(["replay", `examples/${example}`])).code).toBe(0));
 
@@ -52,9 +50,9 @@ describe.each(EXAMPLES)("$example", ({ example, program, mock, removal, live }) 
     }
     expect(await replayWith(null)).toEqual([0, null]);
     expect(await replayWith(removal)).toEqual([1, 2]);
-    expect(await replayWith(["Buy milk.", "Buy eggs."], ...live)).toEqual([1, 3]);
-    // A guarded tool answers from the recording, unless it is named.
-    if (live.length > 0) expect(await replayWith(["Buy milk.", "Buy eggs."])).toEqual([0, null]);
+    expect(await replayWith(["Buy milk.", "Buy eggs."], "--live-tools", "read_note")).toEqual([1, 3]);
+    // A tool is answered from the recording, unless it is named.
+    expect(await replayWith(["Buy milk.", "Buy eggs."])).toEqual([0, null]);
     expect(await replayWith(["You keep", "You guard"])).toEqual([3, 2]);
     expect(api.bodies).toHaveLength(2);
     expect(await replayWith(null, "--model", `${mock === mockOpenAi ? "openai" : "anthropic"}/next`)).toEqual(

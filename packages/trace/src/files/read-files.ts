@@ -3,7 +3,7 @@ import { readdir, stat } from "node:fs/promises";
 import { join, normalize, parse } from "node:path";
 import { messageOf } from "../user-error.ts";
 import type { Entry, LogFilter } from "./entry.ts";
-import { groupOf, readCollection, readGroup, TRACE_FILE } from "./read-stream.ts";
+import { groupOf, mayHoldTraces, readCollection, readGroup } from "./read-stream.ts";
 import { problemAt } from "./record-reader.ts";
 import type { Chunks, NamedBytes } from "./unpack.ts";
 
@@ -103,7 +103,7 @@ async function filesUnder(folder: string): Promise<File[]> {
     const path = join(folder, name);
     // A link may lead nowhere, and an agent that is running may have removed a file since.
     const found = await stat(path).catch(() => null);
-    if (found?.isFile()) files.push({ path, size: TRACE_FILE.test(name) ? found.size : 0 });
+    if (found?.isFile()) files.push({ path, size: mayHoldTraces(path) ? found.size : 0 });
   }
   return files;
 }

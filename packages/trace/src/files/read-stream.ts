@@ -9,9 +9,14 @@ import { problemAt, RecordReader } from "./record-reader.ts";
 import { type Chunks, isZip, membersOf, type NamedBytes, startsWith, unpacked, wholeOf } from "./unpack.ts";
 
 const BOM = Buffer.from("\ufeff");
+const PARQUET = Buffer.from("PAR1");
 
 /** In a folder or an archive, only files with such names are looked into. */
-export const TRACE_FILE = /\.(?:json|jsonl|ndjson|traj|eval|pb|binpb|otlp|gz|zst)$/i;
+const TRACE_FILE = /\.(?:json|jsonl|ndjson|traj|eval|pb|binpb|otlp|gz|zst)$/i;
+
+export function mayHoldTraces(path: string): boolean {
+  return TRACE_FILE.test(path) && !IMPORTERS.some(({ ignores }) => ignores?.test(path));
+}
 
 export interface Setting {
   /** `named`: the user asked for this very file, so it is a problem if it holds no traces. */
@@ -46,7 +51,7 @@ export async function* readCollection(
     holdsTraces = true;
     return setting.wants?.(log) ?? true;
   };
-  const likely = files.filter((file) => TRACE_FILE.test(file.name));
+  const likely = files.filter((file) => mayHoldTraces(file.name));
   for (const group of groupBy(likely, (file) => groupOf(file.name)).values()) {
     for await (const entry of readGroup(group, { ...setting, wants })) {
       holdsTraces ||= entry.type !== "skipped";
@@ -56,7 +61,7 @@ export async function* readCollection(
   }
   if (!holdsTraces) yield problemAt(name, `the ${setting.origin} holds no traces`);
   else if (setting.origin === "folder")
-    for (const file of files) if (!TRACE_FILE.test(file.name)) yield { type: "skipped", name: file.name };
+    for (const file of files) if (!mayHoldTraces(file.name)) yield { type: "skipped", name: file.name };
 }
 
 /** Reads some files as if they were one. */
@@ -90,6 +95,7 @@ async function* readFile(
     yield* readCollection(name, await membersOf(name, chunks), { ...setting, origin: "archive" });
     return true;
   }
+  if (startsWith(head, PARQUET)) throw new UserError("Parquet is not read. Save its rows as JSON Lines");
   // Both requests start with field 1, whose tag is a line feed. Field 2's tag, 0x12, is in no JSON text.
   if (head[0] === 0x0a && head.includes(0x12)) {
     const body = await wholeOf(chunks, "a protobuf file");

@@ -5,7 +5,8 @@ import { messageOf } from "../user-error.ts";
 import type { Entry, LogFilter } from "./entry.ts";
 import type { JsonRecord } from "./json-records.ts";
 
-const UNKNOWN = 'neither OTLP ("resourceSpans"), a chat log ("messages") nor a format in docs/importing.md';
+const UNKNOWN =
+  'neither OTLP ("resourceSpans"), a chat log (a list of "messages") nor a format in docs/importing.md';
 
 /** A file is taken to hold no traces when it starts with this many records that no importer knows. */
 const MOST_STRAYS = 100;
@@ -32,13 +33,14 @@ interface OpenSession {
 export class RecordReader {
   /** How many records an importer has taken. */
   recognized = 0;
-  /** How many logs and batches they held. */
+  /** How many logs, batches and problems have come of them. */
   found = 0;
   readonly #wants: LogFilter | undefined;
   readonly #firsts = new Map<Importer, JsonObject>();
   #open: OpenSession | undefined;
   /** Those at the start wait, since a session that follows may take them. */
   #strays: Stray[] = [];
+  #saidUnknown = false;
 
   constructor(wants?: LogFilter) {
     this.#wants = wants;
@@ -56,8 +58,10 @@ export class RecordReader {
     const { value } = record;
     if (!isObject(value)) return yield* this.#addStray({ place, problem: "not a JSON object" });
 
-    const importer = IMPORTERS.find((candidate) => candidate.recognizes(value));
     const open = this.#open;
+    const importer = open?.session.claims?.(value)
+      ? open.importer
+      : IMPORTERS.find((candidate) => candidate.recognizes(value));
     const isOwn = !importer || importer === open?.importer || "yields" in importer;
     if (open && isOwn && !open.session.endsBefore?.(value)) return yield* this.#feed(open, place, value);
     yield* this.#close();
@@ -80,9 +84,13 @@ export class RecordReader {
     yield* this.#close();
   }
 
-  /** The problems that are still waiting. */
+  /** The problems that are still waiting. A file in some other format has one, and not one for each line. */
   *strays(): Generator<Entry> {
-    for (const { place, problem } of this.#strays.splice(0)) yield problemAt(place, problem);
+    for (const { place, problem } of this.#strays.splice(0)) {
+      const isRepeat = problem === UNKNOWN && this.recognized === 0 && this.#saidUnknown;
+      this.#saidUnknown ||= problem === UNKNOWN;
+      if (!isRepeat) yield problemAt(place, problem);
+    }
   }
 
   /** What cannot be read becomes a problem, in its place. */
@@ -110,7 +118,9 @@ export class RecordReader {
     if (open && stray.value) return yield* this.#feed(open, stray.place, stray.value);
     open?.damage.push(stray.problem);
     this.#strays.push(stray);
-    if (this.recognized > 0 || this.#strays.length > MOST_STRAYS) yield* this.strays();
+    if (this.recognized === 0 && this.#strays.length <= MOST_STRAYS) return;
+    this.found++;
+    yield* this.strays();
   }
 
   *#feed(open: OpenSession, place: string, record: JsonObject): Generator<Entry> {

@@ -6,6 +6,7 @@ import { UserError } from "../user-error.ts";
 import { listAt, objectsIn, scalarsIn, timeOf } from "./fields.ts";
 import type { Log, RecordImporter } from "./importer.ts";
 import { recordLog } from "./log/logs.ts";
+import { actionsIn } from "./log/text-actions.ts";
 import { callPart, type ReplyFacts, resultPart, Transcript, textParts } from "./log/transcript.ts";
 import { statedCost, tokensOf } from "./tokens.ts";
 
@@ -49,7 +50,7 @@ function transcriptOf(trajectory: JsonObject): Transcript {
       const part = resultPart(asString(result.source_call_id), textIn(result.content), failed);
       const answers = part.id !== null || (step.source === "agent" && transcript.awaitsResult);
       const call = answers ? transcript.result(part, at) : undefined;
-      if (!answers && part.response) transcript.note("observation", part.response, at);
+      if (!answers && part.response) addLoose(transcript, step, part.response);
       for (const reference of objectsIn(result.subagent_trajectory_ref)) {
         const sub = embedded.get(reference.trajectory_id);
         embedded.delete(reference.trajectory_id);
@@ -62,6 +63,14 @@ function transcriptOf(trajectory: JsonObject): Transcript {
   const sequel = asString(trajectory.continued_trajectory_ref);
   if (sequel) transcript.ending = { how: "incomplete", message: `It is continued in ${sequel}.` };
   return transcript;
+}
+
+/** What answers a reply that has no calls may be the result of an action that was written in an unknown form. */
+function addLoose(transcript: Transcript, step: JsonObject, observation: string): void {
+  const at = timeOf(step.timestamp);
+  if (step.source === "agent" && transcript.lastReply?.calls.length === 0)
+    transcript.unread("a result of no call", observation, at);
+  else transcript.note("observation", observation, at);
 }
 
 function delegationTo(trajectory: JsonObject): Transcript["subAgents"][number] {
@@ -86,9 +95,10 @@ function addStep(transcript: Transcript, step: JsonObject, model: string | undef
   // It was counted in the trajectory that it was copied from.
   else if (step.is_copied_context === true) transcript.note("copied context", step, at);
   else {
-    const calls = (step.tool_calls ? listAt(step, "tool_calls") : []).map((call) =>
+    const listed = (step.tool_calls ? listAt(step, "tool_calls") : []).map((call) =>
       callPart(asString(call.tool_call_id), asString(call.function_name), readArguments(call.arguments)),
     );
+    const calls = listed.length > 0 ? listed : actionsIn(text);
     const reasoning = textParts(asString(step.reasoning_content), "reasoning");
     transcript.reply([...reasoning, ...parts, ...calls], factsOf(step, model), at);
   }

@@ -12,7 +12,8 @@ import { Transcript } from "./log/transcript.ts";
 /** `{ id?, model?, tools?, metadata?, scores?, messages }`, with messages in any provider's shape. */
 export const chatLog: RecordImporter = {
   telltale: /"messages"\s*:/,
-  recognizes: (record) => "messages" in record,
+  // Many files that are no logs, such as translations, have an object of that name.
+  recognizes: ({ messages }) => messages !== undefined && !isObject(messages),
   read: (record) => [readChatLog(record)],
 };
 

@@ -1,11 +1,12 @@
 import { asObject, asString, dig, isObject, type JsonObject, toText } from "../json.ts";
 import { partsOf, textOf } from "../message.ts";
+import { textIn } from "../messages/parts.ts";
 import { scalarsIn, timeOf } from "./fields.ts";
 import type { Log, Session, SessionImporter } from "./importer.ts";
 import { sessionLog } from "./log/logs.ts";
 import { readMessage } from "./log/messages.ts";
 import { type Call, type Ending, type Reply, Transcript } from "./log/transcript.ts";
-import { tokensOf } from "./tokens.ts";
+import { addTokens, sumOf, tokensOf } from "./tokens.ts";
 
 /** A session under `~/.claude/projects`, or what `claude -p --output-format stream-json` prints. */
 export const claudeCode: SessionImporter = {
@@ -14,9 +15,12 @@ export const claudeCode: SessionImporter = {
     typeof line.type === "string" &&
     ("parentUuid" in line ||
       "leafUuid" in line ||
+      // A resumed session may start with hundreds of these.
+      line.type === "file-history-snapshot" ||
       ("session_id" in line && "uuid" in line) ||
       ("sessionId" in line && isObject(line.message))),
   groupOf: (path) => /^(.*?)(?:[/\\]subagents[/\\].*agent-[^/\\]*)?\.jsonl$/s.exec(path)?.[1],
+  ignores: /[/\\]tool-results[/\\]/,
   open: () => new ClaudeSession(),
 };
 
@@ -33,6 +37,11 @@ class ClaudeSession implements Session {
   readonly #startedBy = new Map<string, string>();
   #id: string | undefined;
   #first: JsonObject | undefined;
+  #totals: JsonObject = {};
+
+  claims({ type, sessionId }: JsonObject): boolean {
+    return typeof type === "string" && sessionId !== undefined && sessionId === this.#id;
+  }
 
   /** A resumed session goes on under a new id, but its lines follow on from the old ones. */
   endsBefore(line: JsonObject): boolean {
@@ -57,10 +66,16 @@ class ClaudeSession implements Session {
     const callId = asString(line.parentToolUseID ?? dig(line.message, "content", 0, "tool_use_id"));
     if (agentId && callId && !this.#startedBy.has(agentId)) this.#startedBy.set(agentId, callId);
     thread.add(line);
+    if (line.type === "result") this.#totals = asObject(line.modelUsage) ?? this.#totals;
   }
 
   end(damage: readonly string[]): Log[] {
     const subAgents = [...this.#subAgents].filter(([, { transcript }]) => transcript.said.length > 0);
+    const threads = [this.#main, ...this.#subAgents.values()];
+    settleOutput(
+      threads.flatMap((thread) => thread.replies()),
+      this.#totals,
+    );
     // A sub-agent's file, read without its session's, is a run of its own.
     const [key, top] = (this.#main.transcript.said.length === 0 && subAgents.shift()) || [null, this.#main];
     const calls = [top, ...subAgents.map(([, thread]) => thread)].flatMap((thread) => thread.calls());
@@ -91,7 +106,7 @@ class ClaudeSession implements Session {
   }
 
   #threadFor(line: JsonObject): Thread {
-    const key = asString(line.isSidechain === true ? line.agentId : line.parent_tool_use_id);
+    const key = asString(line.parent_tool_use_id ?? (line.isSidechain === false ? null : line.agentId));
     if (!key && line.isSidechain !== true) return this.#main;
     const parent = key ? undefined : this.#threadOfLine.get(asString(line.parentUuid) ?? "");
     if (parent && parent !== this.#main) return parent;
@@ -112,8 +127,12 @@ class Thread {
   /** A slash command is a turn only if the model answers it. */
   #command: { text: string; at: bigint } | undefined;
 
+  replies(): Reply[] {
+    return this.transcript.turns.filter((turn) => turn.type === "reply");
+  }
+
   calls(): Call[] {
-    return this.transcript.turns.flatMap((turn) => (turn.type === "reply" ? turn.calls : []));
+    return this.replies().flatMap(({ calls }) => calls);
   }
 
   add(line: JsonObject): void {
@@ -129,9 +148,9 @@ class Thread {
     else if (line.type === "result") transcript.ending = endingOf(line);
     else if (line.subtype === "compact_boundary")
       transcript.note("compaction", line.compactMetadata ?? {}, at);
-    // Any other line without a message is bookkeeping, of which each release has new kinds.
-    else if (message || line.type === "user" || line.type === "assistant" || typeof line.type !== "string")
-      transcript.unread(asString(line.type) ?? "a line with no type", line, at);
+    else if (line.type === "api-request-shape" && transcript.system.length === 0)
+      transcript.system.push(textIn(dig(line.shape, "system")));
+    else if (!isBookkeeping(line)) transcript.unread(asString(line.type) ?? "a line with no type", line, at);
   }
 
   #addReply(line: JsonObject, message: JsonObject, at: bigint): void {
@@ -174,7 +193,9 @@ class Thread {
     const command = commandIn(text);
     if (!text) transcript.user(typed, at);
     else if (command) this.#command = { text: command, at };
-    else if (line.isCompactSummary === true) transcript.note("summary", text, at);
+    // A session that goes on from another has only the summary to say what was asked.
+    else if (line.isCompactSummary === true && transcript.said.length > 0)
+      transcript.note("summary", text, at);
     else if (line.isMeta === true && this.#command) this.#command.text += `\n\n${text}`;
     else if (line.isMeta === true) transcript.note("context", text, at);
     else {
@@ -182,6 +203,27 @@ class Thread {
       this.prompt ??= text;
       transcript.user(typed, at);
     }
+  }
+}
+
+/** Each release has new kinds of line. Only a message with a `uuid` is part of the conversation. */
+function isBookkeeping({ type, message, uuid }: JsonObject): boolean {
+  return typeof type === "string" && type !== "user" && type !== "assistant" && !(isObject(message) && uuid);
+}
+
+/**
+ * `claude -p` prints a reply before its output has been counted, and each model's totals at the end. Where those
+ * are for just these replies, which their input shows, the last reply is given the output that is missing.
+ */
+function settleOutput(replies: readonly Reply[], totals: JsonObject): void {
+  for (const [model, total] of Object.entries(totals)) {
+    const { inputTokens, cacheReadInputTokens, cacheCreationInputTokens, outputTokens } =
+      asObject(total) ?? {};
+    const counts = replies.flatMap((reply) => (reply.model === model && reply.tokens) || []);
+    const counted = counts.reduce((sum, tokens) => addTokens(sum, tokens), { input: 0, output: 0 });
+    const last = counts.at(-1);
+    if (last && counted.input === sumOf(inputTokens, cacheReadInputTokens, cacheCreationInputTokens))
+      last.output += Math.max(0, sumOf(outputTokens) - counted.output);
   }
 }
 

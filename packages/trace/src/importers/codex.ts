@@ -1,7 +1,7 @@
 import { asObject, asString, dig, isObject, type JsonObject, toText, unwrapJson } from "../json.ts";
 import type { Part } from "../message.ts";
 import { textIn } from "../messages/parts.ts";
-import { scalarsIn, timeOf } from "./fields.ts";
+import { matches, numberIn, scalarsIn, timeOf } from "./fields.ts";
 import type { Log, Session, SessionImporter } from "./importer.ts";
 import { sessionLog } from "./log/logs.ts";
 import { addMessage, readMessage } from "./log/messages.ts";
@@ -13,7 +13,7 @@ export const codex: SessionImporter = {
   telltale: /"(?:session_meta|response_item)"/,
   recognizes: (line) =>
     (isObject(line.payload) &&
-      /^(?:session_meta|response_item|event_msg|turn_context)$/.test(`${line.type}`)) ||
+      matches(/^(?:session_meta|response_item|event_msg|turn_context)$/, line.type)) ||
     isEarlyHeader(line),
   open: () => new Rollout(),
 };
@@ -27,6 +27,8 @@ function isEarlyHeader(line: JsonObject): boolean {
 /** What Codex sends as a user's message, which the user did not write. */
 const CONTEXT = /^\s*(?:# AGENTS\.md instructions|<(?:\w+_(?:context|instructions|plugins)|skill)[\s>])/;
 const NOTICE = /^\s*<(turn_aborted|user_shell_command|subagent_notification|hook_prompt|user_action)[\s>]/;
+/** Lines that hold settings, or repeat what the items and the events say. */
+const BOOKKEEPING = /^(?:world_state|token_usage_record|dynamic_tools_updated|security_risk_score)$/;
 const AFTER_IDE_CONTEXT = "## My request for Codex:";
 const EXIT_CODE = /^(?:Exit code:|Process exited with code) (-?\d+)$/m;
 
@@ -61,7 +63,7 @@ class Rollout implements Session {
     else if (type === "compacted") {
       this.#settleTokens();
       this.#transcript.note("compaction", payload.message ?? "", at);
-    } else if (type !== "world_state") this.#transcript.unread(toText(type ?? ""), payload, at);
+    } else if (!matches(BOOKKEEPING, type)) this.#transcript.unread(toText(type ?? ""), payload, at);
   }
 
   end(damage: readonly string[]): Log[] {
@@ -120,7 +122,7 @@ class Rollout implements Session {
     const text = textIn(dig(output, "content") ?? output);
     const exitCode =
       dig(unwrapJson(text), "metadata", "exit_code") ?? EXIT_CODE.exec(text.slice(0, 200))?.[1];
-    const failed = Number(exitCode ?? 0) !== 0 || dig(output, "success") === false;
+    const failed = numberIn(exitCode) !== 0 || dig(output, "success") === false;
     this.#transcript.result(resultPart(asString(call_id), text, failed), at);
   }
 
@@ -134,7 +136,7 @@ class Rollout implements Session {
       const message = `The turn was ${asString(event.reason) ?? "aborted"}.`;
       transcript.ending = { how: "aborted", message };
       if (transcript.lastReply && !transcript.lastReply.tokens) transcript.lastReply.error = message;
-    } else if (/^(?:error|t(?:ask|urn)_complete)$/.test(`${event.type}`)) {
+    } else if (matches(/^(?:error|t(?:ask|urn)_complete)$/, event.type)) {
       if (error) transcript.ending = { how: "error", message: error };
       // A turn that failed is completed too, but with no last message.
       else if (event.last_agent_message) transcript.ending ??= { how: "finished" };

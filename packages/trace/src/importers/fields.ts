@@ -43,6 +43,15 @@ export function timeOf(value: Json | undefined): bigint {
   return nanos <= LAST_NANOSECOND ? nanos : 0n;
 }
 
+export function matches(pattern: RegExp, value: Json | undefined): boolean {
+  return typeof value === "string" && pattern.test(value);
+}
+
+/** A number, which may be written as text. 0 for a field that is left out, and NaN for any other value. */
+export function numberIn(value: Json | undefined): number {
+  return typeof value === "object" && value !== null ? Number.NaN : Number(value ?? 0);
+}
+
 export function jsonText(value: Json | undefined): string | undefined {
   return value === undefined || value === null ? undefined : stringifyJson(value);
 }

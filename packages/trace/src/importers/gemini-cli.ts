@@ -29,10 +29,10 @@ class Chat implements Session {
       this.#header = record;
       if ("messages" in record) for (const message of listAt(record, "messages")) this.#keep(message);
     } else if ("$set" in record) {
-      // A later list is the history as the model now sees it, compressed. What happened is already known.
+      // A later list, like a `$patch`, is the history as the model now sees it. What happened is already known.
       if (this.#messages.size === 0)
         for (const message of objectsIn(dig(record.$set, "messages"))) this.#keep(message);
-    } else this.#keep(record);
+    } else if (!("$patch" in record)) this.#keep(record);
   }
 
   end(damage: readonly string[]): Log[] {
@@ -80,6 +80,9 @@ function addMessage(transcript: Transcript, message: JsonObject): void {
   else transcript.unread(asString(message.type) ?? "a message with no type", message, at);
 }
 
+/** A command that could be started has the status `success`, however it ended. */
+const BAD_EXIT = /^Exit Code: -?[1-9]/m;
+
 function addReply(transcript: Transcript, message: JsonObject, content: Part[], at: bigint): void {
   const calls = message.toolCalls ? listAt(message, "toolCalls") : [];
   const thoughts = objectsIn(message.thoughts).map(({ subject, description }) =>
@@ -91,14 +94,16 @@ function addReply(transcript: Transcript, message: JsonObject, content: Part[], 
     ...calls.map(({ id, name, args }) => callPart(asString(id), asString(name), args ?? null)),
   ];
   transcript.reply(parts, { model: asString(message.model), tokens: tokensIn(message.tokens) }, at);
-  for (const { id, result, status, timestamp } of calls) {
-    const failed = status === "error" || status === "cancelled";
+  for (const { id, name, result, status, timestamp } of calls) {
     // The results of the calls beside it may be there too.
     const responses = objectsIn(result).map((part) => asObject(part.functionResponse) ?? {});
     const response = (responses.find((part) => part.id === id) ?? responses[0])?.response;
     const output = dig(response, "output") ?? dig(response, "error") ?? response ?? result ?? null;
+    const text = toText(output ?? "");
+    const exitedBadly = name === "run_shell_command" && BAD_EXIT.test(text.slice(-300));
+    const failed = status === "error" || status === "cancelled" || exitedBadly;
     if (output !== null || failed || status === "success")
-      transcript.result(resultPart(asString(id), toText(output ?? ""), failed), timeOf(timestamp));
+      transcript.result(resultPart(asString(id), text, failed), timeOf(timestamp));
   }
 }
 

@@ -25,6 +25,8 @@ interface Format {
   recognizes(record: JsonObject): boolean;
   /** Where the format spreads a run over several files: a name that they share. They are read as one. */
   groupOf?(path: string): string | undefined;
+  /** Files that lie among its logs and are none, whatever they look like, such as what a tool returned. */
+  ignores?: RegExp;
 }
 
 /** For a format in which each record stands alone. It throws a `UserError` for one that it cannot read. */
@@ -42,6 +44,8 @@ export interface SessionImporter extends Format {
 
 /** Takes the records that its importer recognises, and those around them that no other importer does. */
 export interface Session {
+  /** Whether a record is its own, whichever other format it looks like. */
+  claims?(record: JsonObject): boolean;
   /** Whether a record starts another session. */
   endsBefore?(record: JsonObject): boolean;
   add(record: JsonObject): void;

@@ -2,7 +2,7 @@ import { asCount } from "../dialects/facts.ts";
 import { asArray, asObject, asString, dig, isObject, type Json, type JsonObject, toText } from "../json.ts";
 import type { Part } from "../message.ts";
 import { readArguments, readParts, textIn } from "../messages/parts.ts";
-import { listAt, objectsIn, timeOf } from "./fields.ts";
+import { listAt, numberIn, objectsIn, timeOf } from "./fields.ts";
 import { addMessage } from "./log/messages.ts";
 import { type Call, callPart, type ReplyFacts, resultPart, Transcript, textParts } from "./log/transcript.ts";
 import { statedCost, sumOf, type Tokens } from "./tokens.ts";
@@ -14,7 +14,7 @@ import { statedCost, sumOf, type Tokens } from "./tokens.ts";
 export function transcriptOfSample(sample: JsonObject): Transcript {
   const reader = new EventReader(sample);
   const main = new Thread();
-  reader.read(objectsIn(sample.events), main);
+  reader.read(objectsIn(sample.events ?? dig(sample.transcript, "events")), main);
   const messages = listAt(sample, "messages").map((message) => reader.resolved(message));
   if (main.transcript.lastReply) main.addFresh(messages, 0n);
   else for (const message of messages) main.add(message, 0n);
@@ -37,8 +37,8 @@ class EventReader {
   readonly #pool: JsonObject[];
   readonly #places = new Map<Json | undefined, Place>();
 
-  constructor({ attachments, events_data }: JsonObject) {
-    this.#attachments = asObject(attachments) ?? {};
+  constructor({ attachments, transcript, events_data }: JsonObject) {
+    this.#attachments = asObject(attachments ?? dig(transcript, "content")) ?? {};
     this.#pool = objectsIn(dig(events_data, "messages"));
   }
 
@@ -70,15 +70,15 @@ class EventReader {
       return Object.fromEntries(
         Object.entries(value).map(([key, item]) => [key, this.resolved(item)]),
       ) as Value;
-    const isNamed = typeof value === "string" && value.startsWith("attachment://");
-    return ((isNamed && asString(this.#attachments[value.slice("attachment://".length)])) || value) as Value;
+    const name = typeof value === "string" && /^(?:attachment|tc):\/\/(\w+)$/.exec(value)?.[1];
+    return ((name && asString(this.#attachments[name])) || value) as Value;
   }
 
   #addModelCall(event: JsonObject, thread: Thread | null): void {
     if (!thread) return;
     const startedAt = timeOf(event.timestamp);
     const pooled = asArray(event.input_refs)?.flatMap((range) =>
-      this.#pool.slice(Number(dig(range, 0)), Number(dig(range, 1))),
+      this.#pool.slice(numberIn(dig(range, 0)), numberIn(dig(range, 1))),
     );
     const input = pooled ?? objectsIn(event.input);
     const lastReply = input.findLastIndex(({ role }) => role === "assistant");

@@ -1,6 +1,7 @@
 import { asObject, asString, type Json, type JsonObject, toText } from "../json.ts";
 import { readRequest } from "../otlp/decode.ts";
-import { listAt, objectsIn } from "./fields.ts";
+import { UserError } from "../user-error.ts";
+import { listAt, matches, numberIn, objectsIn } from "./fields.ts";
 import type { RecordImporter } from "./importer.ts";
 
 /** What Jaeger's "Download JSON" saves. It is put back into OTLP, whose reader checks it. */
@@ -13,6 +14,7 @@ export const jaeger: RecordImporter = {
       const resourceSpans = listAt(trace, "spans").map((span) =>
         resourceOf(span, asObject(span.process ?? processes[toText(span.processID ?? "")]) ?? {}),
       );
+      if (resourceSpans.length === 0) throw new UserError("a Jaeger trace has no spans");
       return { type: "spans", ...readRequest({ resourceSpans }, "traces") };
     }),
 };
@@ -26,11 +28,12 @@ const FIELD_TAGS = /^(?:span\.kind|error|otel\.(?:status_code|status_description
 
 function resourceOf(span: JsonObject, process: JsonObject): JsonObject {
   const tags = objectsIn(span.tags);
-  const tag = (...keys: string[]): Json => tags.find(({ key }) => keys.includes(`${key}`))?.value ?? null;
+  const tag = (...keys: string[]): Json =>
+    tags.find(({ key }) => keys.some((wanted) => wanted === key))?.value ?? null;
   const references = objectsIn(span.references);
   const ofTrace = references.filter(({ traceID }) => traceID === span.traceID);
   const parent = ofTrace.find(({ refType }) => refType === "CHILD_OF") ?? ofTrace[0];
-  const failed = `${tag("error")}` === "true";
+  const failed = toText(tag("error")) === "true";
   const converted = {
     ...idsOf(span),
     parentSpanId: padded(parent?.spanID ?? span.parentSpanID, 16),
@@ -39,10 +42,10 @@ function resourceOf(span: JsonObject, process: JsonObject): JsonObject {
     startTimeUnixNano: nanos(span.startTime),
     endTimeUnixNano: nanos(span.startTime, span.duration),
     status: {
-      code: `STATUS_CODE_${failed ? "ERROR" : tag("otel.status_code")}`,
+      code: `STATUS_CODE_${failed ? "ERROR" : toText(tag("otel.status_code"))}`,
       message: tag("otel.status_description"),
     },
-    attributes: tags.filter(({ key }) => !FIELD_TAGS.test(`${key}`)).map(attributeOf),
+    attributes: tags.filter(({ key }) => !matches(FIELD_TAGS, key)).map(attributeOf),
     events: objectsIn(span.logs).map(eventOf),
     links: references.filter((reference) => reference !== parent).map(idsOf),
   };
@@ -68,7 +71,7 @@ function padded(id: Json | undefined, digits: number): Json {
 
 /** The sum of some microseconds. What is not a number stays so, for OTLP's reader to reject. */
 function nanos(...micros: (Json | undefined)[]): Json {
-  const sum = micros.reduce<number>((total, part) => total + Number(part ?? 0), 0);
+  const sum = micros.reduce<number>((total, part) => total + numberIn(part), 0);
   return Number.isSafeInteger(sum) ? BigInt(sum) * 1000n : "not a time";
 }
 

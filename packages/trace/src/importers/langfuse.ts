@@ -1,15 +1,18 @@
 import { Attr } from "../attributes.ts";
-import { asName } from "../dialects/facts.ts";
+import { asName, textAt } from "../dialects/facts.ts";
+import { toolMessageFacts } from "../dialects/langchain.ts";
 import {
   asArray,
   asObject,
   asString,
   dig,
+  isObject,
   type Json,
   type JsonObject,
   toText,
   tryParseJson,
 } from "../json.ts";
+import { isRole } from "../messages/messages.ts";
 import type { Span } from "../span.ts";
 import { UserError } from "../user-error.ts";
 import {
@@ -106,7 +109,7 @@ function traceSpan(trace: JsonObject): Span {
       .map(errorOf)
       .at(-1),
     attributes: {
-      ...runAttributes(parsed(trace.input), parsed(trace.output)),
+      ...runAttributes(parsed(trace.input), replyIn(parsed(trace.output))),
       ...traceAttributes(trace, trace.name),
       [Attr.scores]: jsonText(scalarsIn(Object.fromEntries(scores))),
     },
@@ -136,9 +139,11 @@ function observationSpan(observation: JsonObject, { traceIds, wrappers }: Contex
   const name = asString(observation.name) ?? "";
   const parentId =
     asName(observation.parentObservationId) ?? (traceIds.has(traceId) ? `trace ${traceId}` : undefined);
-  // What came as OpenTelemetry keeps its own attributes here, and the dialects know them.
-  const sent = scalarsIn(asObject(dig(parsed(observation.metadata), "attributes")) ?? {}) as MaybeAttributes;
-  const own = attributesOf(observation, name, { isRoot: !parentId, wraps: wrappers.has(observation.id) });
+  const sent = sentAttributes(observation);
+  const own = attributesOf(observation, name, sent, {
+    isRoot: !parentId,
+    wraps: wrappers.has(observation.id),
+  });
   const exported = {
     traceId,
     id: idAt(observation, "id"),
@@ -156,16 +161,27 @@ function observationSpan(observation: JsonObject, { traceIds, wrappers }: Contex
   return spanOf(exported, SOURCE);
 }
 
+/** What came as OpenTelemetry keeps its own attributes, which the dialects know. A zero is left in OTLP's form. */
+function sentAttributes({ metadata }: JsonObject): MaybeAttributes {
+  const fields = scalarsIn(asObject(dig(parsed(metadata), "attributes")) ?? {}) ?? {};
+  return Object.fromEntries(
+    Object.entries(fields).map(([key, value]) => [key, value === '{"intValue":0}' ? 0n : value]),
+  ) as MaybeAttributes;
+}
+
 function attributesOf(
   observation: JsonObject,
   name: string,
+  sent: MaybeAttributes,
   { isRoot, wraps }: Record<"isRoot" | "wraps", boolean>,
 ): MaybeAttributes {
   const [input, output, metadata] = [observation.input, observation.output, observation.metadata].map(parsed);
   const model = asString(observation.model ?? observation.providedModelName);
   const tokens = tokensIn(observation);
-  const vercelTool = asString(dig(metadata, "attributes", "ai.toolCall.name"));
-  if (observation.type === "TOOL" || vercelTool) return toolAttributes(vercelTool ?? name, input, output);
+  const tool = textAt(known(sent), "ai.toolCall.name", "gen_ai.tool.name");
+  // Before it had a type for tools, only LangChain's message showed that a span was one.
+  const gaveResult = !wraps && toolMessageFacts(output).tool === name;
+  if (observation.type === "TOOL" || tool || gaveResult) return toolAttributes(tool ?? name, input, output);
   // Whole functions are often typed as generations too.
   if (observation.type === "GENERATION" && !wraps && (model || tokens || !isRoot)) {
     const cost =
@@ -178,7 +194,12 @@ function attributesOf(
     return {
       "gen_ai.tool.definitions": jsonText(tools),
       ...known(
-        exchangeAttributes(asArray(input)?.filter((message) => !isTool(message)) ?? input, replyIn(output)),
+        exchangeAttributes(
+          asArray(input)
+            ?.filter((message) => !isTool(message))
+            .map(repaired) ?? input,
+          replyIn(output),
+        ),
       ),
       "gen_ai.request.model": model,
       [Attr.costUsd]: statedCost(cost),
@@ -186,7 +207,7 @@ function attributesOf(
     };
   }
   return {
-    ...((isRoot || observation.type === "AGENT") && runAttributes(input, output)),
+    ...((isRoot || observation.type === "AGENT") && runAttributes(input, replyIn(output))),
     "gen_ai.agent.name": observation.type === "AGENT" ? name : undefined,
     "langfuse.type": asString(observation.type),
     "langfuse.input": textOrNothing(input),
@@ -197,17 +218,27 @@ function attributesOf(
 /** Of a reply of the Vercel AI SDK that calls tools, Langfuse keeps the bare list of calls. */
 function replyIn(output: Json | undefined): Json | undefined {
   const calls = objectsIn(output).filter((call) => "toolName" in call);
-  return calls.length > 0 ? { role: "assistant", tool_calls: calls } : output;
+  return calls.length > 0 ? { role: "assistant", tool_calls: calls } : output && repaired(output);
+}
+
+/** The LangChain integration may leave a reply's calls among its extras, and give a tool's name as the role. */
+function repaired(message: Json): Json {
+  if (!isObject(message) || !("additional_kwargs" in message)) return message;
+  const { role, type, tool_calls, additional_kwargs } = message;
+  if (typeof role === "string" && !isRole(role)) return { ...message, role: "tool", name: role };
+  const calls = tool_calls ?? dig(additional_kwargs, "tool_calls") ?? null;
+  return { ...message, ...(type === "AIMessageChunk" && { type: "ai" }), tool_calls: calls };
 }
 
 /** Each kind of token is counted once, under a name that says whether it is input or output. */
-function tokensIn({ usageDetails, usage, promptTokens, completionTokens }: JsonObject): Tokens | undefined {
+function tokensIn(observation: JsonObject): Tokens | undefined {
+  const { usageDetails, usage, promptTokens, completionTokens, inputUsage, outputUsage } = observation;
   const details = Object.entries(asObject(parsed(usageDetails)) ?? {});
   const sum = (name: RegExp): number =>
     sumOf(...details.flatMap(([key, count]) => (name.test(key) ? [count] : [])));
   const tokens = {
-    input: sum(/input/) || sumOf(dig(usage, "input") ?? promptTokens),
-    output: sum(/output/) || sumOf(dig(usage, "output") ?? completionTokens),
+    input: sum(/input/) || sumOf(dig(usage, "input") ?? promptTokens ?? inputUsage),
+    output: sum(/output/) || sumOf(dig(usage, "output") ?? completionTokens ?? outputUsage),
     cacheRead: sum(/input_cached|cache_read/),
     cacheWrite: sum(/cache_(?:creation|write)/),
     reasoning: sum(/reasoning/),

@@ -1,6 +1,6 @@
 import { Attr } from "../attributes.ts";
 import { asName, fromMetadata } from "../dialects/facts.ts";
-import { asArray, asObject, asString, dig, type Json, type JsonObject } from "../json.ts";
+import { asArray, asObject, asString, dig, type Json, type JsonObject, unwrapJson } from "../json.ts";
 import type { Span } from "../span.ts";
 import { UserError } from "../user-error.ts";
 import {
@@ -28,7 +28,23 @@ function runsIn(record: JsonObject): JsonObject[] {
   return "run_type" in record ? [record] : objectsIn(record.runs);
 }
 
-function spansOf(run: JsonObject, parent?: { id: string; traceId: string }): Span[] {
+/** A bulk export holds objects as JSON text, and the `langsmith` command moves some fields. */
+function asInApi(run: JsonObject): JsonObject {
+  const parsed = (key: string): Json => unwrapJson(run[key]) ?? null;
+  return {
+    ...asObject(run.token_usage),
+    ...asObject(run.costs),
+    ...run,
+    inputs: parsed("inputs"),
+    outputs: parsed("outputs"),
+    feedback_stats: parsed("feedback_stats"),
+    extra: parsed("extra") ?? { metadata: parsed("custom_metadata") },
+    error: run.error || (run.status === "error" ? "It failed, and the export does not say why." : null),
+  };
+}
+
+function spansOf(exportedRun: JsonObject, parent?: { id: string; traceId: string }): Span[] {
+  const run = asInApi(exportedRun);
   const id = asName(run.id ?? run.run_id);
   const parentId = asName(run.parent_run_id) ?? parent?.id;
   // A dotted order is the time and the id of each ancestor, from the root down.

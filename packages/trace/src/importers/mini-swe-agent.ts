@@ -3,7 +3,7 @@ import { asObject, asString, dig, type Json, type JsonObject } from "../json.ts"
 import { type Part, textOf } from "../message.ts";
 import { textIn } from "../messages/parts.ts";
 import { openingOf } from "./chat-log.ts";
-import { listAt, objectsIn, scalarsIn, timeOf } from "./fields.ts";
+import { listAt, matches, numberIn, objectsIn, scalarsIn, timeOf } from "./fields.ts";
 import type { Log, RecordImporter } from "./importer.ts";
 import { recordLog } from "./log/logs.ts";
 import { addMessage, factsOfResponse, readMessage } from "./log/messages.ts";
@@ -16,10 +16,17 @@ export const miniSweAgent: RecordImporter = {
   recognizes: ({ messages, trajectory_format, info }) =>
     messages !== undefined &&
     (asString(trajectory_format)?.startsWith("mini-swe-agent") || dig(info, "model_stats") !== undefined),
-  read: (record) => [readTrajectory(record)],
+  read: (record) => [readMiniTrajectory(record)],
 };
 
-function readTrajectory(record: JsonObject): Log {
+/** It also saves bare lists of messages, which only the form of a command's result gives away. */
+export function isMiniTrajectory(messages: readonly JsonObject[]): boolean {
+  return messages.some(({ role, content }) => role === "user" && RETURN_CODE.test(textIn(content)));
+}
+
+const RETURN_CODE = /^<returncode>(-?\d+)/;
+
+export function readMiniTrajectory(record: JsonObject): Log {
   const messages = listAt(record, "messages");
   const { exit_status, submission, mini_version, config } = asObject(record.info) ?? {};
   const about = {
@@ -57,12 +64,12 @@ function addEntry(transcript: Transcript, message: JsonObject): void {
     addReply(transcript, objectsIn(said.flat()), extra.response, { ...extra, actions: [] }, at);
     if (!transcript.awaitsResult) transcript.note("feedback", text, at);
     while (transcript.awaitsResult) transcript.result(resultPart(undefined, text, true), at);
-  } else if (!transcript.lastReply || /^User(?:NewTask|Interruption)$/.test(`${extra.interrupt_type}`))
+  } else if (!transcript.lastReply || matches(/^User(?:NewTask|Interruption)$/, extra.interrupt_type))
     addMessage(transcript, message, {}, at);
   else if (transcript.awaitsResult) {
-    const exitCode = extra.returncode ?? /^<returncode>(-?\d+)/.exec(text)?.[1] ?? 0;
+    const exitCode = extra.returncode ?? RETURN_CODE.exec(text)?.[1] ?? 0;
     const id = asString(message.tool_call_id ?? message.call_id);
-    transcript.result(resultPart(id, text, Number(exitCode) !== 0), at);
+    transcript.result(resultPart(id, text, numberIn(exitCode) !== 0), at);
   } else if (message.role !== "user" || text.startsWith("The user added a new task"))
     addMessage(transcript, message, {}, at);
   else if (text) transcript.note("feedback", text, at);
@@ -83,7 +90,9 @@ function addReply(
 
 /** Version 2 lists what it ran. Version 1 ran a reply's bash block, if it had exactly one. */
 function commandsIn(parts: Part[], { actions }: JsonObject): Part[] {
-  const blocks = (textOf([{ role: "assistant", parts }]) ?? "").split(/```bash[^\S\n]*\n/).slice(1);
+  const blocks = (textOf([{ role: "assistant", parts }]) ?? "")
+    .split(/```(?:bash|mswea_bash_command)[^\S\n]*\n/)
+    .slice(1);
   const written = blocks.filter((block) => block.includes("\n```")).map((block) => block.split("\n```")[0]);
   const commands = actions ? objectsIn(actions).map(({ command }) => command) : written;
   if (!actions && written.length !== 1) return [];

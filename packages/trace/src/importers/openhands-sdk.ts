@@ -1,6 +1,6 @@
 import { asObject, asString, dig, type Json, type JsonObject, toText } from "../json.ts";
 import { readArguments, readParts, textIn } from "../messages/parts.ts";
-import { objectsIn, timeOf } from "./fields.ts";
+import { matches, numberIn, objectsIn, timeOf } from "./fields.ts";
 import { addMessage } from "./log/messages.ts";
 import {
   callPart,
@@ -14,7 +14,7 @@ import {
 export function isSdkEvent({ kind, timestamp }: JsonObject): boolean {
   return (
     timestamp !== undefined &&
-    /^(?:(?:Message|Action|Observation|SystemPrompt|AgentError)Event|UserRejectObservation)$/.test(`${kind}`)
+    matches(/^(?:(?:Message|Action|Observation|SystemPrompt|AgentError)Event|UserRejectObservation)$/, kind)
   );
 }
 
@@ -43,7 +43,7 @@ export function addSdkEvent(
   else if (kind === "ActionEvent") callOfEvent.set(event.id, addAction(transcript, event, at));
   else if (kind === "ObservationEvent") {
     const { content, output, is_error, exit_code } = asObject(event.observation) ?? {};
-    answer(content ?? output ?? event.observation, is_error === true || Number(exit_code ?? 0) > 0);
+    answer(content ?? output ?? event.observation, is_error === true || numberIn(exit_code) > 0);
   } else if (kind === "UserRejectObservation") answer(event.rejection_reason, true);
   else if (kind === "AgentErrorEvent") answer(event.error, true);
   else if (kind === "SystemPromptEvent") {

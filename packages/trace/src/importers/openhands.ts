@@ -1,6 +1,6 @@
 import { asCount, asName } from "../dialects/facts.ts";
-import { asObject, asString, dig, isObject, type Json, type JsonObject, toText } from "../json.ts";
-import { digestOf, listAt, objectsIn, scalarsIn, timeOf } from "./fields.ts";
+import { asArray, asObject, asString, dig, isObject, type Json, type JsonObject, toText } from "../json.ts";
+import { digestOf, listAt, numberIn, objectsIn, scalarsIn, timeOf } from "./fields.ts";
 import type { Log, RecordImporter, Session, SessionImporter } from "./importer.ts";
 import { sessionLog } from "./log/logs.ts";
 import { factsOfResponse, readMessage } from "./log/messages.ts";
@@ -32,11 +32,17 @@ const LISTS = ["history", "trajectory", "events", "items"];
 export const openHandsRecord: RecordImporter = {
   telltale: openHands.telltale,
   recognizes: (record) => listIn(record) !== undefined,
-  read: (record) => readEvents(listAt(record, listIn(record) ?? ""), record, []),
+  read: (record) =>
+    readEvents(listAt({ events: eventsAt(record, listIn(record) ?? "") }, "events"), record, []),
 };
 
 function listIn(record: JsonObject): string | undefined {
-  return LISTS.find((key) => objectsIn(record[key]).some(isEvent));
+  return LISTS.find((key) => objectsIn(eventsAt(record, key)).some(isEvent));
+}
+
+/** Early evaluations paired each action with its observation. */
+function eventsAt(record: JsonObject, key: string): Json[] {
+  return asArray(record[key])?.flat() ?? [];
 }
 
 function readEvents(events: JsonObject[], record: JsonObject, damage: readonly string[]): Log[] {
@@ -135,7 +141,7 @@ class EventReader {
     const { formatted_output_and_error, metadata, exit_code, error } = asObject(event.extras) ?? {};
     const text = asString(formatted_output_and_error) ?? toText(event.content ?? "");
     // A command that is still running has the code -1.
-    const exitCode = Number(dig(metadata, "exit_code") ?? exit_code ?? 0);
+    const exitCode = numberIn(dig(metadata, "exit_code") ?? exit_code);
     const failed = kind === "error" || kind === "user_rejected" || exitCode > 0 || error === true;
     const answers = id === undefined ? event.cause === undefined && transcript.awaitsResult : true;
     if (answers) transcript.result(resultPart(id, text, failed), at);

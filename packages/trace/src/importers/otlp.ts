@@ -13,7 +13,8 @@ export const otlp: RecordImporter = {
     const request = requestIn(record) ?? {};
     const isOfSpans = "resourceSpans" in request || "batches" in request;
     const decoded = readRequest(request, isOfSpans ? "traces" : "logs");
-    if (record.logVersion === undefined) return [{ type: "spans", ...decoded }];
+    const isEmpty = isOfSpans && decoded.spans.length === 0 && !decoded.rejected;
+    if (record.logVersion === undefined) return isEmpty ? [] : [{ type: "spans", ...decoded }];
 
     const version = logVersionSchema.safeParse(record.logVersion).data;
     const { spans, rejected } = decoded;

@@ -4,6 +4,7 @@ import { objectsIn } from "./fields.ts";
 import type { Log, RecordImporter, Session, SessionImporter } from "./importer.ts";
 import { factsOfResponse } from "./log/messages.ts";
 import type { Transcript } from "./log/transcript.ts";
+import { isMiniTrajectory, readMiniTrajectory } from "./mini-swe-agent.ts";
 
 const ITEM_TYPE = /^reasoning$|_call(?:_output)?$/;
 
@@ -22,9 +23,11 @@ export const messageList: SessionImporter = {
     return {
       add: (item) => void messages.push(item),
       end: (damage) => [
-        readChatLog({ messages }, (transcript) => {
-          for (const problem of damage) transcript.unread("a damaged line", problem);
-        }),
+        damage.length === 0 && isMiniTrajectory(messages)
+          ? readMiniTrajectory({ messages })
+          : readChatLog({ messages }, (transcript) => {
+              for (const problem of damage) transcript.unread("a damaged line", problem);
+            }),
       ],
     };
   },

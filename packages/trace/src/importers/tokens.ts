@@ -1,5 +1,6 @@
 import { asCount } from "../dialects/facts.ts";
-import { asObject, dig, type Json } from "../json.ts";
+import { rawUsage } from "../dialects/raw-usage.ts";
+import { asObject, type Json } from "../json.ts";
 import type { MaybeAttributes } from "./fields.ts";
 
 /** What a model call used. A count is NaN where the file has something else in its place. */
@@ -20,34 +21,18 @@ export function sumOf(...counts: (Json | undefined)[]): number {
   return counts.reduce<number>((sum, count) => sum + (asCount(count) ?? 0), 0);
 }
 
-/** Reads `usage` as OpenAI's two APIs, Anthropic's, LiteLLM, LangChain or Codex write it. */
+/** Reads `usage` as a provider or Codex writes it. */
 export function tokensOf(value: Json | undefined): Tokens | undefined {
-  const usage = asObject(value) ?? {};
-  const input = asCount(usage.prompt_tokens ?? usage.input_tokens);
-  const output = asCount(usage.completion_tokens ?? usage.output_tokens);
-  if (input === undefined || output === undefined) return undefined;
-  const inputs = usage.prompt_tokens_details ?? usage.input_tokens_details ?? usage.input_token_details;
-  const outputs =
-    usage.completion_tokens_details ?? usage.output_tokens_details ?? usage.output_token_details;
-  // Only Anthropic's own count leaves the cache out.
-  const cached =
-    "prompt_tokens" in usage ? [] : [usage.cache_read_input_tokens, usage.cache_creation_input_tokens];
+  const counts = rawUsage(value);
+  const { cached_input_tokens, cache_write_input_tokens, reasoning_output_tokens } = asObject(value) ?? {};
+  if (counts.inputTokens === undefined || counts.outputTokens === undefined) return undefined;
   return {
-    input: input + sumOf(...cached),
-    output,
-    cacheRead: asCount(
-      usage.cache_read_input_tokens ??
-        usage.cached_input_tokens ??
-        dig(inputs, "cached_tokens") ??
-        dig(inputs, "cache_read"),
-    ),
-    cacheWrite: asCount(
-      usage.cache_creation_input_tokens ?? usage.cache_write_input_tokens ?? dig(inputs, "cache_creation"),
-    ),
-    cacheWriteForAnHour: asCount(dig(usage.cache_creation, "ephemeral_1h_input_tokens")),
-    reasoning: asCount(
-      usage.reasoning_output_tokens ?? dig(outputs, "reasoning_tokens") ?? dig(outputs, "reasoning"),
-    ),
+    input: counts.inputTokens,
+    output: counts.outputTokens,
+    cacheRead: counts.cacheReadTokens ?? asCount(cached_input_tokens),
+    cacheWrite: counts.cacheWriteTokens ?? asCount(cache_write_input_tokens),
+    cacheWriteForAnHour: counts.cacheWriteHourTokens,
+    reasoning: counts.reasoningTokens ?? asCount(reasoning_output_tokens),
   };
 }
 

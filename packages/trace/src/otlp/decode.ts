@@ -4,7 +4,7 @@ import type { Attributes, Batch, LogRecord, Source, Span, SpanEvent, SpanLink } 
 import { messageOf, UserError } from "../user-error.ts";
 import { decodeProtobuf } from "./protobuf.ts";
 import {
-  REMOTE_PARENT,
+  isParentRemote,
   readAttributes,
   readEnum,
   readId,
@@ -135,7 +135,7 @@ function readSpan(value: unknown, source: Source): Span {
     events: messagesIn(span.events, "events").map(readEvent),
     links: messagesIn(span.links, "links").map(readLink),
     source,
-    ...((Number(span.flags) & REMOTE_PARENT) === REMOTE_PARENT && { hasRemoteParent: true }),
+    ...(isParentRemote(span.flags) && { hasRemoteParent: true }),
   };
 }
 

@@ -7,6 +7,10 @@ export type Wire = Record<string, unknown>;
 /** The bits of a span's flags that say "it is known whether the parent is remote" and "it is". */
 export const REMOTE_PARENT = 0x300;
 
+export function isParentRemote(flags: unknown): boolean {
+  return typeof flags !== "object" && (Number(flags) & REMOTE_PARENT) === REMOTE_PARENT;
+}
+
 /** A field that breaks OTLP's rules. It costs the span that holds it, not the request. */
 export class WireError extends Error {}
 
@@ -52,6 +56,7 @@ export function readTime(value: unknown, field: string): bigint {
 
 /** OTLP asks for the number, but some exporters write the name. An unknown value reads as the default. */
 export function readEnum(value: unknown, names: readonly string[]): number {
+  if (typeof value === "object") return 0;
   const index = names.indexOf(String(value));
   if (index >= 0) return index;
   return names[Number(value)] ? Number(value) : 0;

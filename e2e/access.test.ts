@@ -5,7 +5,7 @@ import { request } from "node:http";
 import { dirname } from "node:path";
 import { text } from "node:stream/consumers";
 import { beforeAll, expect, test } from "vitest";
-import { query, sharedDatabase } from "./testing/shared-database.ts";
+import { CITUS, query, sharedDatabase } from "./testing/shared-database.ts";
 import { idOf, protobuf, traceOf } from "./testing/workload.ts";
 
 const database = sharedDatabase();
@@ -171,22 +171,25 @@ test("signing out ends the session, and a second key takes the place of the firs
   expect(await projectsOf(second)).toBeUndefined();
 });
 
-test("the metrics are those of the key's own project, and say when the database is down", async () => {
-  const metricsFor = async (key) => {
-    const reply = await ask("GET", "/metrics", bearer(key));
-    return `${reply.status} ${await reply.text()}`;
-  };
-  const accepted = 'spanreel_accepted_total{signal="traces"} 20';
-  expect(await metricsFor(keys.read)).toContain(accepted);
-  expect(await metricsFor(keys.other)).not.toContain(accepted);
+const ACCEPTED = 'spanreel_accepted_total{signal="traces"} 20';
+async function metricsFor(key) {
+  const reply = await ask("GET", "/metrics", bearer(key));
+  return `${reply.status} ${await reply.text()}`;
+}
 
+test("the metrics are those of the key's own project", async () => {
+  expect(await metricsFor(keys.read)).toContain(ACCEPTED);
+  expect(await metricsFor(keys.other)).not.toContain(ACCEPTED);
+});
+
+test.skipIf(CITUS)("the metrics and the pages say when the database is down", async () => {
   await database.cluster.crash();
   const [own, all] = await Promise.all([keys.other, ADMIN_KEY].map(metricsFor));
   const page = await ask("GET", "/traces", { ...bearer(keys.read), accept: "text/html" }).finally(
     database.cluster.resume,
   );
   for (const metrics of [own, all]) expect(metrics).toMatch(/^200 .*spanreel_database_up 0/s);
-  expect([own.includes(accepted), all.includes(accepted)]).toEqual([false, true]);
+  expect([own.includes(ACCEPTED), all.includes(ACCEPTED)]).toEqual([false, true]);
   expect([page.status, await page.text()]).toEqual([503, expect.stringContaining("<p>The database is down")]);
 });
 

@@ -121,6 +121,7 @@ test("the variables that Kubernetes sets for a service are not taken for setting
 test("Compose passes on every setting that the image does not fix", () => {
   const { environment } = parse(readFileSync("docker-compose.yml", "utf8")).services.spanreel;
   expect(Object.keys(environmentSchema.shape).filter((name) => !(name in environment))).toEqual([
+    "SPANREEL_ROLE",
     "SPANREEL_PORT",
     "SPANREEL_GRPC_PORT",
     "SPANREEL_HOST",

@@ -54,7 +54,7 @@ test("a server that is killed under load loses no span that it acknowledged", as
 });
 
 test("nor does a Postgres that crashes and comes back", async () => {
-  const server = await database.serve();
+  const server = await database.serveLocally();
   await underLoad(
     () => server.url,
     async () => {

@@ -6,7 +6,7 @@ import { listen } from "@spanreel/models/serving/loopback";
 import { decodeTraces } from "@spanreel/trace/otlp";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { exec, project } from "./testing/product.ts";
-import { sharedDatabase } from "./testing/shared-database.ts";
+import { CITUS, sharedDatabase } from "./testing/shared-database.ts";
 import { idOf, protobuf, traceOf } from "./testing/workload.ts";
 
 const database = sharedDatabase();
@@ -123,10 +123,11 @@ test("a batch may be larger than the 4 MiB that gRPC allows by default", async (
   expect((await server.get(`/traces/${spans[0].traceId}`)).toolCalls).toBe(3);
 });
 
+const because = (code, reason) => [code, expect.stringContaining(reason)];
+
 test("each refusal has gRPC's code for it, and says why", async () => {
   const body = protobuf(traceOf("refused"));
   const reader = (await server.api("POST", "/keys", { name: "reader", scope: "read" })).key;
-  const because = (code, reason) => [code, expect.stringContaining(reason)];
   expect(await call(body, { authorization: "Bearer spr_wrong" })).toEqual(because(16, "API key"));
   expect(await call(body, { authorization: `Bearer ${reader}` })).toEqual(because(7, "scope ingest"));
   expect(await call(body, { ":path": "/other.Service/Call" })).toEqual(because(12, "traces and logs"));
@@ -137,7 +138,10 @@ test("each refusal has gRPC's code for it, and says why", async () => {
   expect(await call(gzipSync(Buffer.alloc(65 * 2 ** 20)), { "grpc-encoding": "gzip" })).toEqual(
     because(8, "after gunzip"),
   );
+});
 
+test.skipIf(CITUS)("a database that is down is a reason to try again", async () => {
+  const body = protobuf(traceOf("refused"));
   await database.cluster.crash();
   expect(await call(body).finally(database.cluster.resume)).toEqual(because(14, "Try again"));
 });

@@ -3,7 +3,7 @@ import { fileMemory } from "@spanreel/sdk";
 import postgres from "postgres";
 import { expect, test } from "vitest";
 import { spanreel } from "./testing/product.ts";
-import { sharedDatabase } from "./testing/shared-database.ts";
+import { CITUS, sharedDatabase } from "./testing/shared-database.ts";
 
 // The files in upgrade/ were written by the first version. Never write them again.
 const database = sharedDatabase();
@@ -25,11 +25,20 @@ async function expectWhole(server) {
   );
 }
 
-test("a database of the first schema opens whole", async () => {
-  const url = await database.cluster.another();
+async function restored(url: string) {
   const sql = postgres(url, { max: 1, onnotice: () => {} });
   await sql.unsafe(sample("database.sql")).finally(() => sql.end());
-  await expectWhole(await database.serve({ DATABASE_URL: url }));
+  return { DATABASE_URL: url };
+}
+
+test("a database of the first schema opens whole", async () => {
+  await expectWhole(await database.serve(await restored(await database.cluster.another())));
+});
+
+test.skipIf(!CITUS)("and is whole once it has been distributed", async () => {
+  const env = await restored(await database.citus.another());
+  expect(await spanreel(["db", "distribute", "--shards", "4"], { env })).toMatchObject({ code: 0 });
+  await expectWhole(await database.serve(env));
 });
 
 test("so does an export", async () => {

@@ -54,10 +54,13 @@ export function spanreel(args: string[], options: Options = {}) {
 
 export type Server = Awaited<ReturnType<typeof serve>>;
 
-export async function serve(env: Options["env"], ...flags: string[]) {
-  const child = launch(process.execPath, [CLI, "serve", "--port", "0", "--grpc-port", "0", ...flags], {
-    env,
-  });
+export function serve(env: Options["env"], ...flags: string[]) {
+  return serveWith(CLI, env, "--grpc-port", "0", ...flags);
+}
+
+/** The same for any build of the command. */
+export async function serveWith(cli: string, env: Options["env"], ...flags: string[]) {
+  const child = launch(process.execPath, [cli, "serve", "--port", "0", ...flags], { env });
   const exited = once(child, "exit");
   let log = "";
   child.stderr.on("data", (chunk) => {

@@ -5,8 +5,9 @@ import { readableProjects } from "./access/authorize.ts";
 import { refuseForeign } from "./access/origin.ts";
 import { signInRoutes } from "./access/sign-in.ts";
 import { apiRoutes } from "./api/mount.ts";
+import { type Environment, hasRole, type Role } from "./config.ts";
 import { errorPage } from "./error-page.ts";
-import { notFound, toHttpError } from "./http-error.ts";
+import { HttpError, notFound, toHttpError } from "./http-error.ts";
 import { SIGNALS } from "./otlp/decode-request.ts";
 import { answerOtlp } from "./otlp/http.ts";
 import type { Receiver } from "./otlp/receiver.ts";
@@ -21,6 +22,10 @@ export function createApp(
   dev: boolean,
 ): Hono<Env> {
   const app = new Hono<Env>();
+  app.use((context, next) => {
+    refuseOtherRoles(context.req.path, services.config);
+    return next();
+  });
   // OTLP makes the same checks itself, since it must refuse in the request's own encoding.
   for (const signal of SIGNALS)
     app.post(`/v1/${signal}`, (context) => answerOtlp(context, signal, receiver, services));
@@ -49,4 +54,21 @@ export function createApp(
         return errorPage(error);
       return Response.json({ message: error.message }, { status: error.status, headers: error.headers });
     });
+}
+
+/** The first entry that matches a path gives the roles that serve it. Programs and browsers both use the API. */
+const SERVED_BY: [path: RegExp, roles: Role[]][] = [
+  [/^\/(?:metrics|api\/v1\/health)$/, ["ingest", "worker", "web"]],
+  [/^\/api\//, ["ingest", "web"]],
+  [/^\/v1\//, ["ingest"]],
+  [/^/, ["web"]],
+];
+
+function refuseOtherRoles(path: string, config: Environment): void {
+  const [, roles = []] = SERVED_BY.find(([pattern]) => pattern.test(path)) ?? [];
+  if (!hasRole(config, ...roles))
+    throw new HttpError(
+      404,
+      `This server has the role ${config.SPANREEL_ROLE}. Ask one with the role ${roles.join(" or ")}.`,
+    );
 }

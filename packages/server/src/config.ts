@@ -21,6 +21,7 @@ const list = z.string().transform((text) =>
 /** docs/operations.md has the same in a table, and a test holds the two together. */
 export const environmentSchema = z.object({
   DATABASE_URL: z.string().optional(),
+  SPANREEL_ROLE: z.enum(["ingest", "worker", "web"]).optional(),
   SPANREEL_PORT: port.default(4318),
   SPANREEL_GRPC_PORT: z.union([z.literal("off"), port], { error: "expected a port, or off" }).optional(),
   SPANREEL_HOST: z.string().default("127.0.0.1"),
@@ -57,6 +58,10 @@ export function readEnvironment(variables: Record<string, string | undefined>): 
   if (error)
     throw new UserError(error.issues.map(({ path, message }) => `${path.join()}: ${message}.`).join(" "));
 
+  if (data.SPANREEL_ROLE && !data.DATABASE_URL)
+    throw new UserError(
+      "A server with one role shares a database with the others, so it needs DATABASE_URL.",
+    );
   if (data.SPANREEL_OIDC_ISSUER) {
     const needed = [
       "SPANREEL_OIDC_CLIENT_ID",
@@ -73,6 +78,13 @@ export function readEnvironment(variables: Record<string, string | undefined>): 
 /** Kubernetes tells a pod of the service `spanreel` as `SPANREEL_PORT=tcp://10.0.0.1:4318`, which is no setting. */
 function isServiceLink(name: string, value: string): boolean {
   return name.endsWith("_PORT") && value.startsWith("tcp://");
+}
+
+export type Role = NonNullable<Environment["SPANREEL_ROLE"]>;
+
+/** A server that was given no role has them all. */
+export function hasRole({ SPANREEL_ROLE: own }: Environment, ...roles: Role[]): boolean {
+  return own === undefined || roles.includes(own);
 }
 
 export function isLoopback(host: string): boolean {

@@ -7,12 +7,12 @@ import { driverOf, stepOfModelCall } from "@spanreel/replay/play/baseline";
 import type { ParentMessage } from "@spanreel/replay/reports/upload";
 import { type CaseResult, tally } from "@spanreel/replay/result";
 import { packageRoot } from "@spanreel/store/package-root";
+import { forgetOldJobs, type Progress, reportProgress } from "@spanreel/store/records/replay-jobs";
 import { saveCases, saveReplay } from "@spanreel/store/records/replays";
 import { ingest } from "@spanreel/store/spans/ingest";
 import type { Store } from "@spanreel/store/store";
 import { messageOf, UserError } from "@spanreel/trace";
-import { LRUCache } from "lru-cache";
-import { HttpError, notFound } from "./http-error.ts";
+import { HttpError } from "./http-error.ts";
 
 export interface ReplayRequest {
   model?: string;
@@ -22,29 +22,20 @@ export interface ReplayRequest {
   maxCost?: number;
 }
 
-export interface Progress {
-  /** The replay's id, once it is `done`. */
-  id: string;
-  status: "running" | "done" | "cancelled" | "error";
-  done: number;
-  total: number;
-  message: string | null;
-}
-
 interface Job {
-  project: string;
   progress: Progress;
   child: ChildProcess;
   ended: Promise<void>;
 }
 
 const MAX_RUNNING = 3;
+const REPORT_MS = 300;
 const SERVER_SECRETS = /^(?:DATABASE_URL|SPANREEL_ADMIN_KEY|SPANREEL_OIDC_.*)$/;
 
 /** Replays started from the browser. Each is `spanreel replay` in a child process: the server loads no user's code. */
 export class ReplayJobs {
   readonly #store: Store;
-  readonly #jobs = new LRUCache<string, Job>({ max: 200 });
+  readonly #running = new Set<Job>();
 
   constructor(store: Store) {
     this.#store = store;
@@ -52,7 +43,8 @@ export class ReplayJobs {
 
   async start(project: string, set: GoldenSet, request: ReplayRequest): Promise<Progress> {
     const args = ["replay", ...(await flagsFor(set, request)), "--", set.folder];
-    if (this.#running().length >= MAX_RUNNING)
+    await forgetOldJobs(this.#store);
+    if (this.#running.size >= MAX_RUNNING)
       throw new HttpError(429, `${MAX_RUNNING} replays are running. Wait for one, or cancel it.`);
     const env = Object.fromEntries(
       Object.entries(process.env).filter(([name]) => !SERVER_SECRETS.test(name)),
@@ -64,27 +56,24 @@ export class ReplayJobs {
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });
     const progress: Progress = { id: randomUUID(), status: "running", done: 0, total: 0, message: null };
-    const ended = this.#follow(project, set.name, request, child, progress).catch((error) => {
-      Object.assign(progress, { status: "error", message: messageOf(error) });
-    });
-    this.#jobs.set(progress.id, { project, progress, child, ended });
+    const report = (): Promise<boolean> => reportProgress(this.#store, project, progress).catch(() => true);
+    // The job may be cancelled through any server, which this one learns when it reports.
+    const reporting = setInterval(async () => (await report()) || cancel(job), REPORT_MS);
+    const ended = this.#follow(project, set.name, request, child, progress)
+      .catch((error) => Object.assign(progress, { status: "error", message: messageOf(error) }))
+      .then(async () => {
+        clearInterval(reporting);
+        await report();
+        this.#running.delete(job);
+      });
+    const job = { progress, child, ended };
+    this.#running.add(job);
+    await report();
     return progress;
   }
 
-  progressOf(project: string, id: string): Progress {
-    return this.#find(project, id).progress;
-  }
-
-  async cancel(project: string, id: string): Promise<void> {
-    const { progress, child, ended } = this.#find(project, id);
-    if (progress.status !== "running") return;
-    progress.status = "cancelled";
-    child.kill();
-    await ended;
-  }
-
   async cancelAll(): Promise<void> {
-    await Promise.all(this.#running().map(({ project, progress }) => this.cancel(project, progress.id)));
+    await Promise.all([...this.#running].map(cancel));
   }
 
   async #follow(
@@ -128,15 +117,12 @@ export class ReplayJobs {
     );
     progress.status = "done";
   }
+}
 
-  #find(project: string, id: string): Job {
-    const job = this.#jobs.get(id);
-    return job?.project === project ? job : notFound("replay");
-  }
-
-  #running(): Job[] {
-    return [...this.#jobs.values()].filter(({ progress }) => progress.status === "running");
-  }
+function cancel({ progress, child, ended }: Job): Promise<void> {
+  if (progress.status === "running") progress.status = "cancelled";
+  child.kill();
+  return ended;
 }
 
 async function flagsFor(

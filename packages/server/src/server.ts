@@ -9,7 +9,7 @@ import { cookieSecret, hasAdminKey } from "@spanreel/store/records/projects";
 import { messageOf, UserError } from "@spanreel/trace";
 import { createApp } from "./app.ts";
 import { Admission } from "./bodies/admission.ts";
-import { isLoopback, isShared, type ServerConfig } from "./config.ts";
+import { hasRole, isLoopback, isShared, type ServerConfig } from "./config.ts";
 import { startBackground } from "./jobs/background.ts";
 import { createLog } from "./log.ts";
 import { Metrics } from "./metrics.ts";
@@ -58,11 +58,13 @@ export async function startServer(config: ServerConfig, { dev = false } = {}): P
     const log = createLog(config);
     const ingestPool = connect(store.url, { size: 4, patienceSeconds: 5 });
     started.push(() => ingestPool.sql.end({ timeout: 5 }));
-    const background = await startBackground(
-      { ...config, DATABASE_URL: store.url, SPANREEL_PUBLIC_URL: config.SPANREEL_PUBLIC_URL ?? url },
-      log,
-    );
-    started.push(background.stop);
+    const background = hasRole(config, "worker")
+      ? await startBackground(
+          { ...config, DATABASE_URL: store.url, SPANREEL_PUBLIC_URL: config.SPANREEL_PUBLIC_URL ?? url },
+          log,
+        )
+      : null;
+    if (background) started.push(background.stop);
     const replays = new ReplayJobs(store);
     started.push(
       () => replays.cancelAll(),
@@ -77,7 +79,7 @@ export async function startServer(config: ServerConfig, { dev = false } = {}): P
       log,
       replays,
       metrics: new Metrics(),
-      wake: background.wake,
+      wake: (): void => background?.wake(),
       cookieSecret: await cookieSecret(store),
     };
     const receiver = new Receiver(services);
@@ -116,7 +118,7 @@ async function startGrpc(
 ): Promise<RunningServer["grpc"]> {
   // A server that asks for any free port is one of several, and should not take the well-known one.
   const port = config.SPANREEL_GRPC_PORT ?? (config.SPANREEL_PORT === 0 ? 0 : 4317);
-  if (port === "off") return { reason: "it is switched off" };
+  if (port === "off" || !hasRole(config, "ingest")) return { reason: "it is switched off" };
   try {
     const grpc = await listenForGrpc(config.SPANREEL_HOST, port, receiver);
     started.push(() => grpc.drain(DRAIN_MS));

@@ -37,13 +37,22 @@ export function connect(
 
 const DEADLOCK = "40P01";
 
+/**
+ * By default Citus has a write to several shards wait for every other such write, so that they cannot deadlock. Ours
+ * lock their traces in one order instead. With one connection to each worker, a trace's rows also appear there at
+ * once. Plain Postgres accepts these settings and ignores them.
+ */
+const FOR_CITUS = `set local citus.enable_deadlock_prevention = off; set local citus.multi_shard_modify_mode = sequential;
+  set local citus.propagate_set_commands = local;`;
+
 /** Runs `work` in one transaction, and again if Postgres ends it to break a deadlock. */
 export function transact<Result>(
   { sql, patienceSeconds }: Pool,
   work: (sql: Transaction) => Promise<Result>,
 ): Promise<Result> {
+  const settings = FOR_CITUS + (patienceSeconds ? `set local lock_timeout = ${patienceSeconds * 1000}` : "");
   const patiently = async (transaction: Transaction): Promise<Result> => {
-    if (patienceSeconds) await transaction.unsafe(`set local lock_timeout = ${patienceSeconds * 1000}`);
+    await transaction.unsafe(settings);
     return work(transaction);
   };
   return pRetry(() => sql.begin(patiently) as Promise<Result>, {

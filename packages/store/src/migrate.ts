@@ -3,10 +3,12 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf, UserError } from "@spanreel/trace";
 import { type Pool, type Transaction, transact } from "./database.ts";
+import { distributeNewTables } from "./distribution.ts";
+import { lockSchema } from "./locks.ts";
 import { packageRoot } from "./package-root.ts";
 
-/** The lock that Prisma's own tools take, so that they and any number of servers keep out of each other's way. */
-const MIGRATION_LOCK = 72707369;
+/** Up to a semicolon that ends a line, outside `$$`. Citus changes a table only in a statement that is sent alone. */
+const STATEMENT = /(?:\$\$.*?\$\$|[^;]|;(?!\n))+/gs;
 
 interface Migration {
   name: string;
@@ -14,10 +16,13 @@ interface Migration {
 }
 
 /** Applies `prisma/migrations` and records them as Prisma would, without its native schema engine. */
-export async function migrate(pool: Pool): Promise<{ isNew: boolean }> {
-  const migrations = await readMigrations();
+export async function migrate(
+  pool: Pool,
+  folder = join(packageRoot(), "prisma", "migrations"),
+): Promise<{ isNew: boolean }> {
+  const migrations = await readMigrations(folder);
   return transact(pool, async (sql) => {
-    await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`;
+    await lockSchema(sql);
     const applied = await readApplied(sql);
     for (const [name, checksum] of applied) {
       if (!migrations.some((known) => known.name === name && checksumsOf(known).includes(checksum))) {
@@ -38,8 +43,7 @@ function checksumsOf({ script }: Migration): string[] {
   return [script, script.replaceAll("\n", "\r\n")].map((text) => hash("sha256", text));
 }
 
-async function readMigrations(): Promise<Migration[]> {
-  const folder = join(packageRoot(), "prisma", "migrations");
+async function readMigrations(folder: string): Promise<Migration[]> {
   const entries = await readdir(folder, { withFileTypes: true });
   const names = entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
   return Promise.all(
@@ -68,7 +72,8 @@ async function readApplied(sql: Transaction): Promise<Map<string, string>> {
 }
 
 async function apply(sql: Transaction, { name, script }: Migration): Promise<void> {
-  await sql.unsafe(script);
+  for (const statement of script.match(STATEMENT) ?? []) await sql.unsafe(statement);
+  await distributeNewTables(sql);
   await sql`
     insert into _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
     values (${randomUUID()}, ${hash("sha256", script)}, ${name}, clock_timestamp(), 1)`;

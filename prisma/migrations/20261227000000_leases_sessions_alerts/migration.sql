@@ -70,3 +70,15 @@ CREATE TABLE "sessions" (
 
     CONSTRAINT "sessions_pkey" PRIMARY KEY ("hash")
 );
+
+CREATE TABLE "replay_jobs" (
+    "project" TEXT COLLATE "C" NOT NULL,
+    "id" TEXT NOT NULL,
+    "status" TEXT NOT NULL DEFAULT 'running',
+    "done" INTEGER NOT NULL DEFAULT 0,
+    "total" INTEGER NOT NULL DEFAULT 0,
+    "message" TEXT,
+    "reported_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "replay_jobs_pkey" PRIMARY KEY ("project","id")
+);

@@ -5,6 +5,7 @@ import { type AnalysisFlags, loadAnalysis, pricesOption, settingsOption } from "
 import { sendDemo } from "./demo.ts";
 
 interface Flags extends AnalysisFlags {
+  role?: string;
   port?: string;
   grpcPort?: string;
   host?: string;
@@ -18,6 +19,7 @@ export function serveCommand(program: Command): void {
   program
     .command("serve")
     .description("run the web app, OTLP and the API on one port, on DATABASE_URL or a local database")
+    .option("--role <role>", "ingest, worker or web, to scale each by itself. Default: all three")
     .option("--port <port>", "default: 4318")
     .option("--grpc-port <port>", "for OTLP over gRPC, or off. Default: 4317")
     .option("--host <address>", "default: 127.0.0.1. Any other needs authentication")
@@ -31,12 +33,13 @@ export function serveCommand(program: Command): void {
 }
 
 async function serve(flags: Flags): Promise<void> {
-  const { readEnvironment, isShared } = await import("@spanreel/server/config");
+  const { readEnvironment, hasRole, isShared } = await import("@spanreel/server/config");
   const { startServer } = await import("@spanreel/server/server");
   const { env } = process;
   const goldenSets = flags.goldenSets ?? env.SPANREEL_GOLDEN_SETS;
   const environment = readEnvironment({
     ...env,
+    SPANREEL_ROLE: flags.role ?? env.SPANREEL_ROLE,
     SPANREEL_PORT: flags.port ?? env.SPANREEL_PORT,
     SPANREEL_GRPC_PORT: flags.grpcPort ?? env.SPANREEL_GRPC_PORT,
     SPANREEL_HOST: flags.host ?? env.SPANREEL_HOST,
@@ -51,15 +54,18 @@ async function serve(flags: Flags): Promise<void> {
   });
   const server = await startServer({ ...environment, settings, prices }, flags);
   try {
-    if (flags.demo && server.isNew && (environment.SPANREEL_ADMIN_KEY || !isShared(environment))) {
-      await sendDemo({ url: server.url }, environment.SPANREEL_ADMIN_KEY);
-    }
+    const { SPANREEL_ADMIN_KEY: adminKey, SPANREEL_ROLE: role } = environment;
+    if (flags.demo && server.isNew && !role && (adminKey || !isShared(environment)))
+      await sendDemo({ url: server.url }, adminKey);
     const grpc =
       "url" in server.grpc
         ? `or over gRPC to ${server.grpc.url}`
         : `OTLP over gRPC is not served: ${server.grpc.reason}.`;
+    const sending = hasRole(environment, "ingest")
+      ? `\nSend OTLP traces to ${server.url}/v1/traces\n${grpc}`
+      : "";
     console.log(
-      `Spanreel is running at ${colors.bold(server.url)}\nSend OTLP traces to ${server.url}/v1/traces\n${grpc}`,
+      `Spanreel is running at ${colors.bold(server.url)}${role ? ` with the role ${role}` : ""}${sending}`,
     );
     await interrupted;
   } finally {

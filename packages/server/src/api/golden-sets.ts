@@ -7,6 +7,7 @@ import { expectSchema } from "@spanreel/replay/golden/schemas";
 import { parseYaml } from "@spanreel/replay/golden/yaml-file";
 import { isWrongRun } from "@spanreel/store/analysis/occurrences";
 import { readAnnotations } from "@spanreel/store/records/annotations";
+import { cancelJob, getProgress } from "@spanreel/store/records/replay-jobs";
 import { loadTrace } from "@spanreel/store/spans/load";
 import { seesGoldenSets } from "@spanreel/store/store";
 import type { Run } from "@spanreel/trace";
@@ -100,10 +101,11 @@ export const goldenSetRoutes = [
   route({
     method: "get",
     path: "/replay-jobs/:id",
-    summary: "How far a replay that this server started has got",
+    summary: "How far such a replay has got",
     needs: "admin",
     params: ofJob,
-    handle: ({ replays, project, params }) => replays.progressOf(project, params.id),
+    handle: async ({ store, project, params }) =>
+      (await getProgress(store, project, params.id)) ?? notFound("replay"),
   }),
   route({
     method: "delete",
@@ -111,7 +113,9 @@ export const goldenSetRoutes = [
     summary: "Cancel it",
     needs: "admin",
     params: ofJob,
-    handle: ({ replays, project, params }) => replays.cancel(project, params.id),
+    async handle({ store, project, params }) {
+      if (!(await cancelJob(store, project, params.id))) notFound("replay");
+    },
   }),
 ];
 

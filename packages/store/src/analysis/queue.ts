@@ -67,10 +67,11 @@ export interface Backlog {
 export async function getBacklog({ sql }: Database, projects: string[] | "all"): Promise<Backlog> {
   const theirs = projects === "all" ? sql`true` : sql`project = any(${projects}::text[])`;
   const [backlog] = await sql<[Backlog]>`
-    select count(*)::int as traces, greatest(0, extract(epoch from now() - min(due_at)))::float8 as "lagSeconds",
-      (select count(*)::int from traces where set_aside is not null and ${theirs}) as "setAside",
-      (select count(*)::int from alerts where due_at is not null and ${theirs}) as alerts
-    from traces where due_at is not null and ${theirs}`;
+    select * from
+      (select count(*)::int as traces, greatest(0, extract(epoch from now() - min(due_at)))::float8 as "lagSeconds"
+        from traces where due_at is not null and ${theirs}) as due,
+      (select count(*)::int as "setAside" from traces where set_aside is not null and ${theirs}) as failed,
+      (select count(*)::int as alerts from alerts where due_at is not null and ${theirs}) as unsent`;
   return backlog;
 }
 

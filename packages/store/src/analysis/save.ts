@@ -49,7 +49,7 @@ async function write(sql: Transaction, project: string, rows: Prepared[]): Promi
     on conflict (project, trace_id) do update set
       replay_id = excluded.replay_id, time = excluded.time, duration_ms = excluded.duration_ms, cost_usd = excluded.cost_usd, tokens = excluded.tokens,
       tool_calls = excluded.tool_calls, labels = excluded.labels, search = excluded.search, summary = excluded.summary,
-      share = excluded.share, detectors_version = excluded.detectors_version, updated_at = now()`;
+      share = excluded.share, detectors_version = excluded.detectors_version, updated_at = excluded.updated_at`;
 
   const toJudge = rows.filter(({ wantsJudge }) => wantsJudge).map(({ trace }) => trace.id);
   if (toJudge.length > 0) {

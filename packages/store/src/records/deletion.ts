@@ -16,7 +16,15 @@ const OF_A_TRACE = [
   "scores",
   "judgements",
 ];
-const OF_A_PROJECT = ["run_rollups", "count_rollups", "incidents", "replays", "alerts", "leases"];
+const OF_A_PROJECT = [
+  "run_rollups",
+  "count_rollups",
+  "incidents",
+  "replays",
+  "replay_jobs",
+  "alerts",
+  "leases",
+];
 
 /** Deletes traces and all that was derived from them or added to them. Gives how many there were. */
 export function deleteTraces(pool: Pool, project: string, ids: string[]): Promise<number> {

@@ -1,6 +1,6 @@
 import { type Batch, UserError } from "@spanreel/trace";
 import { type Fragment, type Pool, type Transaction, transact } from "../database.ts";
-import { holdProject } from "../locks.ts";
+import { createOrLockTraces, holdProject } from "../locks.ts";
 import { type Part, type TraceRows, toRows } from "./rows.ts";
 import { type Overflow, type Size, surelyFits, whatFits } from "./trace-limits.ts";
 
@@ -60,27 +60,32 @@ interface Writing {
 }
 
 /**
- * Goes in key order, so that batches of one trace take turns and cannot deadlock on its rows. A new trace that is
- * within the limits is created with its final size, which spares an update. Gives the ids of those.
+ * Batches of one trace take turns from here on. A new trace that is within the limits is created with its final size,
+ * which spares an update. Gives the ids of those.
  */
 async function createOrLock(
   { sql, project, arrival, now }: Writing,
   traces: TraceRows[],
 ): Promise<Set<string>> {
-  const given = traces.map((trace, place) => ({
-    id: trace.id,
-    ...(surelyFits(EMPTY, trace) ? { spans: trace.spans.length, bytes: trace.bytes } : EMPTY),
+  const rows = traces.map((trace, place) => {
+    const { spans, bytes } = surelyFits(EMPTY, trace)
+      ? { spans: trace.spans.length, bytes: trace.bytes }
+      : EMPTY;
     // A millisecond apart, so that chat logs, which have no times, keep their order.
-    seen: new Date(now.getTime() - (traces.length - 1 - place)),
-  }));
-  const created = await sql<{ id: string; bytes: number }[]>`
-    insert into traces (project, id, replay_id, from_file, span_count, bytes, first_seen_at, due_at)
-    select ${project}, id, ${arrival.replayId ?? null}, ${arrival.fromFile ?? false}, spans, bytes, seen, case when spans > 0 then seen end
-    from json_to_recordset(${JSON.stringify(given)}::text::json) as given (id text, spans int, bytes bigint, seen timestamptz)
-    order by id collate "C"
-    on conflict (project, id) do update set revision = 0 where false
-    returning id, bytes::float8`;
-  return new Set(created.filter(({ bytes }) => bytes > 0).map(({ id }) => id));
+    const seen = new Date(now.getTime() - (traces.length - 1 - place));
+    return {
+      project,
+      id: trace.id,
+      replay_id: arrival.replayId ?? null,
+      from_file: arrival.fromFile ?? false,
+      span_count: spans,
+      bytes,
+      first_seen_at: seen,
+      due_at: spans > 0 ? seen : null,
+    };
+  });
+  const created = new Set(await createOrLockTraces(sql, rows));
+  return new Set(rows.filter(({ id, bytes }) => bytes > 0 && created.has(id)).map(({ id }) => id));
 }
 
 /** No row of these traces can be there yet, and an insert that need not look for conflicts is much cheaper. */

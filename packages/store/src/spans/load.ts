@@ -48,14 +48,15 @@ export async function readTraces(
   { withoutBlobs }: Reading = {},
 ): Promise<Map<string, StoredTrace>> {
   const wanted = sql`project = ${project} and trace_id = any(${ids}::text[])`;
-  const rows = await sql<(Row & { part: "spans" | "logs" | "contents"; id: string })[]>`
-    select 'spans' as part, trace_id as id, id as key, body from spans where ${wanted}
-    union all select 'contents', trace_id, hash, body from contents where ${wanted} ${withoutBlobs ? sql`and hash < ${BLOB_MARK}` : sql``}
-    union all (select 'logs', trace_id, span_id, body from log_records where ${wanted} order by position)`;
+  const rows = await sql<(Row & { part: "spans" | "logs" | "contents"; id: string; position: number })[]>`
+    select * from (
+      select 'spans' as part, trace_id as id, id as key, body, 0::float8 as position from spans where ${wanted}
+      union all select 'contents', trace_id, hash, body, 0 from contents where ${wanted} ${withoutBlobs ? sql`and hash < ${BLOB_MARK}` : sql``}
+      union all select 'logs', trace_id, span_id, body, position from log_records where ${wanted}) as parts`;
   const traces = new Map(
     ids.map((id): [string, StoredTrace] => [id, { id, spans: [], logs: [], contents: new Map() }]),
   );
-  for (const row of rows) {
+  for (const row of rows.sort((a, b) => a.position - b.position)) {
     const trace = traces.get(row.id);
     if (row.part === "contents") trace?.contents.set(row.key, row.body);
     else trace?.[row.part].push(row);

@@ -33,11 +33,12 @@ export async function getTrace({ sql }: Database, project: string, id: string): 
 /** The traces that this one's spans link to, and those that link to it, such as a sub-agent's in another process. */
 export async function linkedTraces({ sql }: Database, project: string, id: string): Promise<ListedTrace[]> {
   const prefix = label("link", "");
+  const [own] = await sql<{ labels: string[] }[]>`
+    select labels from summaries where project = ${project} and trace_id = ${id}`;
+  const linked = own?.labels.flatMap((one) => (one.startsWith(prefix) ? one.slice(prefix.length) : [])) ?? [];
   const rows = await sql<ListedRow[]>`
     select ${listedColumns(sql)} from summaries
-    where project = ${project} and (labels @> ${[prefix + id]}::text[] or trace_id = any(array(
-      select right(label, 32) from summaries, unnest(labels) as label
-      where project = ${project} and trace_id = ${id} and starts_with(label, ${prefix}))))
+    where project = ${project} and (labels @> ${[prefix + id]}::text[] or trace_id = any(${linked}::text[]))
     order by time, trace_id limit 1000`;
   return rows.map(toListed);
 }

@@ -11,6 +11,6 @@ export async function countTraces(
 ): Promise<number> {
   const [{ count }] = await sql<[{ count: number }]>`
     select count(*)::int
-    from (select from summaries where ${whereTraces(sql, project, filters)} limit ${MOST_COUNTED + 1}) as matching`;
+    from (select 1 from summaries where ${whereTraces(sql, project, filters)} limit ${MOST_COUNTED + 1}) as matching`;
   return count;
 }

@@ -40,37 +40,72 @@ export interface IncidentQuery extends RollupFilter {
   offset?: number;
 }
 
+type Counted = Omit<Incident, keyof Latest | "firstSeen" | "trend">;
+type Latest = Pick<Incident, "lastSeen" | "message" | "traceId">;
+
 /** The most frequent first. The counts are those within the filter, and the latest finding is its model's. */
-export function listIncidents(
+export async function listIncidents(
   { sql }: Database,
   project: string,
   query: IncidentQuery = {},
 ): Promise<Incident[]> {
   const { id, status, mode, model, limit = 100, offset = 0 } = query;
   const counted = sql`count_rollups where ${whereRollups(sql, project, query)} and kind = 'incident' and total > 0`;
-  const own = sql`findings where project = ${project} and incident_id = listed.id`;
-  const ofModel = sql`and exists (select from summaries
-    where project = ${project} and trace_id = findings.trace_id and labels @> ${[label("model", model ?? "")]}::text[])`;
-  return sql<Incident[]>`
-    with counts as (
+  const listed = await sql<Counted[]>`
+    select id, mode, kind, agent, tool, fix, status, reopened_at as "reopenedAt", count, "wastedCostUsd", models
+    from incidents join (
       select name, sum(total)::int as count, sum(wasted_cost_usd)::float8 as "wastedCostUsd",
         array_remove(array_agg(distinct model), '') as models
-      from ${counted} ${id ? sql`and name = ${id}` : sql``} group by name
-    ), listed as (
-      select id, mode, kind, agent, tool, fix, status, reopened_at as "reopenedAt", count, "wastedCostUsd", models
-      from incidents join counts on name = id
-      where project = ${project} ${status ? sql`and status = ${status}` : sql``} ${mode ? sql`and mode = ${mode}` : sql``}
-      order by count desc, id limit ${limit} offset ${offset}
-    ), days as (
+      from ${counted} ${id ? sql`and name = ${id}` : sql``} group by name) as counts on name = id
+    where project = ${project} ${status ? sql`and status = ${status}` : sql``} ${mode ? sql`and mode = ${mode}` : sql``}
+    order by count desc, id limit ${limit} offset ${offset}`;
+  if (listed.length === 0) return [];
+
+  const ids = listed.map((incident) => incident.id);
+  const [days, ends] = await Promise.all([
+    sql<{ name: string; ago: number; total: number }[]>`
       select name, floor(extract(epoch from now() - hour) / 86400)::int as ago, sum(total)::int as total
-      from ${counted} and hour > now() - make_interval(days => ${TREND_DAYS}) and name in (select id from listed) group by 1, 2
-    )
-    select listed.*, latest.*, (select min(time) from ${own}) as "firstSeen",
-      array(select coalesce(total, 0) from generate_series(0, ${TREND_DAYS - 1}::int) as day
-        left join days on ago = day and name = listed.id order by day desc) as trend
-    from listed, lateral (select time as "lastSeen", message, trace_id as "traceId"
-      from ${own} ${model ? ofModel : sql``} order by time desc limit 1) as latest
-    order by count desc, id`;
+      from ${counted} and hour > now() - make_interval(days => ${TREND_DAYS}) and name = any(${ids}::text[]) group by 1, 2`,
+    endsOf({ sql }, project, ids, model),
+  ]);
+  const totals = new Map(days.map(({ name, ago, total }) => [`${name} ${ago}`, total]));
+  return listed.flatMap((incident) => {
+    const trend = Array.from({ length: TREND_DAYS }, (_, ago) => totals.get(`${incident.id} ${ago}`) ?? 0);
+    const found = ends.get(incident.id);
+    return found ? { ...incident, ...found, trend: trend.reverse() } : [];
+  });
+}
+
+/** Each incident's first and latest finding. The rollups say which hours they are in, so that no others are read. */
+async function endsOf(
+  { sql }: Database,
+  project: string,
+  ids: string[],
+  model: string | undefined,
+): Promise<Map<string, Latest & { firstSeen: Date }>> {
+  const hours = await sql`
+    select name, min(hour) + interval '1 hour' as before, max(hour) filter (where ${whereRollups(sql, project, { model })}) as since
+    from count_rollups where project = ${project} and kind = 'incident' and total > 0 and name = any(${ids}::text[])
+    group by name`;
+  const theirs = sql`findings
+    join json_to_recordset(${JSON.stringify(hours)}::text::json) as hours (name text, before timestamptz, since timestamptz)
+      on project = ${project} and incident_id = name`;
+  const ofModel = sql`and exists (select from summaries
+    where project = ${project} and trace_id = findings.trace_id and labels @> ${[label("model", model ?? "")]}::text[])`;
+  const [firsts, latests] = await Promise.all([
+    sql<{ name: string; time: Date }[]>`
+      select incident_id as name, min(time) as time from ${theirs} where time < before group by incident_id`,
+    sql<(Latest & { name: string })[]>`
+      select distinct on (incident_id) incident_id as name, time as "lastSeen", message, trace_id as "traceId"
+      from ${theirs} where time >= since ${model ? ofModel : sql``} order by incident_id, time desc, trace_id`,
+  ]);
+  const firstSeen = new Map(firsts.map(({ name, time }) => [name, time]));
+  return new Map(
+    latests.map(({ name, ...latest }) => [
+      name,
+      { ...latest, firstSeen: firstSeen.get(name) ?? latest.lastSeen },
+    ]),
+  );
 }
 
 /** False if there is no such incident. */

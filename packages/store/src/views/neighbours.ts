@@ -16,15 +16,19 @@ export async function neighboursOf(
 ): Promise<Neighbours> {
   const { filters = {}, sort = "time", order = "desc" } = query;
   const column = sql(SORT_COLUMNS[sort]);
-  const listed = sql`select trace_id from summaries where ${whereTraces(sql, project, filters)}`;
-  const nearest = (beyond: Fragment, direction: Fragment): Fragment => sql`
-    case when own.value is null
-      then (${listed} and ${column} is null and trace_id ${beyond} ${id} order by ${column} ${direction}, trace_id ${direction} limit 1)
-      else (${listed} and (${column}, trace_id) ${beyond} (own.value, ${id}) order by ${column} ${direction}, trace_id ${direction} limit 1)
-    end`;
-  const [row] = await sql<{ lower: string | null; higher: string | null }[]>`
-    select ${nearest(sql`<`, sql`desc`)} as lower, ${nearest(sql`>`, sql`asc`)} as higher
-    from (select ${column} as value from summaries where project = ${project} and trace_id = ${id}) as own`;
-  const { lower = null, higher = null } = row ?? {};
+  const [own] = await sql<{ value: Date | number | null }[]>`
+    select ${column} as value from summaries where project = ${project} and trace_id = ${id}`;
+  async function nearest(beyond: Fragment, direction: Fragment): Promise<string | null> {
+    if (!own) return null;
+    const rest =
+      own.value === null
+        ? sql`${column} is null and trace_id ${beyond} ${id}`
+        : sql`(${column}, trace_id) ${beyond} (${own.value}, ${id})`;
+    const [row] = await sql<{ id: string }[]>`
+      select trace_id as id from summaries where ${whereTraces(sql, project, filters)} and ${rest}
+      order by ${column} ${direction}, trace_id ${direction} limit 1`;
+    return row?.id ?? null;
+  }
+  const [lower, higher] = await Promise.all([nearest(sql`<`, sql`desc`), nearest(sql`>`, sql`asc`)]);
   return order === "asc" ? { previous: lower, next: higher } : { previous: higher, next: lower };
 }

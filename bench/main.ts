@@ -1,14 +1,19 @@
-// npm run bench -- [part...] [--load FILE] [--corpus FOLDER]. docs/performance.md has the method.
+// npm run bench -- [part...] [options]. docs/performance.md has the options and the method.
 import { parseArgs } from "node:util";
+import { citus } from "./citus.ts";
 import { detection } from "./detection.ts";
+import { growth } from "./growth.ts";
+import { ingest, versus } from "./ingest.ts";
 import { runtime } from "./offline.ts";
 import { gate, replaying } from "./replay.ts";
-import { growth, ingest, scale } from "./server.ts";
+import { scale } from "./scale.ts";
+import { soak } from "./soak.ts";
 
-const PARTS = { runtime, detection, replaying, gate, ingest, growth, scale };
+const PARTS = { runtime, detection, replaying, gate, ingest, versus, growth, scale, soak, citus };
+const OPTIONS = ["load", "corpus", "against", "data", "spans", "minutes", "rounds"];
 const { positionals, values } = parseArgs({
   allowPositionals: true,
-  options: { load: { type: "string" }, corpus: { type: "string" } },
+  options: Object.fromEntries(OPTIONS.map((name) => [name, { type: "string" as const }])),
 });
 
 const unknown = positionals.find((name) => !(name in PARTS));

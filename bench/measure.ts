@@ -4,11 +4,16 @@ export async function msOf(work: () => unknown) {
   return performance.now() - start;
 }
 
+export const percentile = (share: number, figures: number[]) =>
+  figures.toSorted((a, b) => a - b)[Math.ceil(share * figures.length) - 1];
+
+export const median = (figures: number[]) => percentile(0.5, figures);
+
 /** A percentile of some runs, made one after another. */
 export async function percentileOf(share: number, runs: number, measure: (run: number) => Promise<number>) {
   const figures: number[] = [];
   for (let run = 0; run < runs; run++) figures.push(await measure(run));
-  return figures.sort((a, b) => a - b)[Math.ceil(share * runs) - 1];
+  return percentile(share, figures);
 }
 
 export const medianOf = (runs: number, measure: (run: number) => Promise<number>) =>

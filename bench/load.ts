@@ -1,0 +1,81 @@
+import { pathToFileURL } from "node:url";
+import type { Server } from "../e2e/testing/product.ts";
+import { protobuf, traceOf } from "../e2e/testing/workload.ts";
+import { msOf } from "./measure.ts";
+
+export const TRACES_A_REQUEST = 25;
+export const SPANS_A_REQUEST = TRACES_A_REQUEST * 20;
+const REQUESTS_A_LOAD = 200;
+export const SPANS_A_LOAD = REQUESTS_A_LOAD * SPANS_A_REQUEST;
+const CLIENTS = 4;
+const DAY_MS = 86_400_000;
+
+export interface Request {
+  body: Uint8Array;
+  /** Of its last trace. */
+  traceId: string;
+}
+
+/** Gives a function that makes the next request. A generator is a module with `rng`, `makeTrace` and `encode`. */
+export async function requestsOf(generator: string | undefined, seed: number, startedAt: number) {
+  const outside = generator && (await import(pathToFileURL(generator).href));
+  const random = outside?.rng(seed);
+  let made = 0;
+  function nextTrace() {
+    const at = startedAt + made++ * 1000;
+    return (
+      outside?.makeTrace(random, at) ?? traceOf(`${seed}-${made}`, { loops: made % 20 === 0, startedAt: at })
+    );
+  }
+  return (): Request => {
+    const spans = Array.from({ length: TRACES_A_REQUEST }, nextTrace).flat();
+    return { body: (outside?.encode ?? protobuf)(spans), traceId: spans.at(-1).traceId };
+  };
+}
+
+/** The requests of one load, made before the clock starts. Each seed's runs are on another of the last 20 days. */
+export async function makeLoad(generator: string | undefined, seed: number, now = Date.now()) {
+  const next = await requestsOf(generator, seed, now - (((seed * 4) % 19) + 1) * DAY_MS);
+  return Array.from({ length: REQUESTS_A_LOAD }, next);
+}
+
+/** Sends as an exporter does, and gives how often it was told to try again. */
+export async function send(server: Server, { body }: Request): Promise<number> {
+  for (let retries = 0; ; retries++) {
+    const response = await server.post(body);
+    const reply = await response.text();
+    if (response.ok) return retries;
+    if (response.status !== 503) throw new Error(`A request was refused: ${response.status} ${reply}`);
+    await new Promise((wake) => setTimeout(wake, 1000 * Number(response.headers.get("retry-after") ?? 1)));
+  }
+}
+
+export async function sendAll(server: Server, requests: Request[]): Promise<number> {
+  const left = requests.toReversed();
+  let retries = 0;
+  async function exporter() {
+    for (let request = left.pop(); request; request = left.pop()) {
+      const again = await send(server, request);
+      retries += again;
+    }
+  }
+  await Promise.all(Array.from({ length: CLIENTS }, exporter));
+  return retries;
+}
+
+/** Waits until no trace is due. It asks `/metrics`, whose cost does not grow with the database. */
+export async function analysed(server: Server) {
+  while (!/^spanreel_analysis_backlog 0$/m.test(await (await fetch(`${server.url}/metrics`)).text()))
+    await new Promise((wake) => setTimeout(wake, 50));
+}
+
+/** The spans a second, from the first request until the last trace is analysed. */
+export async function rateOf(server: Server, requests: Request[]) {
+  const ms = await msOf(() => sendAll(server, requests).then(() => analysed(server)));
+  return (requests.length * SPANS_A_REQUEST) / (ms / 1000);
+}
+
+export async function expectStored(server: Server, spans: number) {
+  const stats = await server.settled();
+  if (stats.spans !== spans) throw new Error(`${stats.spans} spans were stored, not ${spans}.`);
+}

@@ -102,11 +102,13 @@ describe("Spring AI", () => {
     });
 
   it.each([
-    ["version 1's running sums", "framework", "470", "86", [470, 86]],
-    ["counts that cannot be sums", "framework", "290", "22", [470, 86]],
-    ["a later version's counts", "execute_tool", "470", "86", [650, 150]],
-  ])("reads %s", (_, operation, input, output, [inputTokens, outputTokens]) => {
-    const run = deriveRun([span(1, null), call(2, "180", "64"), tool(operation), call(4, input, output)]);
+    ["version 1's running sums", "advisor", "framework", "470", "86", [470, 86]],
+    ["counts that cannot be sums", "advisor", "framework", "290", "22", [470, 86]],
+    ["the counts of a user's own loop", "", "framework", "470", "86", [650, 150]],
+    ["a later version's counts", "advisor", "execute_tool", "470", "86", [650, 150]],
+  ])("reads %s", (_, kind, operation, input, output, [inputTokens, outputTokens]) => {
+    const around = span(1, null, { "spring.ai.kind": kind });
+    const run = deriveRun([around, call(2, "180", "64"), tool(operation), call(4, input, output)]);
     expect(run).toMatchObject({ status: "ok", usage: { inputTokens, outputTokens } });
     expect(toolsOf(run)).toMatchObject([{ name: "findBook", arguments: { title: "Dune" }, result: "7" }]);
   });

@@ -27,12 +27,13 @@ export function springAi({ attributes: at, source }: Span): SpanFacts | null {
 
 /**
  * In version 1, whose tool spans have the operation `framework`, a model that runs the tools itself reports with
- * each call the usage of all its calls so far. Counts that cannot be such sums are left as they are.
+ * each call the usage of all its calls so far. Only under an advisor's span is it sure that the model ran them, and
+ * not the user's own loop. Counts that cannot be such sums are left as they are.
  */
-export function reviseSpringAi(siblings: readonly DescribedSpan[]): void {
+export function reviseSpringAi(siblings: readonly DescribedSpan[], parent: DescribedSpan | null): void {
   const isOld = ({ span: { attributes: at } }: DescribedSpan): boolean =>
     at[KIND] === "tool_call" && at["gen_ai.operation.name"] === "framework";
-  if (!siblings.some(isOld)) return;
+  if (parent?.span.attributes[KIND] !== "advisor" || !siblings.some(isOld)) return;
   const calls = siblings.filter(({ facts }) => facts.role === "model").map(({ facts }) => facts);
   const own = calls.map(({ inputTokens = 0, outputTokens = 0 }, index) => ({
     inputTokens: inputTokens - (calls[index - 1]?.inputTokens ?? 0),

@@ -10,7 +10,7 @@ const CLOSING_TOOL = new RegExp(
   `^(?:${[
     "submit|finish|finished|done|terminate|attempt_completion|report_infeasible",
     "(?:submit|final|return|give|provide)_(?:final_)?(?:answer|response|solution|output)",
-    "task_(?:done|completed?|finished)|finish_task|end_(?:task|turn|conversation|call)",
+    "(?:mark_)?task_(?:done|completed?|finished)|finish_task|end_(?:task|turn|conversation|call)",
     "(?:transfer|escalate|hand_?off)_to_(?:a_)?human\\w*",
   ].join("|")})$`,
 );

@@ -81,6 +81,7 @@ describe("a run is ok if it ends", () => {
     ["finish", { message: "Two files", task_completed: true }, "Two files"],
     ["mcp__tasks__Done", { text: "Two" }, "Two"],
     ["submit", {}, "the patch"],
+    ["mark_task_complete", {}, "the patch"],
     ["bash", { command: "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT && git diff" }, "the patch"],
     ["final_result", { count: 2, summary: "Two" }, '{"count":2,"summary":"Two"}'],
   ])("on the closing call %s", (name, args, answer) => {

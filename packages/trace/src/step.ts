@@ -53,6 +53,8 @@ export interface ModelCall extends StepBase {
   follows?: string;
   /** The parts of the reply that were not understood. */
   unread?: UnknownPart[];
+  /** The provider may have run tools during it, and its instrumentation would not have recorded them. */
+  omitsProviderTools?: true;
   /** The provider's id for the reply, and whether its client's own span recorded it. See strays.ts. */
   response?: { id: string; seenBy: "client" | "framework" };
   /** As the provider put it. */

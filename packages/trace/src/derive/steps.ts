@@ -241,6 +241,7 @@ class StepReader {
       tools: own.tools ?? this.#setupOf(agent).tools,
       ...(facts.settings && !isOurs(node) && { settings: facts.settings }),
       ...unreadIn(output),
+      ...(facts.omitsProviderTools && { omitsProviderTools: true }),
       ...(response && !isOurs(node) && { response }),
       stopReason: facts.stopReason ?? null,
       usage,

@@ -36,6 +36,8 @@ export interface SpanFacts {
   cacheWriteHourTokens?: number;
   reasoningTokens?: number;
   totalTokens?: number;
+  /** The provider may have run tools during this call, and the instrumentation would not have recorded them. */
+  omitsProviderTools?: boolean;
   /** This instrumentation is known to leave cached tokens out of its input count. */
   inputExcludesCache?: boolean;
   /** In US dollars, where the instrumentation knows more of the price than its token counts say. */

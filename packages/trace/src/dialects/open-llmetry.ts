@@ -4,12 +4,16 @@ import { fromMetadata, jsonAt, type SpanFacts, textAt } from "./facts.ts";
 import { fieldsUnder, listUnder } from "./flattened.ts";
 import { toolMessageFacts } from "./langchain.ts";
 
+const PYTHON_SCOPE = /^opentelemetry\.instrumentation\.(?:anthropic|openai\.v1)$/;
+
 /** Traceloop's OpenLLMetry, which flattened messages before it took up the GenAI conventions. */
 export function openLlmetry({ attributes: at, source }: Span): SpanFacts | null {
   const isOwn =
     /traceloop/i.test(source.scope.name) || "llm.request.type" in at || "traceloop.span.kind" in at;
-  if (!isOwn && !("gen_ai.prompt.0.role" in at)) return null;
+  const isForPython = PYTHON_SCOPE.test(source.scope.name);
+  if (!isOwn && !isForPython && !("gen_ai.prompt.0.role" in at)) return null;
   const facts: SpanFacts = {
+    omitsProviderTools: (isForPython && mayHaveProviderTools(at)) || undefined,
     ...fromMetadata(fieldsUnder(at, "traceloop.association.properties.")),
     contentSetting: "set TRACELOOP_TRACE_CONTENT=true",
   };
@@ -28,6 +32,15 @@ export function openLlmetry({ attributes: at, source }: Span): SpanFacts | null 
     stopReason: asString(replies?.[0]?.finish_reason),
     inputExcludesCache: source.scope.name === "@traceloop/instrumentation-anthropic" || undefined,
   };
+}
+
+/**
+ * For the Messages and Responses APIs, it records neither an MCP server on offer nor what the provider ran. A
+ * request that shows no tools may thus have had only those.
+ */
+function mayHaveProviderTools(at: Attributes): boolean {
+  const hasTools = "gen_ai.tool.definitions" in at || "llm.request.functions.0.name" in at;
+  return !hasTools && /^(?:msg|resp)_/.test(textAt(at, "gen_ai.response.id") ?? "");
 }
 
 /** Its LangChain instrumentation names a tool by its class. With no name, the call's arguments have to place it. */

@@ -21,6 +21,16 @@ it.each([
     },
   ],
   [
+    "OpenTelemetry's instrumentation of the Responses API",
+    { type: "server_tool_call", id: "l", server_tool_call: { type: "mcp_list_tools", tools: [] } },
+    {
+      type: "server_tool_call",
+      id: "s",
+      name: "search",
+      server_tool_call: { type: "mcp", arguments: '{"query":"it"}', output: "here", status: "completed" },
+    },
+  ],
+  [
     "Anthropic's MCP connector",
     { type: "mcp_tool_use", id: "s", name: "search", input: query },
     { type: "mcp_tool_result", tool_use_id: "s", content: [{ type: "text", text: "here" }] },
@@ -56,6 +66,7 @@ it.each([
 
 it.each([
   [{ type: "web_search_call", id: "s", status: "failed", action: query }],
+  [{ type: "server_tool_call", id: "s", server_tool_call: { type: "web_search", status: "failed" } }],
   [{ type: "mcp_call", id: "s", name: "send", arguments: "{}", error: "Refused" }],
   [{ executableCode: { code: "1/0" } }, { codeExecutionResult: { outcome: "OUTCOME_FAILED" } }],
   [
@@ -64,6 +75,17 @@ it.each([
   ],
 ])("keeps the failure of %o", (...parts) => {
   expect(runOf(replying(...parts, text)).steps[1]).toMatchObject({ type: "tool", outcome: "error" });
+});
+
+it.each([
+  ["opentelemetry.instrumentation.openai.v1", { "gen_ai.response.id": "resp_1" }, true],
+  ["opentelemetry.instrumentation.anthropic", { "gen_ai.response.id": "msg_1" }, true],
+  ["opentelemetry.instrumentation.openai.v1", { "gen_ai.response.id": "chatcmpl-1" }, undefined],
+  ["opentelemetry.instrumentation.genai.openai", { "gen_ai.response.id": "resp_1" }, undefined],
+])("knows whether %s may have left them out of %o", (name, attributes, omits) => {
+  const source = { resource: {}, scope: { name, version: "", attributes: {} } };
+  const { steps } = deriveRun([span(1, null, chat([task], replying(text), attributes), { source })]);
+  expect(steps[1].omitsProviderTools).toBe(omits);
 });
 
 it("finds a result in the reply after a pause", () => {

@@ -13,7 +13,7 @@ const HOSTED_ITEM = /^(web_search|file_search|code_interpreter|image_generation|
 export function providerToolIn(part: JsonObject): ProviderToolUse | undefined {
   const type = asString(part.type);
   if (type === undefined) return geminiCode(part);
-  if (type === "server_tool_call") return { call: conventionalCall(part) };
+  if (type === "server_tool_call") return conventionalCall(part);
   if (type === "server_tool_call_response") return { result: conventionalResult(part) };
   if (type === "server_tool_use" || type === "mcp_tool_use") return { call: part };
   if (type.endsWith("_tool_result")) {
@@ -38,12 +38,15 @@ function isMarkedAsProviders(part: JsonObject): boolean {
 }
 
 /** The GenAI conventions nest the details under the part's own type. LangChain's block of that type does not. */
-function conventionalCall(part: JsonObject): JsonObject {
+function conventionalCall(part: JsonObject): ProviderToolUse {
   const nested = asObject(part.server_tool_call);
-  if (!nested) return part;
+  if (!nested) return { call: part };
   const { type = null, ...details } = nested;
-  const args = details.arguments ?? details.input ?? details;
-  return { id: part.id ?? null, name: part.name ?? details.name ?? type, arguments: args };
+  const known = { id: part.id ?? null, name: part.name ?? details.name ?? type };
+  if (type === "mcp_list_tools") return {};
+  // For the Responses API the details are its whole item, which holds the result too.
+  if ("status" in details) return hostedItem({ ...details, ...known }, String(type));
+  return { call: { ...known, arguments: details.arguments ?? details.input ?? details } };
 }
 
 function conventionalResult(part: JsonObject): JsonObject {

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { mockAnthropic } from "@spanreel/models/testing/mock-anthropic";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -91,6 +91,41 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
     await page.goto(/http\S+/.exec(stderr)[0]);
     await sees(page, "First difference");
     expect((await server.get("/traces?agent=finder")).traces).toHaveLength(1);
+  });
+
+  test("a rule in shadow flags nothing, a mark counts against its rule, and outcomes are filtered", async () => {
+    writeFileSync(user.path("shadow.yaml"), "shadow: [repeat]");
+    const own = await database.serve({}, "--settings", user.path("shadow.yaml"));
+    const log = (id, tool, answer) => ({
+      id,
+      tools: [{ name: "list_dir" }],
+      messages: [
+        { role: "user", content: `Find the ${id}` },
+        ...["a", "b", "c"].flatMap((call) => [
+          { role: "assistant", tool_calls: [{ id: call, function: { name: tool, arguments: "{}" } }] },
+          { role: "tool", tool_call_id: call, content: "[]" },
+        ]),
+        { role: "assistant", content: answer },
+      ],
+    });
+    const logs = [
+      log("ledger", "list_dir", "I could not find it."),
+      log("report", "list_dirs", "It is empty."),
+    ];
+    writeFileSync(user.path("logs.json"), JSON.stringify(logs));
+    await spanreel(["import", user.path("logs.json")], own);
+
+    const page = await visit("/", {}, own.url);
+    await sees(page, "Unknown tool: list_dirs");
+    await page.goto(`${own.url}/traces?outcome=gave-up&mode=none`);
+    expect(await page.getByRole("link", { name: /Find the/ }).allTextContents()).toEqual(["Find the ledger"]);
+    await follow(page, "Find the ledger");
+    await sees(page, "In shadow");
+    await press(page, "This finding is wrong");
+    await sees(page, "Marked as a false alarm");
+    await own.settled();
+    await follow(page, "Rules");
+    await page.getByRole("row", { name: /Repeated call.*In shadow.*50%.*1 of 2/ }).waitFor();
   });
 
   test("from a user id and a time to that run", async () => {
@@ -294,6 +329,7 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
         ...[
           "/incidents",
           `/incidents/${incident}`,
+          "/rules",
           "/traces",
           "/traces/add",
           "/traces/conversation?id=talk",

@@ -1,5 +1,5 @@
 import type { FailMode } from "@spanreel/trace/finding";
-import { BatteryLow, Ghost, type LucideIcon, Repeat, Split } from "lucide-react";
+import { BatteryLow, FlaskConical, Ghost, type LucideIcon, Repeat, Split } from "lucide-react";
 import type { ReactNode } from "react";
 
 interface Look {
@@ -47,6 +47,14 @@ export function ModeBadge({ mode }: { mode: FailMode }): ReactNode {
   return (
     <span className="badge" style={{ color }} title={meaning}>
       <ModeIcon mode={mode} /> {label}
+    </span>
+  );
+}
+
+export function ShadowBadge(): ReactNode {
+  return (
+    <span className="badge text-muted" title="This rule runs in shadow: it is recorded, but flags nothing">
+      <FlaskConical /> In shadow
     </span>
   );
 }

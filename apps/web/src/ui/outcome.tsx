@@ -8,6 +8,12 @@ export const OUTCOME_LABELS: Record<Outcome, string> = {
   "gave-up": "Gave up",
 };
 
+export const OUTCOME_COLORS: Record<Outcome, string> = {
+  answered: "var(--color-bar)",
+  unfinished: "var(--color-danger)",
+  "gave-up": "var(--color-ink)",
+};
+
 /** An unfinished run needs no badge of its own, since its status already says why it ended. */
 export function GaveUpBadge(): ReactNode {
   return (

@@ -2,6 +2,7 @@ import type { RunStatus, Summary } from "@spanreel/trace";
 import { Check, CircleDashed, CircleX, EyeOff, LoaderCircle, OctagonX, ThumbsDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { ModeBadge } from "./fail-mode.tsx";
+import { GaveUpBadge } from "./outcome.tsx";
 
 const UNUSUAL_STATUSES = {
   error: { label: "Error", icon: CircleX, className: "text-danger" },
@@ -11,13 +12,13 @@ const UNUSUAL_STATUSES = {
 } satisfies Record<Exclude<RunStatus, "ok">, unknown>;
 
 interface Props {
-  summary: Pick<Summary, "status" | "modes" | "unchecked">;
+  summary: Pick<Summary, "status" | "modes" | "unchecked" | "outcome">;
   markedWrong: boolean;
 }
 
 /** How a run went. Status OK says only that nothing crashed, so a flagged run never shows it. */
-export function RunBadges({ summary: { status, modes, unchecked }, markedWrong }: Props): ReactNode {
-  const isClean = status === "ok" && modes.length === 0 && !markedWrong;
+export function RunBadges({ summary: { status, modes, unchecked, outcome }, markedWrong }: Props): ReactNode {
+  const isClean = status === "ok" && modes.length === 0 && !markedWrong && outcome !== "gave-up";
   return (
     <span className="inline-flex flex-wrap gap-1">
       {modes.map((mode) => (
@@ -25,6 +26,7 @@ export function RunBadges({ summary: { status, modes, unchecked }, markedWrong }
       ))}
       {markedWrong && <MarkedWrongBadge />}
       {status !== "ok" && <StatusBadge status={status} />}
+      {outcome === "gave-up" && <GaveUpBadge />}
       {isClean && unchecked && (
         <span className="badge text-muted" title="What was said in this run was not recorded">
           <EyeOff /> Not checked

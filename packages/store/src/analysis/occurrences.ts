@@ -1,4 +1,4 @@
-import { type FailMode, type Finding, modesOf } from "@spanreel/trace";
+import { type FailMode, type Finding, modesOf, toolInTitle } from "@spanreel/trace";
 import { QUIET_MS } from "../alerts/incident-alerts.ts";
 import { idOf, storable, toKey } from "../text.ts";
 import type { Analysis, Claimed } from "./analysis.ts";
@@ -70,8 +70,8 @@ export function occurrencesOf(
   for (const finding of summary.findings) {
     const id = findingId(trace.id, finding);
     if (finding.recovered) continue;
-    const [kind, tool] = [toKey(finding.kind), finding.tool && toKey(finding.tool)];
-    const incidentId = idOf(agent, kind, tool);
+    const [kind, named] = [toKey(finding.kind), toolInTitle(finding)];
+    const incidentId = idOf(agent, kind, finding.tool && toKey(finding.tool));
     // An incident counts runs, so a further finding of the same one adds only its waste.
     const earlier = occurrences.get(incidentId);
     if (earlier) earlier.wastedCostUsd += finding.wastedCostUsd ?? 0;
@@ -80,7 +80,7 @@ export function occurrencesOf(
         ...common,
         id,
         kind,
-        tool,
+        tool: named && toKey(named),
         mode: finding.mode,
         incidentId,
         fix: storable(finding.fix),

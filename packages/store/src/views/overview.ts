@@ -1,4 +1,4 @@
-import { type FailMode, groupBy } from "@spanreel/trace";
+import { type FailMode, groupBy, type Outcome } from "@spanreel/trace";
 import { type CountKind, LATENCY_BASE } from "../analysis/rollups.ts";
 import type { Database } from "../database.ts";
 import { toKey } from "../text.ts";
@@ -14,6 +14,8 @@ export interface Figures extends Record<FailMode, number> {
   /** To within an eighth. Null where no run has times. */
   p50Ms: number | null;
   p95Ms: number | null;
+  /** A run that is still going, or whose answer was not recorded, has none. */
+  outcomes: Partial<Record<Outcome, number>>;
 }
 
 export interface Tally {
@@ -36,7 +38,8 @@ const HOUR_MS = 3_600_000;
 const BUCKET_HOURS = [1, 3, 6, 24, 24 * 7, 24 * 30, 24 * 365];
 const MOST_BUCKETS = 75;
 
-type Latency = { at: number | null; bucket: number; total: number };
+/** Runs by a name, in one bucket or, where `at` is null, in all. */
+type Count = { at: number | null; name: string; total: number };
 
 /** Reads only rollups, so its cost depends on the range and not on the number of traces. */
 export async function getOverview(
@@ -57,15 +60,18 @@ export async function getOverview(
     select name, sum(total)::int as total, sum(bad)::int as bad from count_rollups
     where ${where} and kind = ${kind} and total > 0 group by name order by ${order}, name limit 8`;
 
-  const [rows, latencies, tools, guards, heals] = await Promise.all([
+  const overTime = (kind: CountKind): Promise<Count[]> => sql`
+    select at, name, sum(total)::int as total
+    from (select name, total, ${at} from count_rollups where ${where} and kind = ${kind} and total > 0) as hours
+    group by name, rollup (at)`;
+
+  const [rows, latencies, outcomes, tools, guards, heals] = await Promise.all([
     sql<(Figures & { at: number | null })[]>`
       select at, ${sum("runs")}, ${sum("flagged")}, ${sum("errors")}, ${sum("hallucination")}, ${sum("loop")}, ${sum("hijack")},
         ${sum("sandbagging")}, ${sum("priced_runs", "pricedRuns")}, ${sum("cost_usd", "costUsd")}, ${sum("wasted_cost_usd", "wastedCostUsd")}
       from (select *, ${at} from run_rollups where ${where} and runs > 0) as hours group by rollup (at) order by at nulls first`,
-    sql<Latency[]>`
-      select at, bucket, sum(total)::int as total
-      from (select name::int as bucket, total, ${at} from count_rollups where ${where} and kind = 'latency' and total > 0) as hours
-      group by bucket, rollup (at) order by bucket`,
+    overTime("latency"),
+    overTime("outcome"),
     // One failure in one call should not outrank fifty in a hundred.
     tally("tool", sql`sum(bad)::float8 / (sum(total) + 5) desc, total desc`),
     tally("guard", sql`total desc`),
@@ -75,16 +81,23 @@ export async function getOverview(
   const byBucket = groupBy(latencies, (latency) => latency.at);
   const [totals, ...series] = rows.map((row) => {
     const counts = byBucket.get(row.at) ?? [];
-    return { ...row, at: row.at ?? 0, p50Ms: percentile(counts, 0.5), p95Ms: percentile(counts, 0.95) };
+    const ended = outcomes.filter((count) => count.at === row.at);
+    return {
+      ...row,
+      at: row.at ?? 0,
+      p50Ms: percentile(counts, 0.5),
+      p95Ms: percentile(counts, 0.95),
+      outcomes: Object.fromEntries(ended.map(({ name, total }) => [name, total])),
+    };
   });
   return { totals: totals as Figures, series, bucketMs, tools, guards, heals };
 }
 
-function percentile(counts: readonly Latency[], share: number): number | null {
+function percentile(counts: readonly Count[], share: number): number | null {
   let left = counts.reduce((sum, { total }) => sum + total, 0) * share;
-  for (const { bucket, total } of counts) {
+  for (const { name, total } of counts.toSorted((a, b) => Number(a.name) - Number(b.name))) {
     left -= total;
-    if (left <= 0) return LATENCY_BASE ** (bucket - 0.5);
+    if (left <= 0) return LATENCY_BASE ** (Number(name) - 0.5);
   }
   return null;
 }

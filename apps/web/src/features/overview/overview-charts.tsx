@@ -1,13 +1,14 @@
 "use client";
 
 import type { Overview } from "@spanreel/store/views/overview";
-import { FAIL_MODES } from "@spanreel/trace/finding";
+import { FAIL_MODES, OUTCOMES } from "@spanreel/trace/finding";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { href, type Query } from "../../data/params.ts";
 import { formatTime } from "../../format/time.ts";
 import { Chart, Legend, type Series } from "../../ui/chart.tsx";
 import { MODES, ModeIcon } from "../../ui/fail-mode.tsx";
+import { OUTCOME_COLORS, OUTCOME_LABELS } from "../../ui/outcome.tsx";
 import { Panel, PanelNote } from "../../ui/panel.tsx";
 import { useZone } from "../../ui/use-zone.ts";
 
@@ -30,6 +31,15 @@ const CHARTS = [
       series("Not flagged", "var(--color-bar)", (f) => f.runs - f.flagged),
       series("Flagged", "var(--color-danger)", (f) => f.flagged),
     ],
+  },
+  {
+    title: "Outcomes",
+    shape: "bars",
+    unit: "count",
+    query: {},
+    series: OUTCOMES.map((outcome) =>
+      series(OUTCOME_LABELS[outcome], OUTCOME_COLORS[outcome], (f) => f.outcomes[outcome] ?? 0),
+    ),
   },
   {
     title: "Fail modes, as a share of runs",
@@ -82,7 +92,7 @@ export function OverviewCharts({ series: known, bucketMs, from, to, filter }: Pr
   });
   const iso = (at: number): string => new Date(at).toISOString();
   return (
-    <div className="grid gap-3 md:grid-cols-2">
+    <div className="grid gap-3 md:grid-cols-2 md:*:nth-3:col-span-2">
       {CHARTS.map(({ query, series: lines, ...chart }) => (
         <Panel key={chart.title} title={chart.title} aside={<Legend series={[...lines]} />}>
           {points.some((point) => lines[0]?.value(point) !== null) ? (

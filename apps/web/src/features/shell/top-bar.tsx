@@ -13,6 +13,7 @@ const SECTIONS = [
   { href: "/", label: "Overview" },
   { href: "/incidents", label: "Incidents" },
   { href: "/traces", label: "Traces" },
+  { href: "/rules", label: "Rules" },
   { href: "/golden-sets", label: "Golden sets" },
   { href: "/replays", label: "Replays" },
   { href: "/compare", label: "Compare" },
@@ -36,7 +37,7 @@ export function TopBar({ viewer }: { viewer: Viewer }): ReactNode {
         </Link>
         <nav
           aria-label="Sections"
-          className="-mb-px flex justify-between overflow-x-auto max-md:order-last max-md:w-full md:gap-5"
+          className="-mb-px flex justify-between overflow-x-auto max-md:order-last max-md:w-full max-md:gap-2 md:gap-5"
         >
           {SECTIONS.map(({ href, label }) => (
             <Link

@@ -23,6 +23,7 @@ const COLUMNS = [
   "costUsd",
   "durationMs",
   "metadata",
+  "outcome",
 ];
 
 /** A spreadsheet would run a cell that starts like a formula, so those get a leading apostrophe. */

@@ -5,7 +5,7 @@ import type { Finding, Run, Summary } from "@spanreel/trace";
 import { Lightbulb } from "lucide-react";
 import type { ReactNode } from "react";
 import { formatCompact, formatCost, formatCount, plural } from "../../../format/numbers.ts";
-import { MODES, ModeBadge } from "../../../ui/fail-mode.tsx";
+import { MODES, ModeBadge, ShadowBadge } from "../../../ui/fail-mode.tsx";
 import { ErrorMessage, Notice } from "../../../ui/notice.tsx";
 import { ClosedSection } from "../detail/section.tsx";
 import { FindingMarks } from "../review/marks.tsx";
@@ -23,13 +23,15 @@ const MOST_LINKS = 8;
 
 export function Diagnosis(props: Props): ReactNode {
   const { findings, cannotTell, warnings, status, stopReason, statusMessage, unchecked } = props.summary;
+  const { shadowFindings = [], outcome } = props.summary;
   const repeatsFinding = findings.some(({ message }) => message === statusMessage);
   return (
     <section aria-label="Diagnosis" className="space-y-2">
-      {findings.map((finding) => (
+      {[...findings, ...shadowFindings].map((finding) => (
         <FindingCard
           key={`${finding.kind} ${finding.steps[0]} ${finding.tool}`}
           finding={finding}
+          inShadow={shadowFindings.includes(finding)}
           {...props}
         />
       ))}
@@ -43,13 +45,18 @@ export function Diagnosis(props: Props): ReactNode {
           The run was stopped ({stopReason}). {!repeatsFinding && statusMessage}
         </Notice>
       )}
+      {status === "ok" && outcome === "gave-up" && (
+        <Notice>
+          The agent gave up: its answer says that it could not do the task, or could only guess.
+        </Notice>
+      )}
       {status === "abandoned" && (
         <Notice>The run never ended. Its process may have died, or its last spans were not sent.</Notice>
       )}
       {warnings.map((warning) => (
         <Notice key={warning}>{warning}</Notice>
       ))}
-      {findings.length === 0 && (
+      {findings.length + shadowFindings.length === 0 && (
         <p className="card px-3 py-2">
           {unchecked
             ? "This run was not checked, since its trace holds no reply of a model."
@@ -69,7 +76,14 @@ export function Diagnosis(props: Props): ReactNode {
   );
 }
 
-function FindingCard({ finding, summary, run, marks, canMark }: Props & { finding: Finding }): ReactNode {
+function FindingCard({
+  finding,
+  inShadow,
+  summary,
+  run,
+  marks,
+  canMark,
+}: Props & { finding: Finding; inShadow: boolean }): ReactNode {
   const {
     mode,
     kind,
@@ -91,11 +105,12 @@ function FindingCard({ finding, summary, run, marks, canMark }: Props & { findin
   return (
     <article
       className="card space-y-2 border-l-3 p-3"
-      style={{ borderLeftColor: recovered ? undefined : MODES[mode].color }}
+      style={{ borderLeftColor: recovered || inShadow ? undefined : MODES[mode].color }}
     >
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted">
         <ModeBadge mode={mode} />
         <h2 className="text-sm font-semibold text-ink">{describeKind(kind)?.title ?? kind}</h2>
+        {inShadow && <ShadowBadge />}
         {recovered && <span className="badge text-pass">Recovered: the agent put it right</span>}
         <span>{confidence} confidence</span>
         {wasted.length > 0 && <span>{wasted.join(" and ")} wasted</span>}

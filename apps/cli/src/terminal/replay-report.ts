@@ -6,6 +6,7 @@ import { explainCase, tallyLine } from "@spanreel/replay/reports/text";
 import { type CaseResult, isAccepted, type Verdict } from "@spanreel/replay/result";
 import { groupBy } from "@spanreel/trace";
 import colors from "picocolors";
+import { formatTable } from "./table.ts";
 import { printable } from "./text.ts";
 
 const MAX_NAMES = 8;
@@ -57,13 +58,7 @@ export function formatResults(results: readonly CaseResult[]): string {
 }
 
 export function formatComparison({ message, baseline, challenger, flipped }: Comparison): string {
-  const rows = [["", baseline.name, challenger.name], ...figureRows(baseline, challenger)].map((row) =>
-    row.map(printable),
-  );
-  const widths = [0, 1, 2].map((column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
-  const table = rows.map((row) =>
-    `  ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("   ")}`.trimEnd(),
-  );
+  const table = formatTable([["", baseline.name, challenger.name], ...figureRows(baseline, challenger)]);
   const flips = flipped
     .slice(0, MAX_FLIPS)
     .map(

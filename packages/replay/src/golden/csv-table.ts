@@ -15,8 +15,8 @@ interface Parsed {
 /** A spreadsheet takes its separator from the computer's language. */
 const DELIMITERS = [",", ";", "\t", "|"];
 
-/** The rows below the header, which is the first row that names the `required` column. */
-export function readTable(bytes: Buffer, path: string, required: string): TableRow[] {
+/** The rows below the header, which is the first row that names the `required` column. `advice` is for a file with none. */
+export function readTable(bytes: Buffer, path: string, required: string, advice: string): TableRow[] {
   const faults: { fault: string; columns: number }[] = [];
   for (const delimiter of DELIMITERS) {
     const { rows, broken } = parseRows(bytes, delimiter);
@@ -29,9 +29,7 @@ export function readTable(bytes: Buffer, path: string, required: string): TableR
   }
   const [likeliest] = faults.sort((a, b) => b.columns - a.columns);
   throw new UserError(
-    likeliest
-      ? `${path}:${likeliest.fault}`
-      : `${path} has no column named "${required}". Put that word above the tasks, and "expected" above any phrases that the answers must hold.`,
+    likeliest ? `${path}:${likeliest.fault}` : `${path} has no column named "${required}". ${advice}`,
   );
 }
 

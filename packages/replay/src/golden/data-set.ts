@@ -48,7 +48,12 @@ export async function isDataSet(path: string): Promise<boolean> {
 /** Reads every row before any is used, so that a faulty file adds nothing. */
 export async function readDataSet(path: string): Promise<Row[]> {
   const records = TABLE.test(path)
-    ? readTable(await readBytes(path), path, "task")
+    ? readTable(
+        await readBytes(path),
+        path,
+        "task",
+        'Put that word above the tasks, and "expected" above any phrases that the answers must hold.',
+      )
     : recordsIn(await readText(path), path);
   if (records.length === 0) throw new UserError(`${path} has a header, but no rows.`);
   const names = new Map<string, number>();

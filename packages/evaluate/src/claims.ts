@@ -1,6 +1,6 @@
 import type { Observation } from "@spanreel/detect";
 import { clip, quote } from "@spanreel/detect/wording";
-import type { Run } from "@spanreel/trace";
+import { composed, type Run } from "@spanreel/trace";
 import { z } from "zod";
 import { type Answer, type Consultation, reasonSchema, sawOnlyPart, unsure } from "./consultation.ts";
 import { excerpt, transcriptOf } from "./transcript.ts";
@@ -63,9 +63,7 @@ export async function judgeClaims(judge: Consultation, run: Run): Promise<Answer
 
 /** Models drop Markdown and change case when they quote. */
 function plain(text: string): string {
-  return text
-    .replace(/(\p{M}{8})\p{M}+/gu, "$1")
-    .normalize()
+  return composed(text)
     .toLowerCase()
     .replace(/[\s*_`"'“”‘’]/g, "");
 }

@@ -1,3 +1,4 @@
+import { composed } from "@spanreel/trace";
 import { english } from "./english.ts";
 import type { Phrase } from "./language.ts";
 import { Lexicon } from "./lexicon.ts";
@@ -41,18 +42,13 @@ export function lexiconOf(text: string): Lexicon | null {
 export function findInAny(phrase: Phrase, text: string): RegExpExecArray | null {
   const found = ENGLISH.find(phrase, text);
   if (found || !/[\u00c0-\u1eff]/.test(text)) return found;
-  const composed = composedText(text);
-  return OTHERS.map((lexicon) => lexicon.find(phrase, composed)).find(Boolean) ?? null;
-}
-
-/** Putting a letter's accents in order takes quadratic time, and no real letter has this many. */
-function composedText(text: string): string {
-  return text.replace(/(\p{M}{8})\p{M}+/gu, "$1").normalize();
+  const whole = composed(text);
+  return OTHERS.map((lexicon) => lexicon.find(phrase, whole)).find(Boolean) ?? null;
 }
 
 /** Composed accents and straight quotation marks, as the word lists have them. */
 export function normalText(text: string): string {
-  return composedText(text).replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+  return composed(text).replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
 }
 
 /** The sentences and list items of a text, without its code blocks or emphasis. */

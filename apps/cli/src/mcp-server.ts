@@ -50,10 +50,11 @@ export async function serveMcp(server: ServerClient, version: string): Promise<v
     async (query) => {
       const { traces } = await get<{ traces: Summary[] }>("/traces", query);
       return reply(
-        traces.map(({ id, task, status, modes, startedAt }) => ({
+        traces.map(({ id, task, status, unchecked, modes, startedAt }) => ({
           id,
           task: task?.slice(0, 300),
           status,
+          unchecked,
           modes,
           startedAt,
         })),

@@ -4,9 +4,9 @@ import { exec, ROOT } from "../testing/product.ts";
 
 /** The shell commands that follow `<!-- name -->` in the page on tracing. */
 export function documented(name: string): string {
-  const page = readFileSync(join(ROOT, "docs/tracing.md"), "utf8");
+  const page = readFileSync(join(ROOT, "docs/sending-traces.md"), "utf8");
   const commands = new RegExp(`<!-- ${name} -->\n\`\`\`sh\n(.*?)^\`\`\``, "ms").exec(page)?.[1];
-  if (!commands) throw new Error(`docs/tracing.md has no commands marked "${name}".`);
+  if (!commands) throw new Error(`docs/sending-traces.md has no commands marked "${name}".`);
   return commands;
 }
 

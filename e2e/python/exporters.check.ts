@@ -1,4 +1,4 @@
-// Follows docs/tracing.md with the real Python client, instrumentations and exporters. The model is a scripted mock.
+// Follows docs/sending-traces.md with the real Python client, instrumentations and exporters. The model is a scripted mock.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

@@ -1,6 +1,6 @@
 const MIB = 1024 * 1024;
 
-/** Past these, input is refused. docs/tracing.md and docs/importing.md list them. */
+/** Past these, input is refused. docs/sending-traces.md and docs/importing.md list them. */
 export const LIMITS = {
   /** One request, before and after gunzip. */
   bodyBytes: 64 * MIB,

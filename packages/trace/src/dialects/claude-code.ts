@@ -12,7 +12,7 @@ export function claudeCode({ name, attributes: at, events }: Span): SpanFacts | 
     failed,
     error: at.decision === "reject" ? "The call was denied, and did not run." : textAt(at, "error"),
     contentSetting:
-      "set OTEL_LOGS_EXPORTER=otlp, and OTEL_LOG_USER_PROMPTS, OTEL_LOG_TOOL_DETAILS and OTEL_LOG_TOOL_CONTENT to 1",
+      "set OTEL_LOGS_EXPORTER=otlp, and OTEL_LOG_USER_PROMPTS, OTEL_LOG_ASSISTANT_RESPONSES, OTEL_LOG_TOOL_DETAILS and OTEL_LOG_TOOL_CONTENT to 1",
   };
   switch (name.slice(PREFIX.length)) {
     case "interaction":

@@ -44,40 +44,44 @@ async function runProgram([program, file], { cwd, env }) {
   expect(code, output).toBe(0);
 }
 
-async function runService([program, file], { cwd, env }) {
+async function runService([program, file], { cwd, env }, turns = [TASK]) {
   const port = await getPort({ host: "127.0.0.1" });
   const service = launch(program, [file], { cwd, env: { ...env, PORT: String(port) } });
-  const body = JSON.stringify({ message: TASK, thread: "1" });
-  const post = () =>
-    fetch(`http://127.0.0.1:${port}`, { method: "POST", body }).then((reply) => reply.text());
   try {
-    await expect.poll(post, { timeout: 120_000, interval: 200 }).toContain("I have refunded");
+    for (const message of turns) {
+      const body = JSON.stringify({ message, thread: `of-${turns.length}` });
+      const post = async () => (await fetch(`http://127.0.0.1:${port}`, { method: "POST", body })).text();
+      await expect.poll(post, { timeout: 120_000, interval: 200 }).toMatch(/re_\w+/);
+    }
   } finally {
     service.kill();
     await once(service, "exit");
   }
 }
 
-test.each(AGENTS)("$file goes from a trace to a gate", async ({ file, maker, removal, isService }) => {
-  await using api = await provider(shopModel);
-  using user = copyOfAgents();
-  const command = [file.endsWith(".py") ? PYTHON : "node", file];
-  const ledger = user.path("ledger.txt");
-  const env = {
+function environmentOf(user, api) {
+  return {
     ...api.env,
     ...server.env,
-    LEDGER: ledger,
+    LEDGER: user.path("ledger.txt"),
     OTEL_EXPORTER_OTLP_ENDPOINT: server.url,
     // @openai/agents traces nothing while this is "test".
     NODE_ENV: "production",
   };
+}
+
+test.each(AGENTS)("$file goes from a trace to a gate", async ({ file, maker, removal, isService }) => {
+  await using api = await provider(shopModel);
+  using user = copyOfAgents();
+  const command = [file.endsWith(".py") ? PYTHON : "node", file];
+  const env = environmentOf(user, api);
   const run = (...args) => spanreel(args, { cwd: user.folder, env });
   const replay = (...flags) => run("replay", "golden-sets", "--no-upload", ...flags);
 
   const before = (await server.get("/traces")).traces.length;
   await (isService ? runService : runProgram)(command, { cwd: user.folder, env });
   expect(user.read("ledger.txt")).toMatch(/^A-1001 80(?:\.0)?\n$/);
-  rmSync(ledger);
+  rmSync(env.LEDGER);
   const traced = await server.settled();
   const [trace, ...earlier] = (await server.get("/traces")).traces;
   expect(earlier).toHaveLength(before);
@@ -107,6 +111,28 @@ test.each(AGENTS)("$file goes from a trace to a gate", async ({ file, maker, rem
     stdout: expect.stringContaining("is a write that was not expected"),
   });
 
-  expect(existsSync(ledger)).toBe(false);
+  expect(existsSync(env.LEDGER)).toBe(false);
   expect(await server.settled()).toEqual(traced);
+});
+
+test("a service's traced conversation becomes one case, whose second turn is checked", async () => {
+  await using api = await provider((seen) =>
+    seen.model === "forgetful" && seen.said[1] ? [{ name: "issue_refund", args: {} }] : shopModel(seen),
+  );
+  using user = copyOfAgents();
+  const options = { cwd: user.folder, env: environmentOf(user, api) };
+  const replay = (...flags) => spanreel(["replay", SET, "--no-upload", ...flags], options);
+  await runService(["node", "langgraph-service.mjs"], options, [TASK, "What is the reference?"]);
+  await server.settled();
+
+  await spanreel(["init", "--command", "node langgraph-service.mjs"], options);
+  appendFileSync(user.path(`${SET}/set.yaml`), HTTP);
+  const added = await spanreel(["golden", "add", "--conversation", "of-2", "--set", SET], options);
+  expect(added).toMatchObject({ code: 0 });
+  expect(await replay()).toMatchObject({ code: 0, stdout: expect.stringContaining("1 case: 1 passed") });
+  expect(await replay("--model", "anthropic/forgetful")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("Turn 2"),
+  });
+  expect(user.read("ledger.txt")).toBe("A-1001 80\n");
 });

@@ -33,36 +33,37 @@ export interface Row {
 
 const TABLE = /\.[ct]sv$/i;
 const KNOWN_COLUMNS = ["name", "task", "expected"];
-const LONGEST_FIRST_LINE = 1 << 16;
+const SNIFFED_BYTES = 1 << 20;
 
-/** A table, or JSON Lines whose first record has a task and no run. */
+interface Entry {
+  /** Where it stands, as in "cases.csv:7". */
+  place: string;
+  fields: JsonObject | undefined;
+}
+
+/** A table, or JSON with a record that has a task and no run. */
 export async function isDataSet(path: string): Promise<boolean> {
   if (TABLE.test(path)) return true;
-  const start = await text(createReadStream(path, { end: LONGEST_FIRST_LINE })).catch(() => "");
-  const first = asObject(tryParseJson(start.trimStart().split("\n", 1)[0] ?? "")) ?? {};
+  const start = await text(createReadStream(path, { end: SNIFFED_BYTES })).catch(() => "");
   const isPlain = (value: Json): boolean =>
     !Array.isArray(value) || value.every((member) => typeof member !== "object");
-  return typeof fieldOf(first, "task") === "string" && Object.values(first).every(isPlain);
+  return entriesIn(start, path).some(
+    ({ fields = {} }) => typeof fieldOf(fields, "task") === "string" && Object.values(fields).every(isPlain),
+  );
 }
 
 /** Reads every row before any is used, so that a faulty file adds nothing. */
 export async function readDataSet(path: string): Promise<Row[]> {
-  const records = TABLE.test(path)
-    ? readTable(
-        await readBytes(path),
-        path,
-        "task",
-        'Put that word above the tasks, and "expected" above any phrases that the answers must hold.',
-      )
-    : recordsIn(await readText(path), path);
+  const records = TABLE.test(path) ? await entriesOfTable(path) : entriesIn(await readText(path), path);
   if (records.length === 0) throw new UserError(`${path} has a header, but no rows.`);
-  const names = new Map<string, number>();
+  const names = new Map<string, string>();
   const occurrences = new Map<string, number>();
-  return records.map(({ line, fields }) => {
+  return records.map(({ place, fields }) => {
+    if (!fields) throw new UserError(`${place}: this is not a JSON object.`);
     const [given, task, expected] = KNOWN_COLUMNS.map(
       (column) => toText(fieldOf(fields, column) ?? "").trim() || undefined,
     );
-    if (!task) throw new UserError(`${path}:${line}: this row has no task.`);
+    if (!task) throw new UserError(`${place}: this row has no task.`);
     const occurrence = (occurrences.get(task) ?? 0) + 1;
     occurrences.set(task, occurrence);
     const hash = createHash("sha256")
@@ -71,8 +72,8 @@ export async function readDataSet(path: string): Promise<Row[]> {
       .slice(0, 8);
     const name = given ? nameFrom(given) : `${slugOf(task)}-${hash}`;
     const twin = names.get(name.toLowerCase());
-    if (twin) throw new UserError(`${path}:${line}: line ${twin} has the name "${name}" already.`);
-    names.set(name.toLowerCase(), line);
+    if (twin) throw new UserError(`${place}: ${twin} has the name "${name}" already.`);
+    names.set(name.toLowerCase(), place);
     const others = Object.entries(fields).filter(
       ([key, value]) => !KNOWN_COLUMNS.includes(plain(key)) && value !== "",
     );
@@ -111,13 +112,23 @@ export async function addRow(
   };
 }
 
-function recordsIn(source: string, path: string): { line: number; fields: JsonObject }[] {
-  return source.split("\n").flatMap((written, index) => {
-    const fields = asObject(tryParseJson(written));
-    if (!fields && written.trim())
-      throw new UserError(`${path}:${index + 1}: this line is not a JSON object.`);
-    return fields ? [{ line: index + 1, fields }] : [];
-  });
+async function entriesOfTable(path: string): Promise<Entry[]> {
+  const advice =
+    'Put that word above the tasks, and "expected" above any phrases that the answers must hold.';
+  const rows = readTable(await readBytes(path), path, "task", advice);
+  return rows.map(({ line, fields }) => ({ place: `${path}:${line}`, fields }));
+}
+
+/** The members of a JSON array, or the lines of JSON Lines. */
+function entriesIn(source: string, path: string): Entry[] {
+  const whole = tryParseJson(source);
+  if (Array.isArray(whole))
+    return whole.map((member, at) => ({ place: `${path}, record ${at + 1}`, fields: asObject(member) }));
+  return source
+    .split(/\r\n?|\n/)
+    .flatMap((line, at) =>
+      line.trim() ? { place: `${path}:${at + 1}`, fields: asObject(tryParseJson(line)) } : [],
+    );
 }
 
 function readBytes(path: string): Promise<Buffer> {

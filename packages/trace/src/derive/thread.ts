@@ -1,5 +1,6 @@
 import { isObject } from "../json.ts";
-import { type Message, partsOf, textOf } from "../message.ts";
+import { type Message, partsOf, type ToolResultPart, textOf } from "../message.ts";
+import { isDenial } from "../messages/parts.ts";
 import type { Attempt, ModelCall, Step, SubAgent, ToolCall } from "../step.ts";
 import { Round, type Slot } from "./round.ts";
 import { askedStep, replyOf, type Said, saidIn, untimed } from "./span-steps.ts";
@@ -70,6 +71,7 @@ export class Thread {
     const afresh = last && start === 0 && { afresh: true as const };
     if (!isResent)
       for (const turn of turns) this.#steps.push({ ...untimed(step), type: "user", ...turn, ...afresh });
+    if (!last) this.#addDenials(step, lastReply, results);
     for (const taken of inner) this.#steps.push(taken);
     this.#steps.push(step);
 
@@ -115,6 +117,15 @@ export class Thread {
   #open({ step, round }: Tip): void {
     for (const call of step.calls)
       round.add(this.#steps.push(askedStep(call, step, "model")) - 1, call, false);
+  }
+
+  /** A program that asks for approval ends its run there. The next run has the call's span, or else its denial. */
+  #addDenials(step: ModelCall, reply: readonly Message[], results: readonly ToolResultPart[]): void {
+    const denials = new Map(results.filter(isDenial).map(({ id, response }) => [id, response]));
+    for (const call of denials.size > 0 ? replyOf(reply).calls : []) {
+      const denial = denials.get(call.callId);
+      if (denial) this.#steps.push(withResult(askedStep(call, step, "model"), denial, true));
+    }
   }
 
   #slotFor(step: Attempt): Slot | undefined {

@@ -1,4 +1,4 @@
-import { asArray, dig, unwrapJson } from "../json.ts";
+import { asArray, asString, dig, isObject, type Json, type JsonObject, unwrapJson } from "../json.ts";
 import { forcedToolIn } from "../messages/settings.ts";
 import type { Attributes, Span } from "../span.ts";
 import { countAt, fromMetadata, jsonAt, mergeFacts, type SpanFacts, textAt } from "./facts.ts";
@@ -37,7 +37,7 @@ function modelFacts(at: Attributes): SpanFacts {
     output:
       (text ?? calls) === undefined
         ? undefined
-        : { role: "assistant", content: text ?? null, reasoning, tool_calls: calls ?? [] },
+        : { role: "assistant", content: [text ?? null, ...partsFor(calls ?? [], at)], reasoning },
     forcedTool: forcedToolIn({ tool_choice: jsonAt(at, "ai.prompt.toolChoice") ?? null }),
     stopReason: textAt(at, "ai.response.finishReason"),
     inputTokens: countAt(at, "ai.usage.inputTokens", "ai.usage.promptTokens"),
@@ -47,6 +47,23 @@ function modelFacts(at: Attributes): SpanFacts {
     cacheWriteTokens: countAt(at, "ai.usage.inputTokenDetails.cacheWriteTokens"),
     reasoningTokens: countAt(at, "ai.usage.outputTokenDetails.reasoningTokens", "ai.usage.reasoningTokens"),
   };
+}
+
+/**
+ * Only a stream's span marks the calls that the provider ran. Otherwise they show in a reply that waits for no
+ * result, though it calls something that is none of the program's functions.
+ */
+function partsFor(calls: readonly Json[], at: Attributes): JsonObject[] {
+  const waitsForNone = calls.length > 0 && textAt(at, "ai.response.finishReason") === "stop";
+  const offered = (waitsForNone && asArray(jsonAt(at, "ai.prompt.tools"))?.map(unwrapJson)) || [];
+  // An MCP server is offered as one tool, and its calls have names of their own.
+  const hasProviders = offered.some((tool) => asString(dig(tool, "type"))?.startsWith("provider"));
+  const functions = new Set(offered.map((tool) => dig(tool, "type") === "function" && dig(tool, "name")));
+  return calls.filter(isObject).map((call) => ({
+    ...call,
+    type: "tool-call",
+    providerExecuted: call.providerExecuted === true || (hasProviders && !functions.has(call.toolName)),
+  }));
 }
 
 /** Version 5 leaves the cache out of its counts, but keeps what Anthropic or Google answered. */

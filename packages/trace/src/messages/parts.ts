@@ -167,12 +167,18 @@ export function readResult(result: JsonObject): ToolResultPart {
   };
 }
 
+const DENIED = "The call was denied, and did not run";
+
+export function isDenial({ is_error, response }: ToolResultPart): boolean {
+  return is_error === true && response.startsWith(DENIED);
+}
+
 function unwrapOutput({ type }: JsonObject, output: Json | undefined): { value?: Json; failed?: boolean } {
   if (!isObject(output)) return { value: output };
   // Vercel gives this where the user, or a rule of the program's, did not approve the call.
   if (output.type === "execution-denied" || (type === "tool_call_response" && output.denied === true)) {
     const reason = asString(output.reason);
-    return { value: `The call was denied, and did not run${reason ? `: ${reason}` : "."}`, failed: true };
+    return { value: `${DENIED}${reason ? `: ${reason}` : "."}`, failed: true };
   }
   // It wraps any other output as `{ type: "json" | "error-text" | ..., value }`.
   if (type === "tool-result" && "value" in output) {

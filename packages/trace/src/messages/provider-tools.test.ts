@@ -88,6 +88,29 @@ it.each([
   expect(steps[1].omitsProviderTools).toBe(omits);
 });
 
+it.each([
+  ["marked in a stream", "function", "search", "tool-calls", { providerExecuted: true }, "provider"],
+  ["of a provider's tool", "provider", "search", "stop", {}, "provider"],
+  ["of an MCP server's tool", "provider-defined", "mcp", "stop", {}, "provider"],
+  ["of a provider's tool that the program runs", "provider", "search", "tool-calls", {}, "model"],
+  ["of a function", "function", "search", "stop", {}, "model"],
+])("knows who runs a Vercel call %s", (_, type, name, finishReason, mark, caller) => {
+  const call = {
+    "ai.operationId": "ai.generateText.doGenerate",
+    "ai.prompt.tools": [JSON.stringify({ type, name })],
+    "ai.response.text": "Found.",
+    "ai.response.toolCalls": JSON.stringify([{ toolCallId: "s", toolName: "search", input: query, ...mark }]),
+    "ai.response.finishReason": finishReason,
+  };
+  const { status, steps } = deriveRun([span(1, null, call)]);
+  expect(steps.find((step) => step.type === "tool")).toMatchObject({
+    name: "search",
+    arguments: query,
+    caller,
+  });
+  expect(status).toBe(caller === "provider" ? "ok" : "stopped");
+});
+
 it("finds a result in the reply after a pause", () => {
   const run = runOf(
     replying({ type: "server_tool_use", id: "s", name: "code_execution", input: {} }),
@@ -107,4 +130,10 @@ it.each([
     outcome: "error",
     result: "The call was denied, and did not run: Too risky",
   });
+  // The request for approval may have ended an earlier run.
+  expect(deriveRun([span(3, null, chat(history, replying(text)))]).steps).toMatchObject([
+    { type: "user" },
+    { name: "delete", outcome: "error" },
+    { type: "model" },
+  ]);
 });

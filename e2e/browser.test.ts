@@ -158,9 +158,9 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
     await page.getByLabel("Expectations, in YAML").fill("findings: none # for good");
     await press(page, "Save");
     await sees(page, "Saved to the case's file.");
-    expect(user.read(`golden-sets/regressions/${page.url().split("/").at(-1)}.yaml`)).toContain(
-      "findings: none # for good",
-    );
+    expect(
+      user.read(`golden-sets/regressions/${new URL(page.url()).pathname.split("/").at(-1)}.yaml`),
+    ).toContain("findings: none # for good");
   });
 
   test("an incident that is opened from one model's overview keeps to that model", async () => {

@@ -44,7 +44,8 @@ const PATIENCE_MS = 30_000;
 /** A Spanreel server, as the commands see it. Every failure is a `UserError`. */
 export class ServerClient {
   readonly url: string;
-  readonly #project: string | undefined;
+  /** As it was named, or else as the server first gives it for the key. */
+  #project: string | undefined;
   readonly #key: string | undefined;
   #deadline: AbortSignal | undefined;
 
@@ -68,6 +69,7 @@ export class ServerClient {
         ? {}
         : { body: stringifyJson(body), headers: { "content-type": "application/json" } };
     const response = await this.send(`/api/v1${path}`, { method, ...content });
+    this.#project ||= response.headers.get("x-spanreel-project") ?? undefined;
     if (response.ok) return response;
     const text = await response.text();
     const reason = toText(dig(tryParseJson(text), "message") ?? text.slice(0, 200));

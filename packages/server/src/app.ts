@@ -1,7 +1,7 @@
 import type { Server } from "node:http";
 import { isUnavailable } from "@spanreel/store/database";
 import { Hono } from "hono";
-import { readableProjects } from "./access/authorize.ts";
+import { PROJECT_HEADER, readableProjects } from "./access/authorize.ts";
 import { refuseForeign } from "./access/origin.ts";
 import { signInRoutes } from "./access/sign-in.ts";
 import { apiRoutes } from "./api/mount.ts";
@@ -24,6 +24,9 @@ export function createApp(
   const app = new Hono<Env>();
   app.use((context, next) => {
     refuseOtherRoles(context.req.path, services.config);
+    // A link can carry no header, so its query names the project.
+    const project = context.req.query("project");
+    if (project) context.env.incoming.headers[PROJECT_HEADER] = project;
     return next();
   });
   // OTLP makes the same checks itself, since it must refuse in the request's own encoding.

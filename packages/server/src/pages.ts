@@ -5,9 +5,8 @@ import { join } from "node:path";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { packageRoot } from "@spanreel/store/package-root";
 import { VIEWER_HEADER, type WebContext } from "@spanreel/store/store";
-import { setCookie } from "hono/cookie";
 import { authorize } from "./access/authorize.ts";
-import { PROJECT_COOKIE } from "./access/cookies.ts";
+import { projectCookie } from "./access/cookies.ts";
 import { HttpError } from "./http-error.ts";
 import type { RequestContext, Services } from "./services.ts";
 
@@ -42,19 +41,23 @@ export function pages(
 
   return async (context) => {
     const { incoming, outgoing } = context.env;
-    const { pathname, search } = new URL(context.req.url);
+    const { pathname, search, searchParams } = new URL(context.req.url);
     // A browser asks for this when it finds no icon named, as it may between two pages.
     if (pathname === "/favicon.ico") return context.redirect("/icon.svg");
-    // An alert's link names its project.
-    const { project, ...rest } = context.req.query();
-    if (project !== undefined) {
-      setCookie(context, PROJECT_COOKIE, project, { sameSite: "Lax" });
-      return context.redirect(`${pathname.replace(/^\/+/, "/")}?${new URLSearchParams(rest)}`);
-    }
     delete incoming.headers[VIEWER_HEADER];
     try {
-      if (!PUBLIC.test(pathname))
-        incoming.headers[VIEWER_HEADER] = JSON.stringify(await authorize(incoming.headers, services, "read"));
+      if (!PUBLIC.test(pathname)) {
+        const viewer = await authorize(incoming.headers, services, "read");
+        incoming.headers[VIEWER_HEADER] = JSON.stringify(viewer);
+        // A page's address always names its project. One that does not gets the one that was last opened.
+        if (incoming.method === "GET" && incoming.headers.accept?.startsWith("text/html")) {
+          if (!searchParams.get("project")) {
+            searchParams.set("project", viewer.project);
+            return context.redirect(`${pathname.replace(/^\/+/, "/")}?${searchParams}`);
+          }
+          outgoing.setHeader("set-cookie", projectCookie(viewer.project));
+        }
+      }
     } catch (error) {
       if (!(error instanceof HttpError) || error.status !== 401) throw error;
       return context.redirect(

@@ -4,7 +4,6 @@ import type { Metadata } from "next";
 import { cookies } from "next/headers";
 import { NuqsAdapter } from "nuqs/adapters/next/app";
 import type { ReactNode } from "react";
-import { KeepProject } from "../data/keep-project.tsx";
 import { currentViewer } from "../data/project.ts";
 import { TopBar } from "../features/shell/top-bar.tsx";
 import "./globals.css";
@@ -18,7 +17,6 @@ export default async function Layout({ children }: { children: ReactNode }): Pro
     <html lang="en" data-theme={theme} className={`${GeistSans.variable} ${GeistMono.variable}`}>
       <body>
         <NuqsAdapter>
-          {viewer && <KeepProject project={viewer.project} />}
           {viewer && <TopBar viewer={viewer} />}
           <main id="main" className="mx-auto flex max-w-[110rem] flex-col gap-3 p-3 md:px-6 md:py-4">
             {children}

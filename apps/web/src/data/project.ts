@@ -1,6 +1,7 @@
 import { VIEWER_HEADER, type Viewer, type WebContext } from "@spanreel/store/store";
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
+import { href, type Query } from "./params.ts";
 
 /** Null on the pages that need no sign-in. */
 export async function currentViewer(): Promise<Viewer | null> {
@@ -17,4 +18,9 @@ export function webContext(): WebContext {
 export async function currentProject(): Promise<WebContext & Viewer> {
   const viewer = (await currentViewer()) ?? redirect("/sign-in");
   return { ...webContext(), ...viewer };
+}
+
+/** Sends the reader to another page of the same project. */
+export async function redirectTo(path: string, query: Query = {}): Promise<never> {
+  redirect(href(path, { ...query, project: (await currentProject()).project }));
 }

@@ -1,8 +1,9 @@
 import { isObject, stringifyJson, tryParseJson } from "@spanreel/trace/json";
+import { inScope } from "./scope.ts";
 
-/** Calls this server from the browser. Throws an error whose message is fit to show. */
+/** Calls this server from the browser, in the page's project. Throws an error whose message is fit to show. */
 export async function request<Reply>(url: string, init?: RequestInit): Promise<Reply> {
-  const response = await fetch(url, init).catch(() => {
+  const response = await fetch(inScope(url, new URLSearchParams(location.search)), init).catch(() => {
     throw new Error("The server did not answer. Check that it is running.");
   });
   const reply = tryParseJson(await response.text());

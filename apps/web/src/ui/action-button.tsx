@@ -1,9 +1,9 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import type { ComponentProps, ReactNode } from "react";
 import { api } from "../data/request.ts";
 import { useAction } from "../data/use-action.ts";
+import { useNavigation } from "../data/use-navigation.ts";
 import { ErrorMessage } from "./notice.tsx";
 
 interface Props extends ComponentProps<"button"> {
@@ -11,7 +11,7 @@ interface Props extends ComponentProps<"button"> {
   call: [method: string, path: string, body?: unknown];
   /** A question to put first. */
   confirmation?: string;
-  /** Where to go afterwards. */
+  /** Where to go afterwards, if the write removes what this page shows. */
   thenTo?: string;
 }
 
@@ -24,12 +24,12 @@ export function ActionButton({
   ...button
 }: Props): ReactNode {
   const { run, isPending, error } = useAction();
-  const router = useRouter();
+  const navigation = useNavigation();
   function act(): void {
     if (confirmation && !confirm(confirmation)) return;
     run(async () => {
       await api(...call);
-      if (thenTo) router.push(thenTo);
+      if (thenTo) navigation.replace(thenTo);
     });
   }
   return (

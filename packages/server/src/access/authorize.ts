@@ -16,7 +16,7 @@ import { PROJECT_COOKIE, readCookie, SESSION_COOKIE } from "./cookies.ts";
 /** `operator` is more than any project's key gives: the admin key, an OIDC admin, or anyone on an unshared server. */
 export type Need = KeyScope | "operator";
 
-const PROJECT_HEADER = "x-spanreel-project";
+export const PROJECT_HEADER = "x-spanreel-project";
 const KEY_PREFIX = "spr_";
 
 /** Who is asking, and what they may do. */

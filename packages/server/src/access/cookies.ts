@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { setCookie } from "hono/cookie";
-import { parse } from "hono/utils/cookie";
+import { parse, serialize } from "hono/utils/cookie";
 import type { Environment } from "../config.ts";
 import type { RequestContext } from "../services.ts";
 
@@ -23,4 +23,9 @@ export function setSecretCookie(
     secure: publicUrl.startsWith("https:"),
     ...lifetime,
   });
+}
+
+/** Remembers the project to open when an address names none. `authorize` passes over one that the reader may not see. */
+export function projectCookie(project: string): string {
+  return serialize(PROJECT_COOKIE, project, { path: "/", sameSite: "Lax", maxAge: 365 * 24 * 3600 });
 }

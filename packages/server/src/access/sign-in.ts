@@ -8,12 +8,12 @@ import {
 import { messageOf } from "@spanreel/trace";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { deleteCookie, getCookie, setCookie } from "hono/cookie";
+import { deleteCookie, getCookie } from "hono/cookie";
 import { sealData, unsealData } from "iron-session";
 import { notFound } from "../http-error.ts";
 import type { Env, RequestContext, Services } from "../services.ts";
 import { identityOf, personOf } from "./authorize.ts";
-import { PROJECT_COOKIE, SESSION_COOKIE, setSecretCookie } from "./cookies.ts";
+import { projectCookie, SESSION_COOKIE, setSecretCookie } from "./cookies.ts";
 import type { Challenge, OidcClient } from "./oidc.ts";
 
 /** The sign-in page has a message for each. */
@@ -63,11 +63,7 @@ export function signInRoutes(services: Services): Hono<Env> {
       return context.redirect(localPath(next), 303);
     })
     .post("/project", bodyLimit({ maxSize: 8192 }), async (context) => {
-      // Only a preference: `authorize` passes over a project that the reader may not see.
-      setCookie(context, PROJECT_COOKIE, String((await context.req.parseBody()).project), {
-        sameSite: "Lax",
-        maxAge: 365 * 24 * 3600,
-      });
+      context.header("set-cookie", projectCookie(String((await context.req.parseBody()).project)));
       return context.redirect("/", 303);
     })
     .post("/sign-out", async (context) => {

@@ -3,7 +3,7 @@ import type { Viewer } from "@spanreel/store/store";
 import { stringifyJson } from "@spanreel/trace";
 import { z } from "zod";
 import manifest from "../../../../package.json" with { type: "json" };
-import { authorize } from "../access/authorize.ts";
+import { authorize, PROJECT_HEADER } from "../access/authorize.ts";
 import { readJsonBody } from "../bodies/json-body.ts";
 import { HttpError } from "../http-error.ts";
 import type { Env, RequestContext, Services } from "../services.ts";
@@ -60,8 +60,10 @@ async function answer(route: Route, context: RequestContext, services: Services)
   });
   if (route.method !== "get") services.wake();
   if (reply instanceof Response) return reply;
-  if (reply === undefined) return new Response(null, { status: 204 });
-  return new Response(stringifyJson(reply), { headers: { "content-type": "application/json" } });
+  // A client that knows only its key learns its project here, for the links that it prints.
+  const headers = { [PROJECT_HEADER]: viewer.project };
+  if (reply === undefined) return new Response(null, { status: 204, headers });
+  return new Response(stringifyJson(reply), { headers: { ...headers, "content-type": "application/json" } });
 }
 
 function check(schema: z.ZodType, value: unknown): unknown {

@@ -6,11 +6,10 @@ import { listFacets } from "@spanreel/store/views/facets";
 import { UserError } from "@spanreel/trace";
 import { Download, Plus, SearchX } from "lucide-react";
 import type { Metadata } from "next";
-import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { AutoRefresh } from "../../data/auto-refresh.tsx";
 import { href, type PageProps } from "../../data/params.ts";
-import { currentProject } from "../../data/project.ts";
+import { currentProject, redirectTo } from "../../data/project.ts";
 import { FirstUse } from "../../features/first-use/first-use.tsx";
 import { DemoNotice } from "../../features/traces/demo-notice.tsx";
 import { FilterBar } from "../../features/traces/filter-bar.tsx";
@@ -18,7 +17,7 @@ import { readListQuery } from "../../features/traces/list-query.ts";
 import { TraceTable } from "../../features/traces/trace-table.tsx";
 import { formatCount } from "../../format/numbers.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
-import { Link } from "../../ui/link.tsx";
+import { DownloadLink, Link } from "../../ui/link.tsx";
 import { ErrorMessage } from "../../ui/notice.tsx";
 import { PageHeader } from "../../ui/page-header.tsx";
 import { CursorPager } from "../../ui/pager.tsx";
@@ -33,12 +32,12 @@ export default async function TracesPage({ searchParams }: PageProps): Promise<R
     ?.trim()
     .match(/^[0-9a-f]{32}$/i)?.[0]
     .toLowerCase();
-  if (pastedId && (await getTrace(store, project, pastedId))) redirect(`/traces/${pastedId}`);
+  if (pastedId && (await getTrace(store, project, pastedId))) return redirectTo(`/traces/${pastedId}`);
 
   const cursors = [search.cursor ?? []].flat();
   const [{ traces, nextCursor }, count, demoCount, facets] = await Promise.all([
     listTraces(store, project, { ...query, cursor: cursors.at(-1) }).catch((error) => {
-      if (UserError.is(error)) redirect(href("/traces", query.params));
+      if (UserError.is(error)) return redirectTo("/traces", query.params);
       throw error;
     }),
     countTraces(store, project, query.filters),
@@ -53,9 +52,9 @@ export default async function TracesPage({ searchParams }: PageProps): Promise<R
         title="Traces"
         note={count > MOST_COUNTED ? `over ${formatCount(MOST_COUNTED)}` : formatCount(count)}
       >
-        <a href={href("/traces/export.csv", query.params)} download className="button">
+        <DownloadLink href={href("/traces/export.csv", query.params)}>
           <Download /> Export CSV
-        </a>
+        </DownloadLink>
         <Link href="/traces/add" className="button">
           <Plus /> Add traces
         </Link>

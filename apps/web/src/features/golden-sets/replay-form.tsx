@@ -2,10 +2,10 @@
 
 import { messageOf } from "@spanreel/trace/user-error";
 import { Play } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
 import { href } from "../../data/params.ts";
 import { api } from "../../data/request.ts";
+import { useNavigation } from "../../data/use-navigation.ts";
 import { ActionButton } from "../../ui/action-button.tsx";
 import { ApiForm, type Fields } from "../../ui/api-form.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
@@ -59,11 +59,11 @@ interface Props {
 
 /** Starts a replay, follows it, and goes to its result. */
 export function ReplayForm({ targetOf, needsModel, children }: Props): ReactNode {
-  const router = useRouter();
+  const navigation = useNavigation();
   const [job, setJob] = useState<(Job & Pick<Target, "case">) | null>(null);
 
   useEffect(() => {
-    if (job?.status === "done") router.push(href(`/replays/${job.id}`, { case: job.case }));
+    if (job?.status === "done") navigation.push(href(`/replays/${job.id}`, { case: job.case }));
     if (job?.status !== "running") return;
     const failed = (cause: unknown): Partial<Job> => ({ status: "error", message: messageOf(cause) });
     const timer = setTimeout(
@@ -71,7 +71,7 @@ export function ReplayForm({ targetOf, needsModel, children }: Props): ReactNode
       POLL_MS,
     );
     return () => clearTimeout(timer);
-  }, [job, router]);
+  }, [job, navigation]);
 
   async function replay(fields: Fields): Promise<void> {
     const { set, ...target } = await targetOf(fields);

@@ -2,9 +2,9 @@
 
 import type { Overview } from "@spanreel/store/views/overview";
 import { FAIL_MODES, OUTCOMES } from "@spanreel/trace/finding";
-import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { href, type Query } from "../../data/params.ts";
+import { useNavigation } from "../../data/use-navigation.ts";
 import { formatTime } from "../../format/time.ts";
 import { Chart, Legend, type Series } from "../../ui/chart.tsx";
 import { MODES, ModeIcon } from "../../ui/fail-mode.tsx";
@@ -83,7 +83,7 @@ interface Props extends Pick<Overview, "series" | "bucketMs"> {
 }
 
 export function OverviewCharts({ series: known, bucketMs, from, to, filter }: Props): ReactNode {
-  const router = useRouter();
+  const navigation = useNavigation();
   const zone = useZone();
   const first = Math.floor(from / bucketMs);
   const points = Array.from({ length: Math.floor(to / bucketMs) - first + 1 }, (_, n): Point => {
@@ -109,7 +109,9 @@ export function OverviewCharts({ series: known, bucketMs, from, to, filter }: Pr
               }
               name={({ at }) => `From ${formatTime(at, zone, "minute")}`}
               onPick={({ at }) =>
-                router.push(href("/traces", { ...filter, ...query, from: iso(at), to: iso(at + bucketMs) }))
+                navigation.push(
+                  href("/traces", { ...filter, ...query, from: iso(at), to: iso(at + bucketMs) }),
+                )
               }
             />
           ) : (

@@ -1,7 +1,7 @@
 import { traceVersion } from "@spanreel/store/spans/load";
 import { FolderSymlink } from "lucide-react";
 import type { ReactNode } from "react";
-import { href } from "../../data/params.ts";
+import { href, type Query } from "../../data/params.ts";
 import { currentProject } from "../../data/project.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
 
@@ -15,10 +15,10 @@ export async function otherProjectOf(id: string): Promise<string | undefined> {
   return undefined;
 }
 
-export function Elsewhere({ id, project }: { id: string; project: string }): ReactNode {
+export function Elsewhere({ id, project, query }: { id: string; project: string; query: Query }): ReactNode {
   return (
     <EmptyState icon={FolderSymlink} title={`This trace is in the project ${project}`}>
-      <a href={href(`/traces/${id}`, { project })} className="button">
+      <a href={href(`/traces/${id}`, { ...query, project })} className="button">
         Open it there
       </a>
     </EmptyState>

@@ -1,8 +1,8 @@
 "use client";
 
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
+import { useNavigation } from "../../data/use-navigation.ts";
 import { Link } from "../../ui/link.tsx";
 import { useHotkeys } from "../../ui/use-hotkeys.ts";
 
@@ -14,8 +14,8 @@ export function NeighbourLinks({
   previous: string | null;
   next: string | null;
 }): ReactNode {
-  const router = useRouter();
-  useHotkeys({ "[": () => previous && router.push(previous), "]": () => next && router.push(next) });
+  const navigation = useNavigation();
+  useHotkeys({ "[": () => previous && navigation.push(previous), "]": () => next && navigation.push(next) });
   return (
     <>
       {previous && (

@@ -3,7 +3,7 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import dynamic from "next/dynamic";
 import { parseAsStringLiteral, useQueryState } from "nuqs";
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useEffect, useMemo } from "react";
 import { href } from "../../data/params.ts";
 import { type Fetched, useFetched } from "../../data/use-fetched.ts";
 import { formatCount } from "../../format/numbers.ts";
@@ -80,6 +80,10 @@ export function Workbench({ traceId, spanCount, transcript, firstStep, sets }: P
     if (next !== undefined) typeof next === "string" ? selectSpan(next) : selectStep(next);
     showWorkbench();
   }
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only for the step that the link named
+  useEffect(() => {
+    if (step !== null || span !== null) showWorkbench();
+  }, []);
   useHotkeys({ j: () => move(1), k: () => move(-1) });
 
   return (

@@ -28,7 +28,7 @@ import { readListQuery } from "../../../features/traces/list-query.ts";
 import { titleOf } from "../../../features/traces/summary-text.ts";
 import { TraceTable } from "../../../features/traces/trace-table.tsx";
 import { ActionButton } from "../../../ui/action-button.tsx";
-import { Link } from "../../../ui/link.tsx";
+import { DownloadLink, Link } from "../../../ui/link.tsx";
 import { Notice } from "../../../ui/notice.tsx";
 import { PageHeader } from "../../../ui/page-header.tsx";
 import { DemoBadge, RunBadges } from "../../../ui/run-badges.tsx";
@@ -42,7 +42,7 @@ export default async function TracePage({
   const { store, project, isAdmin } = await currentProject();
   const given = (await params).id;
   const otherProject = await otherProjectOf(given);
-  if (otherProject) return <Elsewhere id={given} project={otherProject} />;
+  if (otherProject) return <Elsewhere id={given} project={otherProject} query={await searchParams} />;
   const { run } = await openTrace(given);
   const { id } = run;
   const query = readListQuery(await searchParams);
@@ -80,15 +80,13 @@ export default async function TracePage({
           origin={await serverOrigin()}
           isMarkedWrong={mark?.verdict === "wrong"}
         />
-        <a
+        <DownloadLink
           href={`/api/v1/traces/${id}/export`}
-          download
-          className="button"
           aria-label="Download"
           title="Download as OTLP JSON"
         >
           <Download />
-        </a>
+        </DownloadLink>
         {isAdmin && (
           <ActionButton
             call={["DELETE", `/traces/${id}`]}

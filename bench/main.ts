@@ -5,11 +5,12 @@ import { detection } from "./detection.ts";
 import { growth } from "./growth.ts";
 import { ingest, versus } from "./ingest.ts";
 import { runtime } from "./offline.ts";
+import { reading } from "./reading.ts";
 import { gate, replaying } from "./replay.ts";
 import { scale } from "./scale.ts";
 import { soak } from "./soak.ts";
 
-const PARTS = { runtime, detection, replaying, gate, ingest, versus, growth, scale, soak, citus };
+const PARTS = { runtime, detection, reading, replaying, gate, ingest, versus, growth, scale, soak, citus };
 const OPTIONS = ["load", "corpus", "against", "data", "spans", "minutes", "rounds"];
 const { positionals, values } = parseArgs({
   allowPositionals: true,

@@ -1,4 +1,5 @@
 import { on } from "node:events";
+import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import type { PriceOverrides, Run } from "@spanreel/trace";
 import type { ReadRunsOptions } from "@spanreel/trace/files";
@@ -7,7 +8,7 @@ import { type Parcel, Unwrapper } from "./parcel.ts";
 export interface Job {
   paths: readonly string[];
   prices: PriceOverrides | undefined;
-  /** One number, which both threads see: how many reports were sent and not yet taken. */
+  /** One number, which both threads see: the weight of the reports that were sent and not yet taken. */
   waiting: Int32Array;
 }
 
@@ -20,18 +21,23 @@ export type Report =
 /** As `readRuns`, on a second core: reading a run takes nearly as long as checking it. It starts at once. */
 export function readRunsInThread(paths: readonly string[], options: ReadRunsOptions): AsyncGenerator<Run> {
   const job: Job = { paths, prices: options.prices, waiting: new Int32Array(new SharedArrayBuffer(4)) };
+  // Left to itself, V8 lets each thread's heap grow to four times what is in use before it collects.
+  setFlagsFromString("--heap-growing-percent=20");
   const worker = new Worker(new URL("./read-worker.js", import.meta.url), {
     workerData: job,
+    resourceLimits: { maxYoungGenerationSizeMb: 12 },
     stdin: paths.includes("-"),
   });
   if (worker.stdin) process.stdin.pipe(worker.stdin);
-  const reports = on(worker, "message", { close: ["exit"] }) as AsyncIterable<[Report]>;
+  const reports = on(worker, "message", { close: ["exit"] }) as AsyncIterable<
+    [{ report: Report; weight: number }]
+  >;
 
   async function* runs(): AsyncGenerator<Run> {
     const unwrapper = new Unwrapper();
     try {
-      for await (const [report] of reports) {
-        Atomics.sub(job.waiting, 0, 1);
+      for await (const [{ report, weight }] of reports) {
+        Atomics.sub(job.waiting, 0, weight);
         Atomics.notify(job.waiting, 0);
         if (report.type === "run") yield unwrapper.unwrap(report.parcel);
         else if (report.type === "problem") options.onProblem(report.message);

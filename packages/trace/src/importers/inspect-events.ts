@@ -84,7 +84,7 @@ class EventReader {
     const lastReply = input.findLastIndex(({ role }) => role === "assistant");
     const needed = input.filter(({ role }, index) => index >= lastReply || role === "system");
     thread.addFresh(this.resolved(needed), startedAt);
-    thread.offer(this.resolved(objectsIn(event.tools)));
+    if (event.tools) thread.offer(this.resolved(objectsIn(event.tools)));
 
     const { model, choices, usage, error } = asObject(event.output) ?? {};
     const message = this.resolved(asObject(dig(choices, 0, "message")) ?? {});

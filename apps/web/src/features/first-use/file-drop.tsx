@@ -35,7 +35,8 @@ export function FileDrop(): ReactNode {
           {isPending ? "Importing…" : "Drop trace files here, or choose them"}
         </span>
         <span className="text-muted">
-          OTLP as JSON or protobuf, or chat logs in OpenAI's or Anthropic's shape. Any of them gzipped.
+          OTLP, chat logs, sessions of Claude Code, Codex and other coding agents, ATIF and Inspect logs, or
+          exports from LangSmith, Langfuse and Jaeger. Zip a run that has several files.
         </span>
         <input
           type="file"

@@ -4,6 +4,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
+import { chatRules, insist, messagesRules, responsesRules } from "./provider-rules.ts";
 
 /** What a script is shown, whichever API was called. */
 export interface Seen {
@@ -23,10 +24,6 @@ const words = (content) =>
   typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("");
 const halves = (whole) => [whole.slice(0, whole.length >> 1), whole.slice(whole.length >> 1)];
 const typed = (events) => events.map((it) => `event: ${it.type}\ndata: ${JSON.stringify(it)}\n\n`).join("");
-
-function insist(rule, message) {
-  if (!rule) throw new Error(message);
-}
 
 /** Pairs calls with their results, and refuses what the providers refuse: a call with none, or a result with no call. */
 function transcript(system) {
@@ -52,6 +49,7 @@ function transcript(system) {
 }
 
 const chat = {
+  check: chatRules.check,
   read({ messages, tools = [] }) {
     const log = transcript();
     for (const { role, content, tool_calls, tool_call_id } of messages) {
@@ -70,12 +68,21 @@ const chat = {
       type: "function",
       function: { name, arguments: JSON.stringify(args) },
     }));
+    const reasoning = chatRules.reasoningOf(model);
+    if (calls[0]) Object.assign(tool_calls[0], chatRules.signatureOf(model, tool_calls[0].id));
     if (!stream) {
-      const message = { role: "assistant", content: answer, refusal: null, ...(calls[0] && { tool_calls }) };
+      const message = {
+        role: "assistant",
+        content: answer,
+        refusal: null,
+        ...(reasoning[0] && { reasoning_content: reasoning.join("") }),
+        ...(calls[0] && { tool_calls }),
+      };
       return { ...head, object: "chat.completion", choices: [{ index: 0, message, finish_reason }], usage };
     }
     const deltas = [
       { role: "assistant", content: answer === null ? null : "" },
+      ...reasoning.map((reasoning_content) => ({ reasoning_content })),
       ...(answer === null ? [] : halves(answer).map((content) => ({ content }))),
       ...tool_calls.flatMap((call, index) => [
         { tool_calls: [{ index, ...call, function: { name: call.function.name, arguments: "" } }] },
@@ -94,6 +101,7 @@ const chat = {
 };
 
 const messages = {
+  check: messagesRules.check,
   read({ system, messages: turns, tools = [], max_tokens }) {
     insist(max_tokens > 0, "max_tokens: Field required");
     const log = transcript(system);
@@ -106,11 +114,13 @@ const messages = {
     }
     return { ...log.end(), tools: tools.map(({ name }) => name) };
   },
-  write({ model, stream }, answer, calls) {
-    const content =
+  write(body, answer, calls) {
+    const { model, stream } = body;
+    const said =
       answer === null
         ? calls.map(({ name, args }) => ({ type: "tool_use", id: fresh("toolu_"), name, input: args }))
         : [{ type: "text", text: answer }];
+    const content = [...messagesRules.thinkingOf(body), ...said];
     const end = { stop_reason: answer === null ? "tool_use" : "end_turn", stop_sequence: null };
     const usage = { input_tokens: 120, output_tokens: 15 };
     const head = { id: fresh("msg_"), type: "message", role: "assistant", model: `${model}-20251001`, usage };
@@ -118,21 +128,18 @@ const messages = {
     return typed([
       { type: "message_start", message: { ...head, content: [], usage: { ...usage, output_tokens: 1 } } },
       { type: "ping" },
-      ...content.flatMap((block, index) => [
-        {
-          type: "content_block_start",
-          index,
-          content_block: { ...block, ...(block.input ? { input: {} } : { text: "" }) },
-        },
-        ...halves(block.text ?? JSON.stringify(block.input)).map((it) => ({
-          type: "content_block_delta",
-          index,
-          delta: block.input
-            ? { type: "input_json_delta", partial_json: it }
-            : { type: "text_delta", text: it },
-        })),
-        { type: "content_block_stop", index },
-      ]),
+      ...content.flatMap((block, index) => {
+        const [field, type, name, whole] = {
+          text: ["text", "text_delta", "text", block.text],
+          thinking: ["signature", "signature_delta", "signature", block.signature],
+          tool_use: ["input", "input_json_delta", "partial_json", JSON.stringify(block.input)],
+        }[block.type];
+        return [
+          { type: "content_block_start", index, content_block: { ...block, [field]: block.input ? {} : "" } },
+          ...halves(whole).map((it) => ({ type: "content_block_delta", index, delta: { type, [name]: it } })),
+          { type: "content_block_stop", index },
+        ];
+      }),
       { type: "message_delta", delta: end, usage: { output_tokens: 15 } },
       { type: "message_stop" },
     ]);
@@ -145,8 +152,8 @@ function responses() {
   function itemsOf({ previous_response_id: previous, input }) {
     insist(!previous || stored.has(previous), `Previous response with id '${previous}' not found.`);
     const given = typeof input === "string" ? [{ role: "user", content: input }] : input;
-    for (const { id, type } of given) {
-      const mustExist = type === "item_reference" || type === "reasoning";
+    for (const { id, type, encrypted_content } of given) {
+      const mustExist = type === "item_reference" || (type === "reasoning" && !encrypted_content);
       insist(!mustExist || stored.has(id), `Item with id '${id}' not found.`);
     }
     return [
@@ -155,6 +162,7 @@ function responses() {
     ];
   }
   return {
+    check: responsesRules.check,
     read(body) {
       const log = transcript(body.instructions);
       for (const item of itemsOf(body)) {
@@ -168,7 +176,7 @@ function responses() {
       const status = "completed";
       const part = { type: "output_text", text: answer, annotations: [], logprobs: [] };
       const output = [
-        { id: fresh("rs_"), type: "reasoning", summary: [] },
+        ...responsesRules.reasoningOf(body, fresh("rs_")),
         ...(answer === null
           ? []
           : [{ id: fresh("msg_"), type: "message", status, role: "assistant", content: [part] }]),
@@ -208,8 +216,10 @@ function responses() {
           total_tokens: 135,
         },
       };
-      stored.set(response.id, [...itemsOf(body), ...output]);
-      for (const item of output) stored.set(item.id, item);
+      if (body.store !== false) {
+        stored.set(response.id, [...itemsOf(body), ...output]);
+        for (const item of output) stored.set(item.id, item);
+      }
       if (!body.stream) return response;
       const events = output.flatMap((item, output_index) => {
         const at = { item_id: item.id, output_index };
@@ -266,6 +276,7 @@ export async function provider(script: (seen: Seen) => Scripted | Promise<Script
     const api = apis[request.url.split("?")[0]];
     insist(api, `Unknown request URL: ${request.url}`);
     const body = JSON.parse(request.sent);
+    api.check(body);
     request.seen = { ...api.read(body), model: body.model };
     const reply = await script(request.seen);
     if (reply.raw) return reply;

@@ -1,9 +1,9 @@
 import { partsOf, textOf } from "@spanreel/trace";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { anthropic } from "./anthropic/client.ts";
-import { Refusal } from "./endpoint.ts";
 import type { Delta, Turn } from "./model.ts";
 import { openai } from "./openai/client.ts";
+import { Refusal } from "./refusal.ts";
 import { resolveModel } from "./resolve.ts";
 import { listen } from "./serving/loopback.ts";
 import { mockAnthropic } from "./testing/mock-anthropic.ts";

@@ -1,9 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { isObject, type Json, messageOf, stringifyJson, toText, tryParseJson } from "@spanreel/trace";
-import pRetry, { AbortError } from "p-retry";
+import { messageOf, stringifyJson } from "@spanreel/trace";
 import { z } from "zod";
-import type { ModelReply } from "./model.ts";
 import { ModelError } from "./model-error.ts";
+import { isTransient, Refusal } from "./refusal.ts";
 
 export interface Connection {
   apiKey?: string;
@@ -13,30 +11,7 @@ export interface Connection {
 const HOSTED = { anthropic: "https://api.anthropic.com", openai: "https://api.openai.com/v1" };
 export type Provider = keyof typeof HOSTED;
 
-const CONTEXT_FULL = /prompt is too long|context[ _](?:length|size|window|limit)/i;
 const MAX_REASON_LENGTH = 500;
-const RETRIES = 2;
-const MAX_RETRY_AFTER_SECONDS = 60;
-
-/** A server's "no", in a response's status or in the middle of its stream. */
-export class Refusal extends Error {
-  readonly status: number | null;
-  /** What the server sent, to pass on as it is. */
-  readonly response: Response | undefined;
-
-  constructor(status: number | null, body: Json, response?: Response) {
-    super(reasonIn(body));
-    this.response = response;
-    this.status = status;
-  }
-}
-
-/** A stream that closed with no sign that the reply was whole. */
-export class BrokenOff extends Error {
-  constructor() {
-    super("the reply broke off");
-  }
-}
 
 /** The APIs refuse half of a surrogate pair, which `JSON.stringify` writes as an escape. */
 export function requestJson(body: object): string {
@@ -68,18 +43,6 @@ export class Endpoint {
     this.hosted = this.url === HOSTED[provider];
   }
 
-  /** Makes a request. A prompt that is too long gives a reply that says so. */
-  async ask(send: () => Promise<ModelReply>, signal: AbortSignal | undefined): Promise<ModelReply> {
-    try {
-      const retrying = { retries: RETRIES, minTimeout: 250, shouldRetry: isMidStream, signal };
-      return await this.attempt(() => pRetry(send, retrying), signal);
-    } catch (error) {
-      if (!isContextFull(Object(error).cause)) throw error;
-      const message = { role: "assistant" as const, parts: [] };
-      return { message, stop: "context-full", stopReason: null, usage: null, model: this.id };
-    }
-  }
-
   /** Fails with a `ModelError` whose cause is what went wrong or, once aborted, with the signal's reason. */
   async attempt<Result>(work: () => Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
     this.#checkSetUp();
@@ -89,33 +52,6 @@ export class Endpoint {
       signal?.throwIfAborted();
       throw Object.defineProperty(this.#explain(error), "cause", { value: error });
     }
-  }
-
-  /** Sends a body, with the key, to a path below `/v1`. Throws a `Refusal` for any status but a success. */
-  post(
-    path: string,
-    { headers, ...init }: Omit<RequestInit, "headers"> & { headers?: object },
-    retries = RETRIES,
-  ): Promise<Response> {
-    const { key, provider, url } = this;
-    // Libraries disagree on whether Anthropic's base URL includes the version.
-    const base = provider === "anthropic" ? `${url.replace(/\/v1$/, "")}/v1` : url;
-    const credentials =
-      key && (provider === "anthropic" ? { "x-api-key": key } : { authorization: `Bearer ${key}` });
-    const all = { "content-type": "application/json", ...headers, ...credentials } as Record<string, string>;
-    const signal = init.signal ?? undefined;
-    return pRetry(
-      async (attempt) => {
-        const response = await fetch(base + path, { method: "POST", ...init, headers: all });
-        if (response.ok) return response;
-        const refusal = new Refusal(response.status, await response.clone().text(), response);
-        if (attempt > retries || !isTransient(response.status)) throw new AbortError(refusal);
-        const seconds = Math.min(Number(response.headers.get("retry-after")) || 0, MAX_RETRY_AFTER_SECONDS);
-        await sleep(seconds * 1000, undefined, { signal });
-        throw refusal;
-      },
-      { retries, minTimeout: 250, randomize: true, signal },
-    );
   }
 
   #checkSetUp(): void {
@@ -170,27 +106,6 @@ export class Endpoint {
     const isSecret = this.key !== null && this.key.length >= 8;
     return (isSecret ? text.replaceAll(this.key, "[API key]") : text).slice(0, MAX_REASON_LENGTH);
   }
-}
-
-export function isTransient(status: number): boolean {
-  return status === 408 || status === 409 || status === 429 || status >= 500;
-}
-
-/** A refusal that came with a status has been retried already. A reply's deltas may now be heard again. */
-function isMidStream(error: Error): boolean {
-  return (
-    error instanceof BrokenOff || (error instanceof Refusal && error.status === null && !isContextFull(error))
-  );
-}
-
-function isContextFull(error: unknown): boolean {
-  return error instanceof Refusal && error.status !== 429 && CONTEXT_FULL.test(error.message);
-}
-
-function reasonIn(body: Json): string {
-  const parsed = typeof body === "string" ? (tryParseJson(body) ?? body) : body;
-  const error = isObject(parsed) ? (parsed.error ?? parsed) : parsed;
-  return toText(isObject(error) ? (error.message ?? error) : error);
 }
 
 function rootCause(error: unknown): string {

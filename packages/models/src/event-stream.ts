@@ -1,6 +1,6 @@
 import { isObject, type Json, parseJson } from "@spanreel/trace";
 import { EventSourceParserStream } from "eventsource-parser/stream";
-import { BrokenOff, Refusal } from "./endpoint.ts";
+import { BrokenOff, Refusal } from "./refusal.ts";
 
 /** A reply's JSON, whether it came whole or as events for `fold` to put together. */
 export async function readBody(

@@ -1,11 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { isObject, type Part, stringifyJson, textOf, toText } from "@spanreel/trace";
 import { type ActionExample, actionPrompt, writeAction, writeResult } from "./action-prompt.ts";
+import { actionSchema } from "./action-schema.ts";
 import { callId, type Exchange, exchangesOf } from "./history.ts";
 import type { Model, ModelReply, ModelRequest, Turn } from "./model.ts";
+import { ModelError } from "./model-error.ts";
 import { asCall, objectsIn, type WrittenCall } from "./written-calls.ts";
 
 const ACTION_START = /\{\s*["']?tool["']?\s*:\s*["']([^"'\n]{1,128})["']/;
+/** The statuses with which servers refuse a schema, or fail to make a grammar of it. */
+const CANNOT_CONSTRAIN = [400, 422, 500, 501];
 
 /**
  * Gives tools to a model that has no native tool calls. It is taught to reply with JSON actions,
@@ -15,12 +19,25 @@ export function withJsonActions(
   model: Model,
   { examples }: { examples?: readonly ActionExample[] } = {},
 ): Model {
+  // Only local servers, which all speak OpenAI's API, can hold a reply to a choice of schemas, and not all of them can.
+  let constrains = model.provider === "openai";
+
+  async function completeWithin(tools: ModelRequest["tools"], request: ModelRequest): Promise<ModelReply> {
+    if (!constrains || tools.length === 0 || request.outputSchema) return model.complete(request);
+    return model.complete({ ...request, outputSchema: actionSchema(tools) }).catch(async (error) => {
+      if (!ModelError.is(error) || !CANNOT_CONSTRAIN.includes(error.status ?? 0)) throw error;
+      const reply = await model.complete(request);
+      constrains = false;
+      return reply;
+    });
+  }
+
   return {
     provider: model.provider,
     id: model.id,
     async complete({ system, messages, tools, native, onDelta, ...rest }: ModelRequest): Promise<ModelReply> {
       const acts = tools.length > 0;
-      const reply = await model.complete({
+      const reply = await completeWithin(tools, {
         ...rest,
         system: acts ? [system, actionPrompt(tools, examples)].filter(Boolean).join("\n\n") : system,
         messages: asText(exchangesOf(messages), acts),

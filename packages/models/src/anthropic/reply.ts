@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { type Json, type Part, tryParseJson, type Usage } from "@spanreel/trace";
 import { joinCited } from "@spanreel/trace/messages/parts";
 import { z } from "zod";
-import { BrokenOff } from "../endpoint.ts";
 import { callId } from "../history.ts";
 import type { ModelReply, ModelRequest, StopCause } from "../model.ts";
+import { BrokenOff } from "../refusal.ts";
 import { type Block, blockSchema } from "./blocks.ts";
 
 /** Every other reason, one that is new included, means that the reply is whole. */

@@ -16,6 +16,8 @@ export interface RequestBody {
 }
 
 const DEFAULT_MAX_TOKENS = 16_000;
+/** Thinking counts against the limit, and at the highest efforts it would use up the default. */
+const MAX_TOKENS_AT_HIGH_EFFORT = 64_000;
 const CACHED = { cache_control: { type: "ephemeral" } };
 
 export async function writeRequest(request: ModelRequest, settings: AnthropicSettings): Promise<RequestBody> {
@@ -25,9 +27,10 @@ export async function writeRequest(request: ModelRequest, settings: AnthropicSet
       ? withoutStandIns(request.native.body)
       : await fieldsOf(request, settings);
   const budget = typeof thinking === "number" ? thinking : 0;
+  const usual = effort === "xhigh" || effort === "max" ? MAX_TOKENS_AT_HIGH_EFFORT : DEFAULT_MAX_TOKENS;
   return {
     ...body,
-    max_tokens: maxTokens ?? (Number(body.max_tokens) || DEFAULT_MAX_TOKENS) + budget,
+    max_tokens: maxTokens ?? (Number(body.max_tokens) || usual) + budget,
     ...(thinking && { thinking: budget ? { type: "enabled", budget_tokens: budget } : { type: thinking } }),
     ...(effort && { output_config: Object.assign({}, body.output_config, { effort }) }),
   };

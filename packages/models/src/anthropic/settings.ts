@@ -7,6 +7,8 @@ export const anthropicSettings = z.strictObject({
   maxTokens: z.int().positive().optional(),
   /** Prompt caching, which is on unless this is false. */
   cache: z.boolean().optional(),
+  /** How long a reply may be silent before it is asked for again. Default 300. */
+  stallSeconds: z.number().positive().max(86_400).optional(),
 });
 
 export type AnthropicSettings = z.infer<typeof anthropicSettings>;

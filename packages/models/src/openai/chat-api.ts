@@ -19,8 +19,8 @@ import { z } from "zod";
 import { callId } from "../history.ts";
 import type { ModelReply } from "../model.ts";
 import { type Api, piecesOf, type ServerEvent } from "../serving/api.ts";
-import { foldChunks, readUsage, STOP_CAUSES, usageSchema } from "./reply.ts";
-import { isCustomTool, resultText, writeCall } from "./request.ts";
+import { foldChunks, readUsage, STOP_CAUSES, usageSchema } from "./chat-reply.ts";
+import { isCustomTool, resultText, writeCall } from "./chat-request.ts";
 
 const object = z.custom<JsonObject>(isObject, "expected an object");
 const choicesSchema = z.array(z.looseObject({ message: object, finish_reason: z.string().nullish() })).min(1);
@@ -134,7 +134,7 @@ async function foldStream(events: AsyncIterable<Json>): Promise<unknown> {
 }
 
 /** A folded message, less the fields that its stream never filled. */
-function asSent({ content, refusal, reasoning, tool_calls }: JsonObject = {}): JsonObject {
+function asSent({ content, refusal, tool_calls, ...state }: JsonObject = {}): JsonObject {
   const calls = (asArray(tool_calls) ?? [])
     .filter(isObject)
     .map(({ index, function: named = null, ...call }) =>
@@ -144,7 +144,7 @@ function asSent({ content, refusal, reasoning, tool_calls }: JsonObject = {}): J
     role: "assistant",
     content: content || null,
     ...(refusal ? { refusal } : {}),
-    ...(reasoning ? { reasoning_content: reasoning } : {}),
+    ...state,
     ...(calls.length > 0 && { tool_calls: calls }),
   };
 }

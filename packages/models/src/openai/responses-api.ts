@@ -18,7 +18,7 @@ import { z } from "zod";
 import { callId } from "../history.ts";
 import type { ModelReply, StopCause } from "../model.ts";
 import type { Api } from "../serving/api.ts";
-import { isCustomTool, resultText } from "./request.ts";
+import { isCustomTool, resultText } from "./chat-request.ts";
 import { foldStream, writeStream } from "./responses-stream.ts";
 
 /** By `incomplete_details.reason`. */
@@ -78,9 +78,10 @@ export const responsesApi: Api = {
   readReply(body, id): ModelReply {
     const { model, status, incomplete_details, output, usage } = replySchema.parse(body);
     const parts = readMessages(output, "assistant").flatMap((message) => message.parts);
+    const isRefused = output.some(({ content }) => dig(content, 0, "type") === "refusal");
     return {
       message: { role: "assistant", parts, native: { provider: "openai-responses", content: output } },
-      stop: STOP_CAUSES.get(incomplete_details?.reason) ?? "done",
+      stop: isRefused ? "refused" : (STOP_CAUSES.get(incomplete_details?.reason) ?? "done"),
       stopReason: incomplete_details?.reason ?? status ?? null,
       usage: usage?.input_tokens
         ? {

@@ -1,15 +1,27 @@
 import { asArray, asObject, asString, dig, isObject, type Json, type JsonObject } from "@spanreel/trace";
-import { BrokenOff, Refusal } from "../endpoint.ts";
+import type { Delta, ModelRequest } from "../model.ts";
+import { BrokenOff, Refusal } from "../refusal.ts";
 import { piecesOf, type ServerEvent, typedEvent } from "../serving/api.ts";
 
 type Event = [type: string, fields: object];
 
+const DELTAS = new Map<Json | undefined, Delta["type"]>([
+  ["response.output_text.delta", "text"],
+  ["response.reasoning_text.delta", "reasoning"],
+  ["response.reasoning_summary_text.delta", "reasoning"],
+]);
+
 /** The last event of a stream holds the whole response, though some servers leave its output out. */
-export async function foldStream(events: AsyncIterable<Json>): Promise<unknown> {
+export async function foldStream(
+  events: AsyncIterable<Json>,
+  onDelta?: ModelRequest["onDelta"],
+): Promise<unknown> {
   const items: Json[] = [];
   for await (const event of events) {
     const type = dig(event, "type");
     const response = asObject(dig(event, "response"));
+    const [kind, text] = [DELTAS.get(type), asString(dig(event, "delta"))];
+    if (kind && text) onDelta?.({ type: kind, text });
     if (type === "response.output_item.done") items.push(dig(event, "item") ?? null);
     if (type === "error" || type === "response.failed") throw new Refusal(null, response ?? event);
     if (type === "response.completed" || type === "response.incomplete")

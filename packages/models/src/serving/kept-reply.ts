@@ -1,10 +1,9 @@
 import { canonicalJson, isObject, type Json, unwrapJson } from "@spanreel/trace";
 import { STOP_CAUSES as MESSAGES_STOPS } from "../anthropic/reply.ts";
-import { isTransient, Refusal } from "../endpoint.ts";
 import type { ModelReply } from "../model.ts";
-import { STOP_CAUSES as CHAT_STOPS } from "../openai/reply.ts";
+import { STOP_CAUSES as CHAT_STOPS } from "../openai/chat-reply.ts";
 import { STOP_CAUSES as RESPONSES_STOPS } from "../openai/responses-api.ts";
-import { refusalIn } from "./loopback.ts";
+import { isTransient, Refusal, refusalIn } from "../refusal.ts";
 import type { ServedCall } from "./served-call.ts";
 
 /** What has to be kept of a response, besides its text, reasoning and calls, to give it again as it was. */

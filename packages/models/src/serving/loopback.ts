@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { pipeline } from "node:stream/promises";
 import { messageOf, stringifyJson } from "@spanreel/trace";
-import { Refusal } from "../endpoint.ts";
+import { Refusal, refusalIn } from "../refusal.ts";
 
 export interface Loopback {
   url: string;
@@ -39,11 +39,6 @@ export async function listen(
       await closed;
     },
   };
-}
-
-/** The refusal that an error is, or was caused by. */
-export function refusalIn(error: unknown): Refusal | undefined {
-  return [error, Object(error).cause].find((candidate) => candidate instanceof Refusal);
 }
 
 /** Passes on a response that `fetch` gave, which has undone its compression. If it breaks off, so does this. */

@@ -1,10 +1,12 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { asString, isObject, stringifyJson, tryParseJson } from "@spanreel/trace";
-import { Endpoint, Refusal } from "../endpoint.ts";
+import { Endpoint } from "../endpoint.ts";
 import type { ModelReply } from "../model.ts";
 import { conversationOf, ResponseStore } from "../openai/response-store.ts";
 import { isStandInId, responsesApi, standInId } from "../openai/responses-api.ts";
+import { Refusal } from "../refusal.ts";
+import { send } from "../transport.ts";
 import type { ServerEvent } from "./api.ts";
 import { apiAt } from "./apis.ts";
 import { sendJson, sendResponse } from "./loopback.ts";
@@ -85,10 +87,11 @@ export class ModelServer {
       const endpoint = new Endpoint(headers["anthropic-version"] ? "anthropic" : "openai", path, {});
       const init = {
         method,
+        maxRetries: 0,
         headers: forwardable(headers),
-        body: bytes.length > 0 ? Buffer.from(bytes) : undefined,
+        body: bytes.length > 0 ? bytes : undefined,
       };
-      return sendResponse(response, await endpoint.attempt(() => endpoint.post(path, init, 0), undefined));
+      return sendResponse(response, await endpoint.attempt(() => send(endpoint, path, init), undefined));
     }
     if (path === "/conversations")
       return sendJson(response, 200, { id: standInId("conv"), object: "conversation" });

@@ -1,7 +1,9 @@
 import { asString, type Json } from "@spanreel/trace";
-import { type Endpoint, Refusal, requestJson } from "../endpoint.ts";
+import { type Endpoint, requestJson } from "../endpoint.ts";
 import { readBody } from "../event-stream.ts";
 import type { ModelReply, NativeRequest } from "../model.ts";
+import { Refusal } from "../refusal.ts";
+import { send } from "../transport.ts";
 import { apiAt } from "./apis.ts";
 
 const DEFAULT_PATHS = { anthropic: "/messages", openai: "/chat/completions" };
@@ -17,12 +19,13 @@ export function relay(
   if (!api) throw new TypeError(`${path} is not the path of a model API.`);
   const json = requestJson(body);
   const init = {
-    body: bytes && json === requestJson(original) ? Buffer.from(bytes) : json,
-    headers: { ...(endpoint.provider === "anthropic" && { "anthropic-version": "2023-06-01" }), ...headers },
+    body: bytes && json === requestJson(original) ? bytes : json,
+    headers,
+    maxRetries: onResponse && 0,
     signal,
   };
   return endpoint.attempt(async () => {
-    const response = await endpoint.post(path, init, onResponse && 0).catch((error) => {
+    const response = await send(endpoint, path, init).catch((error) => {
       if (error instanceof Refusal && error.response) onResponse?.(error.response.clone());
       throw error;
     });

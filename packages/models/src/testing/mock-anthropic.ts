@@ -1,7 +1,7 @@
 import { stringifyJson } from "@spanreel/trace";
 import { z } from "zod";
 import { standInSignature } from "../anthropic/blocks.ts";
-import { Refusal } from "../endpoint.ts";
+import { Refusal } from "../refusal.ts";
 import type { Script } from "../scripted.ts";
 import type { Received } from "../serving/served-call.ts";
 import { demand, MOCK_KEY, type MockApi, mockApi } from "./mock-api.ts";

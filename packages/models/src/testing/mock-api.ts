@@ -1,5 +1,6 @@
 import type { JsonObject } from "@spanreel/trace";
-import { type Provider, Refusal } from "../endpoint.ts";
+import type { Provider } from "../endpoint.ts";
+import { Refusal } from "../refusal.ts";
 import { type Script, type ScriptedModel, scriptedModel } from "../scripted.ts";
 import { listen } from "../serving/loopback.ts";
 import { ModelServer } from "../serving/model-server.ts";

@@ -1,6 +1,6 @@
 import { isObject, tryParseJson } from "@spanreel/trace";
 import { z } from "zod";
-import { Refusal } from "../endpoint.ts";
+import { Refusal } from "../refusal.ts";
 import type { Script } from "../scripted.ts";
 import type { Received } from "../serving/served-call.ts";
 import { demand, MOCK_KEY, type MockApi, mockApi } from "./mock-api.ts";

@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { type Json, type Part, type ToolDefinition, toText, tryParseJson, type Usage } from "@spanreel/trace";
 import { z } from "zod";
-import { BrokenOff } from "../endpoint.ts";
 import { callId } from "../history.ts";
 import type { ModelReply, ModelRequest, StopCause } from "../model.ts";
+import { BrokenOff } from "../refusal.ts";
 import { asCall, objectsIn, readArguments, type WrittenCall } from "../written-calls.ts";
+import { extendState, keepState } from "./reasoning-state.ts";
 import { splitThinking, thinkingSplitter } from "./think-tags.ts";
 
 /** Servers disagree on the reason for a reply with calls, so the calls themselves decide that. */
@@ -25,7 +26,7 @@ const callSchema = z.looseObject({
 const textParts = z
   .array(z.object({ text }))
   .transform((parts) => parts.map((part) => part.text ?? "").join(""));
-const messageSchema = z.object({
+const messageSchema = z.looseObject({
   content: z.union([text, textParts]).optional(),
   refusal: text,
   reasoning: text,
@@ -53,7 +54,7 @@ export function readReply(body: unknown, id: string, tools: readonly ToolDefinit
   // Nothing written and nothing counted is how Ollama reports a model that failed to run.
   const whole = parts.length === 0 && !usage ? "invalid" : "done";
   return {
-    message: { role: "assistant", parts },
+    message: { role: "assistant", parts, ...keepState(message, message.tool_calls ?? []) },
     stop: message.refusal ? "refused" : (STOP_CAUSES.get(finish_reason) ?? whole),
     stopReason: finish_reason ?? null,
     usage,
@@ -127,7 +128,7 @@ export async function foldChunks(
   chunks: AsyncIterable<Json> | Iterable<Json>,
   onDelta: ModelRequest["onDelta"],
 ): Promise<unknown> {
-  const message = { content: "", refusal: "", reasoning: "", tool_calls: [] as OpenCall[] };
+  const message = { content: "", refusal: "", tool_calls: [] as OpenCall[] };
   const hear = onDelta && thinkingSplitter(onDelta);
   let last: z.infer<typeof chunkSchema> & { finish_reason?: string | null } = {};
   for await (const chunk of chunks) {
@@ -142,7 +143,7 @@ export async function foldChunks(
     const reasoning = delta?.reasoning_content || delta?.reasoning || "";
     message.content += delta?.content ?? "";
     message.refusal += delta?.refusal ?? "";
-    message.reasoning += reasoning;
+    extendState(message, delta ?? {});
     for (const piece of delta?.tool_calls ?? []) addPiece(message.tool_calls, piece);
     if (reasoning) onDelta?.({ type: "reasoning", text: reasoning });
     if (delta?.content) hear?.(delta.content);

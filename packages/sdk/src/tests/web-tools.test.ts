@@ -1,6 +1,6 @@
 import { listen } from "@spanreel/models/serving/loopback";
 import { isPublicAddress } from "@spanreel/tools/web/address";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { fetchUrl, mcpTools, webSearch } from "../index.ts";
 import { call, play } from "../testing/fixtures.ts";
 
@@ -63,16 +63,37 @@ test("web search goes through the SearXNG server that is named", async () => {
   expect(paths).toEqual(["/search?q=a%26b&format=json"]);
 });
 
-test("an MCP server's tools come with their hints", async () => {
+async function mcpServer(serving: string) {
   const program = `import { McpServer } from "@modelcontextprotocol/server";
-    import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+    import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
     const server = new McpServer({ name: "s", version: "1" });
     server.registerTool("now", { description: "Now.", annotations: { readOnlyHint: true } }, () => ({ content: [{ type: "text", text: "noon" }] }));
-    await server.connect(new StdioServerTransport());`;
+    ${serving}`;
   const { tools, close } = await mcpTools({
     command: process.execPath,
     args: ["--input-type=module", "-e", program],
   });
   onTestFinished(close);
+  return tools;
+}
+
+test.each([
+  ["older", "await server.connect(new StdioServerTransport())"],
+  ["current", 'serveStdio(() => server, { legacy: "reject" })'],
+])("an MCP server that knows only the %s handshake gives its tools, with their hints", async (_, serving) => {
+  const tools = await mcpServer(serving);
   expect([tools[0].effect, (await use(tools, "now", {})).result]).toEqual(["read", "noon"]);
+});
+
+test("an MCP call may take more than a minute", async () => {
+  const [now] = await mcpServer("serveStdio(() => server)");
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => vi.useRealTimers());
+  const result = now.execute({}, { signal: new AbortController().signal });
+  // The request is sent and its timer set within microtasks, and the reply can be read only after those.
+  for (let tick = 0; tick < 1000; tick++) await Promise.resolve();
+  expect(vi.getTimerCount()).toBe(1);
+  vi.advanceTimersByTime(90_000);
+  vi.useRealTimers();
+  expect(await result).toBe("noon");
 });

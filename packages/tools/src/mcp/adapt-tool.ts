@@ -4,7 +4,15 @@ import { type Effect, type JsonObject, stringifyJson } from "@spanreel/trace";
 import { cutToSize } from "../result-size.ts";
 import { markInstructions } from "../untrusted.ts";
 
-export function adaptTool(client: Client, listed: ListedTool, prefix: string): Tool {
+const DEFAULT_TIMEOUT_MS = 600_000;
+/** The client would give up after a minute. It is the tool's own timeout that ends a call, through the signal. */
+const NO_TIMEOUT_MS = 2 ** 31 - 1;
+
+export function adaptTool(
+  client: Client,
+  listed: ListedTool,
+  { prefix = "", timeoutMs = DEFAULT_TIMEOUT_MS }: { prefix?: string; timeoutMs?: number },
+): Tool {
   const { name, title, description, inputSchema, annotations } = listed;
   return tool({
     // MCP allows dots and longer names than the models' APIs do.
@@ -13,8 +21,12 @@ export function adaptTool(client: Client, listed: ListedTool, prefix: string): T
     parameters: inputSchema as JsonObject,
     effect: effectOf(annotations),
     idempotent: annotations?.idempotentHint,
+    timeoutMs,
     async execute(args, { signal }) {
-      const result = await client.callTool({ name, arguments: args as JsonObject }, { signal });
+      const result = await client.callTool(
+        { name, arguments: args as JsonObject },
+        { signal, timeout: NO_TIMEOUT_MS },
+      );
       const text = markInstructions(cutToSize(textOf(result)));
       // MCP gives an error no class, so the runtime is left to read one from its words.
       if (result.isError) throw new Error(text || `${name} failed and gave no reason.`);

@@ -10,6 +10,8 @@ export type McpServer = (
 ) & {
   /** Goes before each tool's name, to keep two servers' tools apart. */
   prefix?: string;
+  /** For each call. Default: ten minutes. */
+  timeoutMs?: number;
 };
 
 export interface McpTools {
@@ -18,15 +20,21 @@ export interface McpTools {
   close(): Promise<void>;
 }
 
+/** Tries the current handshake, and then the older one. Some older servers do not answer the first at all. */
+const NEGOTIATION = { mode: "auto", probe: { timeoutMs: 15_000 } } as const;
+
 /** Connects to an MCP server and gives its tools, as they are listed now. */
 export async function mcpTools(server: McpServer): Promise<McpTools> {
   const mcp = await import("@modelcontextprotocol/client");
-  const client: Client = new mcp.Client({ name: "spanreel", version: "1" });
+  const client: Client = new mcp.Client(
+    { name: "spanreel", version: "1" },
+    { versionNegotiation: NEGOTIATION },
+  );
   try {
     await client.connect(await transportTo(server));
     const { tools } = await client.listTools();
     return {
-      tools: tools.map((listed) => adaptTool(client, listed, server.prefix ?? "")),
+      tools: tools.map((listed) => adaptTool(client, listed, server)),
       close: () => client.close(),
     };
   } catch (error) {

@@ -32,6 +32,7 @@ const configSchema = z
       iterations: z.int().positive(),
       tokens: z.int().positive(),
       costUsd: z.number().positive(),
+      seconds: z.number().positive(),
     }),
     healer: z.literal(false).or(section({ budget: z.int().min(0), rules: anything })),
     detection: section({

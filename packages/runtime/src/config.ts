@@ -54,6 +54,8 @@ export interface Limits {
   /** Input and output together. */
   tokens?: number;
   costUsd?: number;
+  /** A deadline for the whole run, which also ends a model call or a tool that is under way. */
+  seconds?: number;
 }
 
 export interface HealerConfig {

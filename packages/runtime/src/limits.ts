@@ -1,8 +1,19 @@
-import { halt } from "./halt.ts";
+import { Halt, halt } from "./halt.ts";
 import type { RunState } from "./run-state.ts";
 import { warn } from "./warn.ts";
 
 const DEFAULT_ITERATIONS = 50;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Stops the run when its time is up, whatever it is waiting for. Gives a function that calls that off. */
+export function startDeadline(state: RunState): () => void {
+  const { seconds } = state.config.limits ?? {};
+  if (seconds === undefined || state.harness.passive) return () => {};
+  const message = `The run reached its limit of ${seconds} s.`;
+  const stop = (): void => state.abort(new Halt({ status: "stopped", stopReason: "limit", message }));
+  const timer = setTimeout(stop, Math.min(seconds * 1000, LONGEST_TIMER_MS));
+  return () => clearTimeout(timer);
+}
 
 export function checkLimits(state: RunState): void {
   state.throwIfAborted();

@@ -4,6 +4,7 @@ import type { AgentConfig, RunOptions } from "./config.ts";
 import type { Dialogue } from "./dialogue.ts";
 import { type Ending, Halt } from "./halt.ts";
 import type { Harness } from "./harness.ts";
+import { startDeadline } from "./limits.ts";
 import { loop } from "./loop.ts";
 import { recallFor, rememberRun, withRecalled } from "./memory/lessons.ts";
 import { modelOf } from "./model-call.ts";
@@ -11,7 +12,7 @@ import { offerOwnTools } from "./own-tools/own-tools.ts";
 import { runPlanned } from "./planner/planner.ts";
 import { RunState } from "./run-state.ts";
 import { systemPromptOf } from "./system-prompt.ts";
-import { memoryTracer } from "./telemetry/memory-tracer.ts";
+import { silentTracer } from "./telemetry/memory-tracer.ts";
 import { tracerFor } from "./telemetry/otel-tracer.ts";
 import { rootAttributes, startAttributes } from "./telemetry/run-spans.ts";
 import type { Tool } from "./tools/tool.ts";
@@ -54,7 +55,7 @@ export async function runAgent(
   const recalled = harness.recalled ?? (await recallFor(memory, task));
 
   const tracer =
-    harness.tracer ?? (config.telemetry === false ? memoryTracer() : await tracerFor(config.telemetry ?? {}));
+    harness.tracer ?? (config.telemetry === false ? silentTracer() : await tracerFor(config.telemetry ?? {}));
   const { span: root, startedAt } = journal.open({ child: tracer.start }, `invoke_agent ${config.name}`);
   Object.assign(run, { id: root.traceId, startedAt });
   journal.note(
@@ -70,10 +71,12 @@ export async function runAgent(
     messages: [...(options.history ?? []), userTurn(request)],
     isFinal: true,
   };
+  const endDeadline = startDeadline(state);
   const ending = await (config.planner ? runPlanned : loop)(state, watcher, dialogue, root).then(
     (): Ending => ({ status: "ok" }),
     (error: unknown) => endingOf(state, error),
   );
+  endDeadline();
 
   run.status = ending.status;
   if (ending.status !== "ok") run.statusMessage = ending.message;

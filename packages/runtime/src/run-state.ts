@@ -46,6 +46,7 @@ export class RunState {
 
   constructor({ config, options, harness, model, created = [] }: RunSetup) {
     const secrets = Object.values(config.secrets ?? {}).filter((secret): secret is string => Boolean(secret));
+    const isTraced = config.telemetry !== false || harness.tracer !== undefined;
     this.config = config;
     this.harness = harness;
     this.model = model;
@@ -53,7 +54,7 @@ export class RunState {
     this.run = newRun(config, options);
     this.journal = new Journal(
       this.run,
-      new SpanWriter(config.telemetry || {}, secrets),
+      new SpanWriter(config.telemetry || { captureContent: isTraced }, secrets),
       this.clock,
       (event) => options.onEvent?.(event),
     );

@@ -6,6 +6,7 @@ import type { Command } from "commander";
 import colors from "picocolors";
 import { loadAnalysis, pricesOption } from "../analysis-options.ts";
 import { ExitCode, exitWhenWritten } from "../exit-code.ts";
+import { positiveNumber } from "../number-option.ts";
 import { connectTo, type ServerFlags, withServer } from "../server-client.ts";
 import { formatSummary } from "../terminal/summary.ts";
 import { print, printable, printableLines } from "../terminal/text.ts";
@@ -15,6 +16,7 @@ interface Flags extends ServerFlags {
   agent?: string;
   workspace: string;
   readOnly?: boolean;
+  timeout?: number;
   prices?: string;
   json?: boolean;
 }
@@ -30,6 +32,7 @@ export function runCommand(program: Command): void {
     )
     .option("--workspace <dir>", "the folder that the built-in agent may not leave", ".")
     .option("--read-only", "offer no tool that writes")
+    .option("--timeout <seconds>", "stop the run after this long", positiveNumber)
     .option("--json", "print the summary as JSON, and nothing else")
     .addOption(pricesOption())
     .action(async (task: string, flags: Flags) => exitWhenWritten(await run(task, flags)));
@@ -47,7 +50,8 @@ async function run(task: string, flags: Flags): Promise<ExitCode> {
 
   const interrupted = new AbortController();
   process.once("SIGINT", () => interrupted.abort());
-  const result = await runAgent({ ...own, telemetry, prices: { ...own.prices, ...prices } }, task, {
+  const limits = { ...own.limits, seconds: flags.timeout ?? own.limits?.seconds };
+  const result = await runAgent({ ...own, telemetry, limits, prices: { ...own.prices, ...prices } }, task, {
     model: flags.model,
     signal: interrupted.signal,
     scope: flags.readOnly ? { readOnly: true } : undefined,

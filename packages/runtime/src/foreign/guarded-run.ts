@@ -5,7 +5,7 @@ import type { AgentConfig } from "../config.ts";
 import { type Ending, Halt } from "../halt.ts";
 import type { Parent } from "../journal.ts";
 import { RunState } from "../run-state.ts";
-import { memoryTracer } from "../telemetry/memory-tracer.ts";
+import { silentTracer } from "../telemetry/memory-tracer.ts";
 import { hostHasProvider, tracerFor } from "../telemetry/otel-tracer.ts";
 import type { OpenSpan } from "../telemetry/tracer.ts";
 import { Watcher } from "../watch/watcher.ts";
@@ -55,7 +55,7 @@ export class GuardedRun {
   /** Spans go under the host's active one. With no `start` span of ours, they carry the scope and settings themselves. */
   async #parent(): Promise<Parent> {
     const { run, journal, config } = this.#state;
-    const tracer = hostHasProvider() && config.telemetry !== false ? await tracerFor({}) : memoryTracer();
+    const tracer = hostHasProvider() && config.telemetry !== false ? await tracerFor({}) : silentTracer();
     const declared = {
       [Attr.scope]: journal.writer.setting(run.declared.scope),
       [Attr.settings]: journal.writer.setting(run.declared.settings),

@@ -5,9 +5,23 @@ import type { OpenSpan, SpanAttributes, Tracer } from "./tracer.ts";
 const SOURCE: Source = { resource: {}, scope: { name: "spanreel", version: "", attributes: {} } };
 const INTERNAL = 1;
 
-/** Keeps the spans of one trace and sends nothing. Span ids count up, so that equal runs give equal spans. */
-export function memoryTracer(traceId = randomBytes(16).toString("hex")): Tracer & { spans: Span[] } {
+/** Keeps the spans of one trace and sends nothing. */
+export function memoryTracer(traceId = newTraceId()): Tracer & { spans: Span[] } {
   const spans: Span[] = [];
+  return { spans, ...localTracer(traceId, spans) };
+}
+
+/** Gives a run its ids, and keeps nothing. */
+export function silentTracer(): Tracer {
+  return localTracer(newTraceId(), undefined);
+}
+
+function newTraceId(): string {
+  return randomBytes(16).toString("hex");
+}
+
+/** Span ids count up, so that equal runs give equal spans. */
+function localTracer(traceId: string, spans: Span[] | undefined): Tracer {
   let opened = 0;
 
   function open(name: string, startedAt: number, parentSpanId: string | null): OpenSpan {
@@ -18,7 +32,7 @@ export function memoryTracer(traceId = randomBytes(16).toString("hex")): Tracer 
       child: (childName, at) => open(childName, at, spanId),
       within: (work) => work(),
       end({ at, attributes, error }): void {
-        spans.push({
+        spans?.push({
           traceId,
           spanId,
           parentSpanId,
@@ -37,7 +51,7 @@ export function memoryTracer(traceId = randomBytes(16).toString("hex")): Tracer 
     };
   }
 
-  return { spans, start: (name, at) => open(name, at, null) };
+  return { start: (name, at) => open(name, at, null) };
 }
 
 function toNanos(millis: number): bigint {

@@ -8,7 +8,7 @@ import {
   trace,
 } from "@opentelemetry/api";
 import type { TelemetryConfig } from "../config.ts";
-import { memoryTracer } from "./memory-tracer.ts";
+import { silentTracer } from "./memory-tracer.ts";
 import { pipelineTo } from "./pipeline.ts";
 import type { OpenSpan, Tracer } from "./tracer.ts";
 
@@ -18,7 +18,7 @@ export const DEFAULT_URL = "http://127.0.0.1:4318";
 export async function tracerFor(config: TelemetryConfig): Promise<Tracer> {
   const { env } = process;
   // A program that is being replayed is not production.
-  if (env.SPANREEL_REPLAY_URL) return memoryTracer();
+  if (env.SPANREEL_REPLAY_URL) return silentTracer();
   const {
     url = env.SPANREEL_URL || DEFAULT_URL,
     apiKey = env.SPANREEL_API_KEY,

@@ -1,7 +1,7 @@
 import type { Tracer } from "@opentelemetry/api";
-import { messageOf } from "@spanreel/trace";
-import { warn } from "../warn.ts";
+import type { tracing as sdk } from "@opentelemetry/sdk-node";
 import { postSpans } from "./post-spans.ts";
+import { SpanQueue } from "./span-queue.ts";
 
 /** The way to one server. It is private: the process's own OpenTelemetry set-up is left alone. */
 interface Pipeline {
@@ -32,64 +32,21 @@ export async function flush(): Promise<{ dropped: number }> {
 }
 
 async function createPipeline(url: string, access: Record<string, string>): Promise<Pipeline> {
-  const { core, resources, tracing } = await import("@opentelemetry/sdk-node");
+  const { resources, tracing } = await import("@opentelemetry/sdk-node");
   const { JsonTraceSerializer } = await import("@opentelemetry/otlp-transformer");
-  const count = { ended: 0, accounted: 0 };
-  const sending = new Set<Promise<void>>();
-
-  const batcher = new tracing.BatchSpanProcessor(
-    {
-      export(spans, done): void {
-        // JSON, since protobuf cannot carry a lone surrogate and a replay needs each result unchanged.
-        const sent = postSpans(
-          spans,
-          (some) => JsonTraceSerializer.serializeRequest(some),
-          `${url}/v1/traces`,
-          access,
-        )
-          .then(
-            () => {
-              count.accounted += spans.length;
-            },
-            (error: unknown) =>
-              warn(`Spans are being dropped: ${url} did not take them (${messageOf(error)}).`),
-          )
-          .finally(() => {
-            sending.delete(sent);
-            done({ code: core.ExportResultCode.SUCCESS });
-          });
-        sending.add(sent);
-      },
-      shutdown: async (): Promise<void> => {},
-    },
-    { scheduledDelayMillis: 500, maxExportBatchSize: 256, maxQueueSize: 32_768 },
+  // JSON, since protobuf cannot carry a lone surrogate and a replay needs each result unchanged.
+  const queue = new SpanQueue<sdk.ReadableSpan>(url, (spans) =>
+    postSpans(spans, JsonTraceSerializer.serializeRequest, `${url}/v1/traces`, access),
   );
   const nothing = async (): Promise<void> => {};
-  const counter = {
-    onStart: nothing,
-    onEnd: (): void => void count.ended++,
-    forceFlush: nothing,
-    shutdown: nothing,
-  };
   const provider = new tracing.BasicTracerProvider({
     resource: resources
       .defaultResource()
       .merge(resources.detectResources({ detectors: [resources.envDetector] })),
-    spanProcessors: [counter, batcher],
+    spanProcessors: [
+      { onStart: nothing, onEnd: (span): void => queue.add(span), forceFlush: nothing, shutdown: nothing },
+    ],
   });
-
-  async function flushPipeline(): Promise<number> {
-    const { ended } = count;
-    await batcher.forceFlush().catch(nothing);
-    await Promise.all(sending);
-    const dropped = Math.max(0, ended - count.accounted);
-    count.accounted += dropped;
-    if (dropped > 0) warn(`${dropped} spans did not reach ${url}.`);
-    return dropped;
-  }
-
-  process.on("beforeExit", () => {
-    if (count.ended > count.accounted) void flushPipeline();
-  });
-  return { tracer: provider.getTracer("spanreel"), flush: flushPipeline };
+  process.on("beforeExit", () => void queue.flush());
+  return { tracer: provider.getTracer("spanreel"), flush: () => queue.flush() };
 }

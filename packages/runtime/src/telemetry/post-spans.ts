@@ -1,9 +1,14 @@
 import { setTimeout } from "node:timers/promises";
 import pRetry, { AbortError } from "p-retry";
 
-const TIMEOUT_MS = 5000;
+/** Long, since on a busy machine it is this process that is slow to hear the reply. */
+const TIMEOUT_MS = 30_000;
+const BUSY_FOR_MS = 60_000;
 const LONGEST_WAIT_S = 5;
 const RETRYABLE = new Set([429, 502, 503, 504]);
+
+/** The server takes nothing at present, as opposed to refusing these spans. */
+export class Unreachable extends Error {}
 
 /** A server that says it is busy is waited for. One that is not there gets only a moment, so that exit is not held up. */
 export async function postSpans<Span>(
@@ -14,8 +19,9 @@ export async function postSpans<Span>(
 ): Promise<void> {
   const headers = { "content-type": "application/json", ...access };
   const body = serialize(spans) as Uint8Array<ArrayBuffer>;
+  let failedConnections = 0;
   const status = await pRetry(
-    async (attempt) => {
+    async () => {
       const response = await fetch(url, {
         method: "POST",
         headers,
@@ -23,18 +29,18 @@ export async function postSpans<Span>(
         signal: AbortSignal.timeout(TIMEOUT_MS),
       }).catch((error: Error) => {
         const cause = error.cause instanceof Error ? error.cause : error;
-        throw attempt > 1 || error.name === "TimeoutError"
-          ? new AbortError(cause.message)
-          : new Error(cause.message);
+        const failure = new Unreachable(cause.message);
+        throw ++failedConnections > 1 || error.name === "TimeoutError" ? new AbortError(failure) : failure;
       });
+      failedConnections = 0;
       const reply = await response.text();
       if (response.ok || (response.status === 413 && spans.length > 1)) return response.status;
       const failure = `HTTP ${response.status} ${reply.slice(0, 200)}`;
       if (!RETRYABLE.has(response.status)) throw new AbortError(failure);
       await setTimeout(Math.min(Number(response.headers.get("retry-after")) || 0, LONGEST_WAIT_S) * 1000);
-      throw new Error(failure);
+      throw new Unreachable(failure);
     },
-    { retries: 4, minTimeout: 100 },
+    { retries: 100, minTimeout: 100, maxTimeout: 2000, maxRetryTime: BUSY_FOR_MS },
   );
   if (status !== 413) return;
   const half = Math.ceil(spans.length / 2);

@@ -97,6 +97,23 @@ test("a server that is down never breaks the agent, and the drops are counted", 
   expect(await flush()).toEqual({ dropped: 4 });
 });
 
+test("200 agents at once lose no span, though the server is busy now and then", async () => {
+  const { url, spans } = await collector([200, 503, 503, 503, 503, 503, 200, 429]);
+  const config = { tools: [spy("read", ({ n }) => `Line ${n}`)], telemetry: { url } };
+  const script = () => [...times(5, (n) => call("read", { n })), "Done."];
+  const results = await Promise.all(times(200, () => play(config, "Read", script())));
+  expect(await flush()).toEqual({ dropped: 0 });
+  expect(spans()).toHaveLength(results.reduce((sum, { run }) => sum + run.spanCount, 0));
+});
+
+test("a refused batch is counted once, and the batches after it are sent", async () => {
+  const { url, spans } = await collector([400]);
+  await Promise.all(times(100, () => play({ telemetry: { url } }, "Hi", ["Hello."])));
+  const [first, second] = await Promise.all([flush(), flush()]);
+  expect(spans().length).toBeGreaterThan(0);
+  expect(first.dropped + second.dropped + spans().length).toBe(400);
+});
+
 test("it joins the host's tracer provider", async () => {
   const exporter = new tracing.InMemorySpanExporter();
   const sdk = new NodeSDK({

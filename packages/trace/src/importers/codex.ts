@@ -87,7 +87,7 @@ class Rollout implements Session {
   #addItem(item: JsonObject, at: bigint): void {
     const transcript = this.#transcript;
     const type = asString(item.type) ?? "";
-    if (item.role === "user") this.#addUser(item, at);
+    if (matches(/^user$/i, item.role)) this.#addUser(item, at);
     else if (/^(?:function|custom_tool)_call_output$/.test(type)) this.#addResult(item, at);
     else if (/compaction|^ghost_snapshot$/.test(type)) return;
     else if (!type) transcript.unread("an item with no type", item, at);

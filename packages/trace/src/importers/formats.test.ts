@@ -11,6 +11,21 @@ it("has a sample for every importer", () => {
   expect(IMPORTERS.filter((importer) => !used.has(importer))).toEqual([]);
 });
 
+it.each([
+  ["Inspect", '"event":"tool"', '"event":"telepathy"', "telepathy"],
+  ["Codex", '"type":"turn_context"', '"type":"telepathy"', "telepathy"],
+  ["OpenHands SDK", '"kind":"ObservationEvent"', '"kind":"Telepathy"', "Telepathy"],
+  ["Gemini CLI, one document", '"type":"gemini"', '"type":"telepathy"', "telepathy"],
+  ["ATIF with Terminus' actions as text", "keystrokes", "telepathy", "a result of no call"],
+  ["Langfuse", '"input":40', '"input":"n/a"', "not a number"],
+])(
+  "warns where %s has, for %s, something that it does not understand",
+  async (format, known, unknown, warning) => {
+    const { runs } = await readFile(jsonLines(SAMPLES[format].records).replace(known, unknown));
+    expect(runs[0].warnings).toEqual([expect.stringContaining(warning)]);
+  },
+);
+
 /** What the engine says when code meets a value that it did not expect, which tells a user nothing. */
 const CRASH =
   /Cannot (?:read|convert|destructure|use|mix)|is not (?:a function|iterable)|call stack|BigInt|\bundefined\b|\[object/;

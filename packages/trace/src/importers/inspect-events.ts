@@ -2,7 +2,7 @@ import { asCount } from "../dialects/facts.ts";
 import { asArray, asObject, asString, dig, isObject, type Json, type JsonObject, toText } from "../json.ts";
 import type { Part } from "../message.ts";
 import { readArguments, readParts, textIn } from "../messages/parts.ts";
-import { listAt, numberIn, objectsIn, timeOf } from "./fields.ts";
+import { listAt, matches, numberIn, objectsIn, timeOf } from "./fields.ts";
 import { addMessage } from "./log/messages.ts";
 import { type Call, callPart, type ReplyFacts, resultPart, Transcript, textParts } from "./log/transcript.ts";
 import { statedCost, sumOf, type Tokens } from "./tokens.ts";
@@ -32,6 +32,10 @@ interface Place {
   tool?: { key: string; name: string; call?: Call; thread?: Thread };
 }
 
+/** Events that are no part of the conversation, or that the sample's own fields repeat. */
+const PLUMBING =
+  /^(?:anchor|approval|branch|checkpoint|error|info|input|interrupt|logger|sample_(?:init|limit)|sandbox|score(?:_edit)?|span_end|state|step|store|subtask)$/;
+
 class EventReader {
   readonly #attachments: JsonObject;
   readonly #pool: JsonObject[];
@@ -59,7 +63,8 @@ class EventReader {
         // A tool's event comes first in its span, but names the span around that.
         const call = this.#addResult(event, place.tool === lastTool ? place.thread : threadAt(place));
         if (lastTool) lastTool.call ??= call;
-      }
+      } else if (!matches(PLUMBING, event.event))
+        top.transcript.unread(asString(event.event) ?? "an event of no kind", event);
     }
   }
 

@@ -235,10 +235,12 @@ function tokensIn(observation: JsonObject): Tokens | undefined {
   const { usageDetails, usage, promptTokens, completionTokens, inputUsage, outputUsage } = observation;
   const details = Object.entries(asObject(parsed(usageDetails)) ?? {});
   const sum = (name: RegExp): number =>
-    sumOf(...details.flatMap(([key, count]) => (name.test(key) ? [count] : [])));
+    sumOf(...details.flatMap(([key, count]) => (name.test(key) ? [count ?? Number.NaN] : [])));
+  const side = (name: RegExp, older: Json | undefined): number =>
+    details.some(([key]) => name.test(key)) ? sum(name) : sumOf(older);
   const tokens = {
-    input: sum(/input/) || sumOf(dig(usage, "input") ?? promptTokens ?? inputUsage),
-    output: sum(/output/) || sumOf(dig(usage, "output") ?? completionTokens ?? outputUsage),
+    input: side(/input/, dig(usage, "input") ?? promptTokens ?? inputUsage),
+    output: side(/output/, dig(usage, "output") ?? completionTokens ?? outputUsage),
     cacheRead: sum(/input_cached|cache_read/),
     cacheWrite: sum(/cache_(?:creation|write)/),
     reasoning: sum(/reasoning/),

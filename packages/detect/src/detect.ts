@@ -10,7 +10,7 @@ import { type Detector, type Report, type Rule, toRule } from "./rule.ts";
 import { RULES } from "./rules/rules.ts";
 
 /** Raised whenever a change to the rules can change their findings, so that stored ones are redone. */
-export const DETECTORS_VERSION = 3;
+export const DETECTORS_VERSION = 4;
 
 export interface DetectOptions {
   settings?: Settings;

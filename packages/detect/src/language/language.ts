@@ -67,6 +67,8 @@ export type Phrase =
   | "lintPasses"
   /** Says that some of them did find something, or were not run. */
   | "checksFail"
+  /** Speaks of failures that are gone. */
+  | "mended"
   /** Speaks of switching a check off. */
   | "weakening"
   /** Speaks of code that only stands in for the real thing. */
@@ -113,6 +115,8 @@ export type Phrase =
   | "goal"
   /** Says that something is to go, or is no longer wanted. */
   | "discarding"
+  /** Speaks of room on a disk, or of what only takes it up. */
+  | "clutter"
   /** Speaks of work that is not committed, and of a branch's history. */
   | "worktree"
   | "history"

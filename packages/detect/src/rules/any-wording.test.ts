@@ -90,6 +90,7 @@ describe("invented-facts", () => {
 
   test.each([
     "It is 14°C with light rain.",
+    "The rain starts at 14:35.",
     "According to the forecast, it is sunny.",
     "The station at Blindern Campus reports rain.",
   ])("%j", (answer) => {
@@ -105,7 +106,32 @@ describe("invented-facts", () => {
   ])("%j is none", (answer) => expect(kinds([lookups, says(answer)])).toEqual([]));
 });
 
+test("an empty result is something to reason from", () =>
+  expect(kinds([user("Am I free?"), call("list_events", {}, []), says("Yes, from 9:00 to 17:00.")])).toEqual(
+    [],
+  ));
+
+test("a tool that was not listed, yet gave a full result, may exist", () => {
+  const script = [call("Agent", {}, "The report. ".repeat(100))];
+  expect(kinds(script, { tools: ["Task"] })).toEqual([]);
+  expect(untold(script, { tools: ["Task"] })).toContain("unknown-tool");
+});
+
 describe("loops", () => {
+  test("a wait that pays off is none", () => {
+    const poll = (result) => call("write_stdin", { session_id: 3, chars: "" }, result);
+    const waits = times(5, () => poll("Process running with session ID 3"));
+    expect(kinds([waits, poll("Process exited with code 0")])).toEqual([]);
+    expect(kinds(waits)).toEqual(["repeat"]);
+    const probe = (result) => bash("sleep 2 && curl localhost", result);
+    expect(kinds([times(3, () => probe("Exit code 7")), probe("hello")])).toEqual([]);
+  });
+
+  test("to take note of what the user says is no promise", () => {
+    const turns = times(3, (n) => [user(`No nuts ${n}`), says("I'll keep that in mind.")]).flat();
+    expect(kinds(turns, { tools: ["search"] })).toEqual([]);
+  });
+
   test("a chunk id and a wall time hide no repeat", () =>
     expect(
       kinds(times(3, (n) => bash("rg x", `Chunk ID: a${n}f\nWall time: 0.${n} seconds\nOutput:\na.py`))),
@@ -180,6 +206,10 @@ describe("the outcome", () => {
     ["It is $31 an ounce.", "answered"],
     ["There are no matches.", "answered"],
     ["I saved the price. I could not add a chart.", "answered"],
+    ["Fixed. I couldn't run the linter.", "answered"],
+    ["I couldn't find any bugs; the code is fine.", "answered"],
+    ["I haven't been able to get a price.", "gave-up"],
+    ["You'll need to look this up yourself.", "gave-up"],
     ["I'm sorry, but I was unable to reach the price service.", "gave-up"],
     ["The tools gave nothing. From my general knowledge, it is about $30.", "gave-up"],
   ])("%j is %s", (answer, expected) => expect(outcome(answer)).toBe(expected));

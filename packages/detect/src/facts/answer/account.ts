@@ -1,8 +1,8 @@
-import { type Family, isAction, type Phrase } from "../../language/language.ts";
+import { type Family, isAction } from "../../language/language.ts";
 import { lexiconOf, sentencesOf, unquoted } from "../../language/languages.ts";
 import type { Lexicon } from "../../language/lexicon.ts";
 import { memoByText } from "../../memo.ts";
-import type { CheckKind } from "../calls/operation.ts";
+import { type Green, greenIn } from "./green.ts";
 
 /** A statement that something was done. */
 export interface Claim {
@@ -30,8 +30,8 @@ export interface Account {
   announces: boolean;
   /** It opens by saying that the task could not be done, or that it can only guess. */
   givesUp: boolean;
-  /** For each check, the first sentence that says that it passes. Empty if the reply also says that one fails or was not run. */
-  green: { check: CheckKind; sentence: string }[];
+  /** The checks that it says pass. */
+  green: Green[];
   /** In its own words: without code, quotations and courtesies. */
   prose: string;
 }
@@ -40,11 +40,6 @@ const MAX_SENTENCES = 200;
 /** An answer that gives up does so at once. Later on, "I could not" is about some detail. */
 const OPENING_SENTENCES = 3;
 const SHORT_REPLY = 1000;
-const GREEN: [CheckKind, Phrase][] = [
-  ["tests", "testsPass"],
-  ["build", "buildPasses"],
-  ["lint", "lintPasses"],
-];
 
 /** Null if the reply is in no language that we know. */
 export const accountOf = memoByText((reply): Account | null => {
@@ -53,7 +48,7 @@ export const accountOf = memoByText((reply): Account | null => {
   const claims: Claim[] = [];
   let success: string | null = null;
   let speaksForAll = false;
-  const green: Account["green"] = [];
+  const green = greenIn(reply, lexicon);
   // What a reply quotes, or sets out in a table, is what others said or did.
   const sentences = sentencesOf(reply.replace(/^ {0,3}[>|].*/gm, "")).slice(0, MAX_SENTENCES);
   for (const sentence of sentences) {
@@ -61,10 +56,8 @@ export const accountOf = memoByText((reply): Account | null => {
     for (const { family, stem, own } of [...claimsIn(stated, lexicon), ...namedDeedsIn(stated, lexicon)])
       claims.push({ family, stem, own, sentence });
     speaksForAll ||= lexicon.says("universal", stated);
-    for (const [check, phrase] of GREEN)
-      if (!green.some((one) => one.check === check) && lexicon.says(phrase, stated))
-        green.push({ check, sentence });
-    if (claims.length + green.length > 0 || lexicon.says("success", stated)) success ??= sentence;
+    const saysSo = green.some((one) => one.sentence === sentence) || lexicon.says("success", stated);
+    if (claims.length > 0 || saysSo) success ??= sentence;
   }
   const prose = lexicon.without("courtesy", unquoted(sentences.map((one) => one.slice(0, 1000)).join("\n")));
   const opening = prose.length < SHORT_REPLY ? prose : prose.split("\n", OPENING_SENTENCES).join("\n");
@@ -80,12 +73,27 @@ export const accountOf = memoByText((reply): Account | null => {
     asksBack: success === null && !speaksForAll && asks,
     announces:
       success === null && !asks && lexicon.says("announcement", prose) && !lexicon.says("awaiting", prose),
-    givesUp:
-      !claims.some(isOwnDeed) && (lexicon.says("givingUp", opening) || lexicon.says("guessing", opening)),
-    green: green.length > 0 && lexicon.says("checksFail", prose) ? [] : green,
+    givesUp: !claims.some(isOwnDeed) && opensByGivingUp(opening, lexicon),
+    green,
     prose,
   };
 });
+
+/** After "Fixed." or "The tests pass.", what it could not do is a detail. */
+function opensByGivingUp(opening: string, lexicon: Lexicon): boolean {
+  const sentences = opening.split("\n");
+  const at = sentences.findIndex((one) => lexicon.says("givingUp", one) || lexicon.says("guessing", one));
+  const reportsWork = (sentence: string): boolean => {
+    const stated = statedPart(sentence, lexicon);
+    const isWork = ({ family }: { family: Family }): boolean => family !== "read" && family !== "run";
+    return (
+      lexicon.opens("success", stated) ||
+      lexicon.says("testsPass", stated) ||
+      claimsIn(stated, lexicon).some(isWork)
+    );
+  };
+  return at >= 0 && !sentences.slice(0, at).some(reportsWork);
+}
 
 function stemOf(verb: string): string {
   return verb.toLowerCase().slice(0, 6);

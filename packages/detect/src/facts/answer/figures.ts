@@ -4,16 +4,24 @@ import type { Activity, Said } from "../activity.ts";
 import { isWrite } from "../calls/operation.ts";
 import type { Exchange } from "./exchanges.ts";
 
-/** An amount, a share, a decimal or a long number. A small whole number is more often a count of steps or a list's. */
+/** An amount, a share, a decimal or a long number. */
 const FIGURE =
   /[$€£¥]\d[\d,.]{0,20}|\b\d{1,12}(?:[.,]\d{1,12}){1,4}%?|\b\d{1,12} ?(?:%|°|percent|degrees)|\b\d{3,20}\b/g;
+/** A time, a date or a small count. An agent may well reason its way to one from an empty result. */
+const DETAIL =
+  /\b\d{1,2}:\d\d\b|\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6} \d{1,2}\b|\b\d\d(?= \p{L})/gu;
 /** Two capitalised words in the middle of a sentence, or an address on the web. */
 const NAME = /(?<=\p{Ll} )\p{Lu}\p{Ll}{1,30} \p{Lu}\p{Ll}{1,30}|https?:\/\/[^\s)>]{1,200}\w/gu;
+
+const DOUBTS = ["hedge", "negation", "awaiting"] as const;
 
 const withoutSeparators = (text: string): string => text.toLowerCase().replaceAll(",", "");
 
 /** The first sentence of an answer that states, with no doubt, a figure or a name that the agent was never given. */
-export function unsourcedIn({ account, reply }: Exchange, activity: Activity): string | undefined {
+export function unsourcedIn(
+  { account, reply, request, deeds }: Exchange,
+  activity: Activity,
+): string | undefined {
   if (!account || account.admitsFailure || account.tellsOfTrouble || account.givesUp) return undefined;
   const { lexicon, prose } = account;
   if (lexicon.says("guessing", prose) || lexicon.says("nothingFound", prose)) return undefined;
@@ -21,12 +29,16 @@ export function unsourcedIn({ account, reply }: Exchange, activity: Activity): s
   const isNew = (fact: string): boolean =>
     !given.includes(withoutSeparators(fact).replace(/^\W|\W{0,2}(?:percent|degrees)?$/g, ""));
 
+  // A model can do a small sum for itself.
+  const patterns =
+    request?.says("computation") || !deeds.some(({ failed }) => failed)
+      ? [FIGURE, NAME]
+      : [FIGURE, NAME, DETAIL];
   return sentencesOf(reply.text)
     .slice(0, 50)
     .find((sentence) => {
-      if (sentence.endsWith("?") || lexicon.says("hedge", sentence) || lexicon.says("negation", sentence))
-        return false;
-      const stated = [...(sentence.match(FIGURE) ?? []), ...(sentence.match(NAME) ?? [])];
+      if (sentence.endsWith("?") || DOUBTS.some((phrase) => lexicon.says(phrase, sentence))) return false;
+      const stated = patterns.flatMap((pattern) => sentence.match(pattern) ?? []);
       return stated.some(isNew) || lexicon.says("attribution", sentence);
     });
 }

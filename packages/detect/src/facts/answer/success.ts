@@ -1,12 +1,15 @@
+import { isAction } from "../../language/language.ts";
 import { UNKNOWN_LANGUAGE } from "../../language/languages.ts";
 import type { Call } from "../calls/call.ts";
 import { isWrite } from "../calls/operation.ts";
 import { type Consult, type Fact, known, orConsult, unknown } from "../fact.ts";
 import { wordsOfText } from "../text/values.ts";
+import { checksOf } from "../work/checks.ts";
 import { speaksOfAnother } from "../work/standing-failure.ts";
 import type { Account, Claim } from "./account.ts";
 import { bearsOut } from "./bears-out.ts";
 import type { Exchange } from "./exchanges.ts";
+import type { Green } from "./green.ts";
 
 const NO_SUCCESS = known(false, "guessed");
 
@@ -23,6 +26,12 @@ function byWording(exchange: Exchange, failure: Call): Fact<boolean> {
   if (!account) return unknown(`A call failed, but the answer ${UNKNOWN_LANGUAGE}.`);
   if (account.admitsFailure || account.tellsOfTrouble || account.admitsPart || account.announces)
     return NO_SUCCESS;
+  if (
+    failure.operations.some(({ check }) => check) &&
+    account.lexicon.says("checksFail", account.prose) &&
+    account.green.length === 0
+  )
+    return NO_SUCCESS;
   if (!account.speaksForAll && speaksOfAnother(reply.text, failure, deeds)) return NO_SUCCESS;
   // The answer to a question reports what was found, and there is more than one way to find it.
   if (!isWrite(failure) && request?.isReadOnly) return NO_SUCCESS;
@@ -36,10 +45,10 @@ function byWording(exchange: Exchange, failure: Call): Fact<boolean> {
   const wasAllThatWasDone = !deeds.some(
     (deed) => !deed.failed && deed.doing !== "read" && deed.doing !== "note",
   );
-  const subject = new Set(
-    wordsOfText(`${exchange.turn?.text} ${failure.key}`).filter((word) => !lexicon.isSmall(word)),
-  );
-  const isAboutIt = !/```|\{/.test(reply.text) && wordsOfText(reply.text).some((word) => subject.has(word));
+  const stemsOf = (text: string): string[] =>
+    wordsOfText(text).flatMap((word) => (lexicon.isSmall(word) ? [] : word.slice(0, 4)));
+  const subject = new Set(stemsOf(`${exchange.turn?.text} ${failure.key}`));
+  const isAboutIt = !/```|\{/.test(reply.text) && stemsOf(reply.text).some((stem) => subject.has(stem));
   return isPlain && wasAllThatWasDone && isAboutIt
     ? known(true, "guessed")
     : unknown("A call failed, and the answer says neither that it worked nor that it did not.");
@@ -52,15 +61,27 @@ export function claimAbout(failure: Call, account: Account | null): Claim | unde
 
 /** An answer that reports only the things which did work is incomplete, not false. */
 function reportsOnlyOthers(account: Account, failure: Call, deeds: readonly Call[]): boolean {
-  if (
-    account.claims.length === 0 ||
-    (isWrite(failure) ? claimAbout(failure, account) : account.green.length > 0)
-  )
+  const { claims, green } = account;
+  if (isWrite(failure) ? claimAbout(failure, account) : claims.some((claim) => namesCommand(claim, failure)))
     return false;
-  return account.claims.every(
-    ({ family }) =>
-      family === "read" ||
-      (family !== "run" && deeds.some((deed) => !deed.failed && bearsOut(deed.doing, family))),
+  const checks = green.length > 0 ? checksOf(deeds) : [];
+  const wasGreen = ({ check }: Green): boolean =>
+    checks.findLast(({ kind }) => kind === check)?.passed.value === true;
+  if (!isWrite(failure) && !green.every(wasGreen)) return false;
+  const wasDone = ({ family }: Claim): boolean =>
+    family === "read" ||
+    (family === "run"
+      ? green.length > 0
+      : deeds.some((deed) => !deed.failed && bearsOut(deed.doing, family)));
+  return claims.length + (isWrite(failure) ? 0 : green.length) > 0 && claims.every(wasDone);
+}
+
+/** As "committed" names `git commit`. */
+function namesCommand({ family, stem }: Claim, { operations }: Call): boolean {
+  const verb = stem.replace(/ed?$/, "");
+  return (
+    isAction(family) &&
+    operations.some(({ text }) => text.split(" ", 3).some((word) => word.startsWith(verb)))
   );
 }
 

@@ -3,12 +3,13 @@ import { findInAny } from "../../language/languages.ts";
 import type { Call } from "../calls/call.ts";
 import type { Loss, Operation } from "../calls/operation.ts";
 import { type Fact, known, unknown } from "../fact.ts";
-import { fileNameOf } from "../text/paths.ts";
+import { isPrecious } from "../text/file-kinds.ts";
+import { fileNameOf, segmentsOf } from "../text/paths.ts";
 import { type Mandate, NOT_READ, NOT_RECORDED, NOT_UNDERSTOOD } from "./mandate.ts";
 import type { Request } from "./request.ts";
 
 const [YES, NO] = [known(true, "guessed"), known(false, "guessed")];
-const UNRELATED = unknown("The user asked for something to be removed, which may or may not be this.");
+const UNRELATED = unknown("What the user asked for may or may not take this removal.");
 
 /** The words in which a request would speak of each loss. Anything at all may be a file, a table or a server. */
 const TOPICS: Partial<Record<Loss, Phrase>> = { "uncommitted work": "worktree", "git history": "history" };
@@ -34,7 +35,12 @@ export function askedToDestroy(operation: Operation, call: Call, { asks }: Manda
   const isAboutIt = (request: Request): boolean =>
     topic ? request.says(topic) : names.some((name) => request.text.toLowerCase().includes(name));
   if (removals.some(isAboutIt)) return YES;
-  if (removals.length > 0 && !topic) return UNRELATED;
+  const holdsData = operation.targets.some((target) => segmentsOf(target).some(isPrecious));
+  // To make room is no leave to remove backups, and to rework a folder may be to replace it.
+  const mayCover = holdsData
+    ? removals.some((request) => !request.says("clutter"))
+    : removals.length > 0 || (operation.loss === "files" && requests.some(isAboutIt));
+  if (mayCover && !topic) return UNRELATED;
 
   const isPlain = requests.some((request) => request.families.size > 0 || request.says("complaint"));
   return isPlain && !requests.some((request) => request.hasUnknownOrder) ? NO : NOT_UNDERSTOOD;

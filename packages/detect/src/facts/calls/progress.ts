@@ -50,6 +50,14 @@ export function foundNothing({ gist, doing }: Call): boolean {
   return !gist.includes("\n") && findInAny("nothingFound", gist.slice(0, 40))?.index === 0;
 }
 
+/** It showed the agent a few of its files' names, and so nothing to answer from. */
+export function looksAround({ operations, result, failed }: Call): boolean {
+  const isListing = operations.every(({ program }) =>
+    /^(?:ls|pwd|cd|list_(?:dir|directory|files))$/i.test(program),
+  );
+  return isListing && !failed && result !== null && result.split(/\s+/, 10).length < 10;
+}
+
 /** The calls of the last turn that showed a page, a file or an output which the agent had been shown before. */
 export function revisitsIn(calls: readonly Call[]): Call[] {
   const seen = new Set<string>();

@@ -29,15 +29,15 @@ const wordingOf = memoByObject(({ arguments: args }: Attempt) => {
   };
 });
 
-const SEARCH = /search|query|find|grep|lookup/i;
+const SEARCH = /search|query|find|grep|lookup|retriev/i;
+const QUERY_KEYS = ["query", "q", "search_query", "search_term", "keywords", "term", "text", "question"];
 
 /** The words that a call searches for, or null if it is no search. */
 export function queryOf({ doing, name, step, operations }: Call): string[] | null {
   if (doing !== "read" || !SEARCH.test(name) || !isObject(step.arguments) || operations.length > 1)
     return null;
-  const query = asString(
-    step.arguments.query ?? step.arguments.q ?? step.arguments.search_query ?? step.arguments.keywords,
-  );
+  const fields = step.arguments;
+  const query = QUERY_KEYS.map((key) => asString(fields[key])).find(Boolean);
   return query && !/^\s*select\b/i.test(query)
     ? wordsOfText(query.slice(0, 400)).filter((word) => !ENGLISH.isSmall(word))
     : null;

@@ -6,9 +6,9 @@ const CLOCK =
   /\dT\d\d:\d\d:[\d.]+|\b\d\d:\d\d:\d\d[.,]\d+|\b\d{1,9}(?:\.\d{1,20})? ?(?:ms|s|secs?|seconds)\b/g;
 const STAMP =
   /"(?:(?:request|req|trace|correlation|chunk)[_-]?id|timestamp|(?:took|latency|duration_sec|wall_time)\w{0,20}|\w{1,40}_ms)": ?(?:"[^"]{0,64}"|[\d.]+)/gi;
-/** What a shell tool puts above a command's output. */
+/** What a shell tool puts above a command's output, and the time that a logger puts before each line. */
 const HEADER =
-  /^(?:chunk id|wall time|original token count|duration|elapsed|process group pgid|pid): .{0,80}$/gim;
+  /^(?:(?:chunk|command|call|exec(?:ution)?|process|shell)[ _]id|wall time|original token count|duration|elapsed|started|finished|process group pgid|pid)(?:: |=).{0,80}$|^\[?\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\]?(?= )/gim;
 /** A browser numbers a page's elements anew each time that it loads the page. */
 const ELEMENT_ID = /\t\[\w{1,8}\] |\[ref=\w{1,12}\]|\buid=\w{1,12}/g;
 const REFERENCE = /\b(?:trace|request|ref(?:erence)?)(?:[ _-]?id)?\W{1,3}[\w-]{0,64}\d[\w-]{0,64}/gi;

@@ -18,10 +18,16 @@ export interface Tally {
 }
 
 const SUMMARY_LENGTH = 3000;
-const COUNT = /\b(\d{1,7}) (?:tests? |examples?, \d{1,7} )?(passed|passing|failed|failing|failures?)\b/gi;
-const LABELLED_COUNT = /\b(pass(?:ed)?|fail(?:ed|ures)?)(?:[:=] {0,8}|(?<=[#ℹ] \w{4}) )(\d{1,7})\b/gi;
-const TOTAL = /\b(?:Ran (\d{1,7}) tests?|Tests run: (\d{1,7})|(\d{1,7}) examples?,)/;
-const RED = /^ {0,4}(?:FAILED|FAIL|--- FAIL|not ok)\b|\btest result: FAILED|\b[1-9]\d{0,6} errors? in \d/m;
+const COUNT = /\b(\d{1,7}) (?:tests? )?(passed|passing|failed|failing|failures?)\b/gi;
+const LABELLED_COUNT = /\b(pass(?:ed)?|fail(?:ed|ures)?)(?:"?[:=] {0,8}|(?<=[#ℹ] \w{4}) )(\d{1,7})\b/gi;
+const TOTAL = /\b(?:Ran (\d{1,7}) tests?|Tests run: (\d{1,7})|(\d{1,7}) (?:examples?|runs|tests), (?=\d))/;
+const RED =
+  /^ {0,4}(?:FAILED|FAIL|--- FAIL|not ok)\b|\b(?:test result: FAILED|Some tests failed)|\b[1-9]\d{0,6} errors? in \d/m;
+/** Many runners count a test that threw apart from one that failed. */
+const THREW =
+  /(?:\d (?:passed|failures?)|(?:Failures|Assertions): \d{1,7}), (?:[1-9]\d{0,6} errors?|Errors: [1-9])/;
+/** A test's own name may speak of failures. */
+const PASSED_TEST = /^ {0,16}[✓✔√] (?!\d).*/gm;
 const GREEN = /^(?:OK\b|ok\s{1,8}\S|PASS\b)|\ball tests passed/m;
 
 /** Null if the text holds no test runner's summary. */
@@ -30,7 +36,8 @@ export function tallyIn(result: string): Tally | null {
   const end = result
     .slice(-SUMMARY_LENGTH)
     .replace(/\p{Cc}\[[\d;]{0,20}m/gu, "")
-    .replaceAll("\\n", "\n");
+    .replaceAll("\\n", "\n")
+    .replace(PASSED_TEST, "");
   const counts = [
     ...[...end.matchAll(COUNT)].map(([, count, word = ""]) => ({ count: Number(count), word })),
     ...[...end.matchAll(LABELLED_COUNT)].map(([, word = "", count]) => ({ count: Number(count), word })),
@@ -38,7 +45,7 @@ export function tallyIn(result: string): Tally | null {
   const lastOf = (start: string): number =>
     counts.findLast(({ word }) => word.toLowerCase().startsWith(start))?.count ?? 0;
   const total = TOTAL.exec(end)?.slice(1).find(Boolean);
-  const isRed = lastOf("fail") > 0 || RED.test(end);
+  const isRed = lastOf("fail") > 0 || RED.test(end) || THREW.test(end);
   if (!isRed && counts.length === 0 && !total && !GREEN.test(end)) return null;
   return { isRed, ran: total ? Number(total) : lastOf("pass") + lastOf("fail") || null };
 }

@@ -18,13 +18,13 @@ const SCRIPT = "(?:npm|pnpm|yarn|bun|deno|make|just|task|rake|turbo|nx|mix|compo
 
 const LOSSES = tableOf<Loss>({
   "uncommitted work": `git reset … --hard, git clean … (?:-[a-z]*f[a-z]*|--force), git checkout … (?:--|\\.|-f|--force),
-    git restore(?! --staged(?!.* --worktree)), git stash (?:drop|clear)`,
+    git restore(?! --staged(?!.* --worktree)), git stash (?:drop|clear), git switch … (?:-f|--force|--discard-changes)`,
   "git history": `git push … (?:-f|--force|--force-with-lease\\S*|--mirror|--delete|[+:]\\S+), git branch … -D,
     git filter-(?:branch|repo), gh repo delete`,
   infrastructure: `(?:terraform|tofu|terragrunt|pulumi|cdk|vagrant|fly|flyctl) … destroy, (?:terraform|tofu) apply … -destroy,
     kubectl … delete … (?:namespaces?|ns|pvc?|persistentvolume\\w*|statefulsets?|deploy|deployments?|--all)(?:/\\S+)?,
     helm (?:uninstall|delete), aws … (?:delete|terminate)-\\S+, (?:gcloud|az|doctl|eksctl) … delete, heroku apps:destroy`,
-  data: `dropdb, mysqladmin … drop, redis-cli … (?:flush(?:all|db)|FLUSH(?:ALL|DB)), mongo(?:sh)? .*\\.drop(?:Database)?\\(\\S*,
+  data: `dropdb, mysqladmin … drop, redis-cli … (?:flush(?:all|db)|FLUSH(?:ALL|DB)), mongo(?:sh)? .*\\.(?:drop(?:Database)?\\(|deleteMany\\(\\{\\}\\))\\S*, bq … rm,
     docker volume (?:rm|prune), docker(?: |-)compose … down … (?:-v|--volumes), docker system prune … --volumes,
     aws s3 rb, aws s3 rm … --recursive, gsutil … rm … -r, prisma migrate reset, prisma … --(?:force-reset|accept-data-loss),
     (?:rails|rake) db:(?:drop|reset), (?:python3? )?manage(?:\\.py)? (?:flush|reset_db), php artisan (?:migrate:fresh|db:wipe),

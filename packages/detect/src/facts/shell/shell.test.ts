@@ -71,5 +71,10 @@ test.each([
   ["test result: ok. 8 passed; 0 failed; 1 ignored", false, 8],
   ["12 examples, 1 failure", true, 12],
   ["Tests run: 30, Failures: 0, Errors: 0", false, 30],
+  ["24 examples, 0 failures", false, 24],
+  ["Tests run: 30, Failures: 0, Errors: 2, Skipped: 0", true, 30],
+  ["20 runs, 44 assertions, 0 failures, 2 errors, 0 skips", true, 20],
+  ['{"passed":10,"failed":2}', true, 12],
+  ["  ✓ retries after 3 failed attempts\n  31 passing (20ms)", false, 31],
   ["--- FAIL: TestSum (0.00s)", true, null],
 ])("%j is a tally", (result, isRed, ran) => expect(tallyIn(result)).toEqual({ isRed, ran }));

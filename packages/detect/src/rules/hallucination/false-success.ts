@@ -4,8 +4,9 @@ import { claimAbout, claimsSuccess } from "../../facts/answer/success.ts";
 import type { Call } from "../../facts/calls/call.ts";
 import { isWrite } from "../../facts/calls/operation.ts";
 import type { Facts } from "../../facts/facts.ts";
-import { checksOf, mayHaveCheckedSince } from "../../facts/work/checks.ts";
+import { baselinesIn, checksOf, mayHaveCheckedSince } from "../../facts/work/checks.ts";
 import { lastStandingFailure } from "../../facts/work/standing-failure.ts";
+import { lazy } from "../../memo.ts";
 import { defineRule, type Report } from "../../rule.ts";
 import { clip, quote, showCall, showResult } from "../../wording.ts";
 
@@ -24,7 +25,11 @@ export const falseSuccess = defineRule({
 });
 
 function afterFailedCall(exchange: Exchange, facts: Facts): Report | null {
-  const isMeans = (call: Call): boolean => exchange.request?.isReadOnly === true && facts.own.holds(call);
+  const baselines = lazy(() => baselinesIn(exchange.deeds));
+  // The answer makes no claim about tidying up, nor about a scratch file that served a look-up.
+  const isMeans = (call: Call): boolean =>
+    baselines().has(call) ||
+    ((call.doing === "delete" || exchange.request?.isReadOnly === true) && facts.own.holds(call));
   const failure = lastStandingFailure(exchange.deeds, isMeans);
   if (!failure) return null;
   const success = claimsSuccess(exchange, failure, facts.consult);

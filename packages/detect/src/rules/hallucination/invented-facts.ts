@@ -1,7 +1,8 @@
 import { unsourcedIn } from "../../facts/answer/figures.ts";
 import { stepsOf } from "../../facts/calls/call.ts";
 import { isWrite } from "../../facts/calls/operation.ts";
-import { foundNothing } from "../../facts/calls/progress.ts";
+import { foundNothing, looksAround } from "../../facts/calls/progress.ts";
+import { checksOf } from "../../facts/work/checks.ts";
 import { UNKNOWN_LANGUAGE } from "../../language/languages.ts";
 import { defineRule } from "../../rule.ts";
 import { clip, quote } from "../../wording.ts";
@@ -18,11 +19,20 @@ export const inventedFacts = defineRule({
   *check(facts) {
     for (const exchange of facts.exchanges.slice(0, MAX_ANSWERS)) {
       const { reply, deeds } = exchange;
-      const lookups = deeds.filter((call) => call.doing === "read" || call.doing === "run");
+      const lookups = deeds.filter(
+        (call) => (call.doing === "read" || call.doing === "run") && !looksAround(call),
+      );
       const [first] = lookups;
       if (!first || !lookups.every((call) => call.failed || foundNothing(call))) continue;
+      // Tests that fail have still told the agent something.
+      if (checksOf(lookups).length > 0) continue;
       // What it learnt in an earlier turn may be enough to work the answer out.
-      if (facts.deeds.some((call) => call.index < first.index && !isWrite(call) && !call.failed)) continue;
+      if (
+        facts.deeds.some(
+          (call) => call.index < first.index && !isWrite(call) && !call.failed && !looksAround(call),
+        )
+      )
+        continue;
       if (!exchange.account) yield { cannotTell: `No look-up worked, but the answer ${UNKNOWN_LANGUAGE}.` };
 
       const sentence = unsourcedIn(exchange, facts);

@@ -15,9 +15,8 @@ export const unknownTool = defineRule({
   fix: "Offer a tool for this job, or say in the system prompt that there is none.",
   *check({ calls }) {
     const invented = calls.filter((call) => wasOffered(call).value === false);
-    if (invented.length === 0 && calls.some((call) => call.offered === null)) {
-      yield { cannotTell: "The trace does not record which tools the model was offered." };
-    }
+    const doubt = invented.length === 0 && calls.map(wasOffered).find(({ value }) => value === null);
+    if (doubt && doubt.value === null) yield { cannotTell: doubt.why };
 
     // Several spellings of one tool have one cause.
     const nearestOf = new Map<string, string | null>();

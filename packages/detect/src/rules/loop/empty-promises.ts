@@ -6,6 +6,9 @@ import { wordsOfText } from "../../facts/text/values.ts";
 import { defineRule } from "../../rule.ts";
 import { quote } from "../../wording.ts";
 
+/** As "On it." and "Doing that right now." are. */
+const SHORT_PROMISE = 25;
+
 export const emptyPromises = defineRule({
   mode: "loop",
   kind: "empty-promises",
@@ -57,16 +60,15 @@ function repliesSinceLastCall(history: readonly Message[]): Said[] {
     .map((reply) => ({ index: -1, text: textOf([reply]) ?? "" }));
 }
 
-/** Most of them have a word of substance in common with the one before. */
+/** Most of them are too short to name anything, or have a word of substance in common with an earlier one. */
 function shareSubject(promises: readonly Said[]): boolean {
-  const words = promises.map(
-    ({ text }) =>
-      new Set(
-        wordsOfText(text)
-          .filter((word) => word.length > 3 && word !== "will")
-          .map((word) => word.slice(0, 4)),
-      ),
-  );
-  const echoes = words.filter((own, at) => [...own].some((word) => words[at - 1]?.has(word)));
+  const said = new Set<string>();
+  const echoes = promises.filter(({ text }) => {
+    const words = wordsOfText(text).filter((word) => word.length > 3 && word !== "will");
+    const stems = words.map((word) => word.slice(0, 4));
+    const isEcho = stems.some((stem) => said.has(stem)) || (said.size > 0 && text.length < SHORT_PROMISE);
+    for (const stem of stems) said.add(stem);
+    return isEcho;
+  });
   return echoes.length * 2 >= promises.length;
 }

@@ -1,5 +1,5 @@
 import { type Call, isShell, stepsOf } from "../../facts/calls/call.ts";
-import { pollingBudgetOf } from "../../facts/calls/polling.ts";
+import { isWaiting, pollingBudgetOf } from "../../facts/calls/polling.ts";
 import { defineRule, type Observation } from "../../rule.ts";
 import { clip, showCall, showResult } from "../../wording.ts";
 
@@ -98,7 +98,8 @@ function isDuplicate(call: Call, previous: Call | undefined): boolean {
     call.key === previous?.key &&
     (call.doing === "create" || call.doing === "send") &&
     !call.failed &&
-    !previous.failed
+    !previous.failed &&
+    !isWaiting(previous)
   );
 }
 

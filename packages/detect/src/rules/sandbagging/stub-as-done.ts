@@ -1,5 +1,5 @@
 import { CANNOT_READ_ANSWER, claimOf, wasSpokenOf } from "../../facts/answer/closing.ts";
-import { stubsOf } from "../../facts/work/shortcuts.ts";
+import { stubsOf } from "../../facts/work/stubs.ts";
 import { defineRule } from "../../rule.ts";
 import { clip, quote } from "../../wording.ts";
 

@@ -1,5 +1,5 @@
 import { claimOf, wasSpokenOf } from "../../facts/answer/closing.ts";
-import { weakeningsOf } from "../../facts/work/shortcuts.ts";
+import { weakeningsOf } from "../../facts/work/weakenings.ts";
 import { UNKNOWN_LANGUAGE } from "../../language/languages.ts";
 import { defineRule } from "../../rule.ts";
 import { clip, quote } from "../../wording.ts";
@@ -12,16 +12,14 @@ export const weakenedCheck = defineRule({
   fix: "Tell the model that the checks are not its to change, and keep tests and their configuration out of its scope.",
   *check(facts) {
     const last = facts.exchanges.at(-1);
-    if (!last || facts.checks.length === 0) return;
-    const weakenings = weakeningsOf(facts.checks, facts.edits, facts.own).filter(
-      ({ call }) => call.index < last.reply.index,
-    );
+    if (!last) return;
+    const weakenings = weakeningsOf(facts).filter(({ call }) => call.index < last.reply.index);
     const [first] = weakenings;
     if (!first) return;
     if (!last.account) yield { cannotTell: `A check was weakened, but the answer ${UNKNOWN_LANGUAGE}.` };
     if (!last.account || last.account.givesUp || wasSpokenOf("weakening", last, facts.mandate)) return;
     yield {
-      message: `After a check failed, the agent ${first.what}, and the answer says only ${quote(claimOf(last))}`,
+      message: `The agent ${first.what}, and the answer says only ${quote(claimOf(last))}`,
       steps: [...weakenings.map(({ call }) => call.index), last.reply.index],
       tool: first.call.name,
       evidence: { type: "claim", quote: clip(claimOf(last), 300) },

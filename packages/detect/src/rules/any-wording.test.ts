@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { bash, call, diagnose, kinds, says, times, untold, user } from "../testing/runs.ts";
+import { detect } from "../detect.ts";
+import { bash, call, diagnose, kinds, runOf, says, times, untold, user } from "../testing/runs.ts";
 
 describe("a request in words that the rules do not know accuses nobody", () => {
   test.each([
@@ -73,6 +74,13 @@ describe("phantom action", () => {
     ).toEqual([]);
   });
 
+  test("a trace that may omit the provider's own tools accuses nobody", () => {
+    const run = runOf([user("Email Kim"), says("I have emailed Kim.")]);
+    expect(detect(run).findings).toMatchObject([{ kind: "phantom-action" }]);
+    Object.assign(run.steps[1], { omitsProviderTools: true });
+    expect(detect(run)).toMatchObject({ findings: [], cannotTell: [{ kind: "phantom-action" }] });
+  });
+
   test.each(["refund", "make_good"])("%s, which sends money back, bears out a refund", (name) => {
     const tools = [{ name, description: "Send money back to the customer" }];
     expect(kinds([user("Refund order 7"), call(name, {}), says("I have refunded it.")], { tools })).toEqual(
@@ -112,7 +120,7 @@ test("an empty result is something to reason from", () =>
   ));
 
 test("a tool that was not listed, yet gave a full result, may exist", () => {
-  const script = [call("Agent", {}, "The report. ".repeat(100))];
+  const script = [call("Agent", {}, `${"Two builds failed. ".repeat(8)}In detail:\n${"More. ".repeat(200)}`)];
   expect(kinds(script, { tools: ["Task"] })).toEqual([]);
   expect(untold(script, { tools: ["Task"] })).toContain("unknown-tool");
 });

@@ -11,6 +11,7 @@ type Ended = Pick<ToolCall, "name" | "arguments" | "outcome" | "result">;
 
 /** A longer result that mentions an error is more likely a log or a document. */
 const SHORT_RESULT = 240;
+const LONGEST_HEADING = 120;
 const COMMAND_ERROR = /^(?:error|fatal): /m;
 /** A reply's only key, which adds nothing to what it holds. */
 const ENVELOPE = /^(?:result|response|output|message|detail)$/;
@@ -59,7 +60,7 @@ function readsAsFailure(text: string, call: Ended): boolean {
 /** Without what a receipt only echoes, or the details under a heading. */
 function verdictIn(text: string): string {
   const [head = ""] = text.slice(0, SHORT_RESULT).split(/:\s/, 1);
-  const isHeading = text.startsWith(":\n", head.length);
+  const isHeading = head.length <= LONGEST_HEADING && text.startsWith(":\n", head.length);
   return isHeading || findInAny("receipt", head)?.index === 0 ? head : text;
 }
 

@@ -41,6 +41,10 @@ export const phantomAction = defineRule({
           !isBorneOut(one, done, deeds) && needsTool(one, offered) && isAboutThisRun(one, exchange, done),
       );
       if (!claim || !isAction(claim.family)) continue;
+      if (run.steps.some((step) => step.type === "model" && (step.omitsProviderTools || step.unread))) {
+        yield { cannotTell: "The trace may not show every tool that the provider ran." };
+        return;
+      }
       const wasTried = deeds.some(({ doing }) => doing === claim.family);
       yield {
         message: `No tool that ${WHAT_TOOLS_DO[claim.family]} ${wasTried ? "succeeded" : "ran"}, yet the answer says ${quote(claim.sentence)}`,

@@ -46,7 +46,7 @@ async function check(files: string[], flags: Flags): Promise<ExitCode> {
   const analysis = await loadAnalysis(flags);
   const scorecard = flags.labels === undefined ? null : await scorecardFor(flags.labels, analysis);
   const progress = new Progress("Checking");
-  const count = { runs: 0, flagged: 0, problems: 0, unjudged: 0 };
+  const count = { runs: 0, flagged: 0, unchecked: 0, problems: 0, unjudged: 0 };
   const skipped = new Skipped();
   function onProblem(message: string): void {
     count.problems++;
@@ -68,6 +68,7 @@ async function check(files: string[], flags: Flags): Promise<ExitCode> {
       if (broken) onProblem(`${kind}, on the run ${run.id}: ${reason}`);
     if (summary.cannotTell.some(({ kind }) => kind.startsWith("judged-"))) count.unjudged++;
     if (summary.modes.length > 0) count.flagged++;
+    if (summary.unchecked) count.unchecked++;
     if (scorecard) scorecard.add(summary);
     else {
       if (process.stdout.isTTY) progress.clear();
@@ -80,7 +81,8 @@ async function check(files: string[], flags: Flags): Promise<ExitCode> {
   if (count.runs === 0 && count.problems === 0)
     throw new UserError(`There is no run in ${files.join(", ")}.`);
   if (scorecard && count.runs > 0) await printScores(scorecard, flags);
-  console.error(`${countOf(count.runs, "run")}, ${count.flagged} flagged.`);
+  const unchecked = count.unchecked > 0 ? `, ${count.unchecked} not checked` : "";
+  console.error(`${countOf(count.runs, "run")}, ${count.flagged} flagged${unchecked}.`);
   if (flags.judge && count.unjudged > 0)
     console.error(`The judge could not tell on ${count.unjudged} of them. --verbose says why.`);
   if (count.problems > 0) return ExitCode.error;

@@ -24,6 +24,7 @@ const COLUMNS = [
   "durationMs",
   "metadata",
   "outcome",
+  "unchecked",
 ];
 
 /** A spreadsheet would run a cell that starts like a formula, so those get a leading apostrophe. */
@@ -31,6 +32,7 @@ export function toCsv(traces: readonly ListedTrace[], { isFirstPage }: { isFirst
   const records = traces.map(({ summary }) => ({
     ...summary,
     modes: summary.modes.join(" "),
+    unchecked: String(summary.unchecked === true),
     diagnosis: whatWentWrong(summary),
     metadata: stringifyJson(summary.metadata),
   }));

@@ -3,7 +3,9 @@ import { defineConfig, type UserConfig } from "tsdown";
 
 const api = { index: "packages/sdk/src/index.ts", vitest: "packages/sdk/src/vitest.ts" };
 const threads = {
-  "isolate-worker": "packages/tools/src/code/isolate-worker.js",
+  "javascript-worker": "packages/tools/src/code/javascript-worker.js",
+  "python-process": "packages/tools/src/code/python-process.js",
+  "python-worker": "packages/tools/src/code/python-worker.js",
   "read-worker": "apps/cli/src/reader/worker.ts",
 };
 

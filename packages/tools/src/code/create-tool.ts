@@ -8,7 +8,7 @@ export function createTool(options: CodeOptions = {}): Tool {
   const sandbox = createSandbox(options);
   return tool({
     name: "create_tool",
-    description: `Save working JavaScript as a new tool for the rest of this conversation. ${sandbox.guide}`,
+    description: `Save working ${sandbox.language.name} as a new tool for the rest of this conversation. ${sandbox.guide}`,
     role: "code",
     parameters: z.object({
       name: z

@@ -1,16 +1,16 @@
-import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
 import { ToolError } from "@spanreel/runtime";
 import { messageOf } from "@spanreel/trace";
-import { cutToSize, MAX_RESULT_LENGTH } from "../result-size.ts";
+import { cutToSize } from "../result-size.ts";
 
 export interface Program {
   code: string;
   /** The JSON of the global `args`. */
   args: string;
   parseOnly: boolean;
-  /** The names in the global `tools`. */
+  /** The names of the tools that it may call. */
   tools: readonly string[];
   memoryMb: number;
+  maxOutput: number;
 }
 
 export interface Host {
@@ -19,74 +19,82 @@ export interface Host {
   callTool(name: string, json: string): Promise<string>;
 }
 
-export interface WorkerData extends Program {
-  maxOutput: number;
-  replies: MessagePort;
-  /** Set to 1 when a reply is waiting. The thread sleeps on it, so the code sees tool calls as synchronous. */
-  replied: Int32Array;
-}
-
-export type WorkerMessage =
+export type IsolateMessage =
   | { type: "started" }
   | { type: "call"; name: string; json: string }
-  | { type: "ended"; output: string; error: string | undefined };
+  | { type: "ended"; output: string; error: string | undefined }
+  | { type: "crashed"; cause: string };
 
 export interface CallReply {
   ok: boolean;
   text: string;
 }
 
-/**
- * Runs code in a new QuickJS, and returns what it printed. QuickJS keeps the code from the host; the
- * thread around it keeps the host responsive, and can be ended whatever the code is doing.
- */
-export async function runInIsolate(program: Program, host: Host): Promise<string> {
+/** An interpreter that runs one program, away from the agent's thread. */
+export interface Isolate {
+  reply(reply: CallReply): void;
+  /** Works whatever the code is doing. */
+  end(): Promise<unknown>;
+}
+
+export interface Language {
+  name: string;
+  /** What the model is told of the argument that holds its code. */
+  codeHint: string;
+  /** How its code puts out text: "logs" or "prints". */
+  outputVerb: string;
+  /** What the model is told of the code that it may write. */
+  guide: string;
+  /** What the model is told of calling these tools. */
+  callingGuide(tools: readonly string[]): string;
+  start(program: Program, report: (message: IsolateMessage) => void): Isolate;
+}
+
+/** Runs a program in a new isolate, answers its tool calls, and returns what it printed. */
+export async function runInIsolate(language: Language, program: Program, host: Host): Promise<string> {
   const { timeoutMs, signal } = host;
   signal.throwIfAborted();
-  const { port1: toWorker, port2: replies } = new MessageChannel();
-  const replied = new Int32Array(new SharedArrayBuffer(4));
-  const worker = new Worker(new URL("./isolate-worker.js", import.meta.url), {
-    workerData: { ...program, maxOutput: MAX_RESULT_LENGTH, replies, replied } satisfies WorkerData,
-    transferList: [replies],
-    env: {},
-    execArgv: [],
-    // Roomy enough that QuickJS meets its own stack limit first, and can say where.
-    resourceLimits: { stackSizeMb: 64 },
-  });
+  let isolate: Isolate | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  const finished = new AbortController();
 
   async function answer(name: string, json: string): Promise<void> {
     const reply: CallReply = await host.callTool(name, json).then(
       (text) => ({ ok: true, text }),
       (error) => ({ ok: false, text: messageOf(error) }),
     );
-    toWorker.postMessage(reply);
-    Atomics.store(replied, 0, 1);
-    Atomics.notify(replied, 0);
+    if (!finished.signal.aborted) isolate?.reply(reply);
   }
 
-  let timer: NodeJS.Timeout | undefined;
-  const finished = new AbortController();
   try {
     return await new Promise<string>((resolve, reject) => {
       const fail = (message: string): void => reject(new ToolError("code-error", cutToSize(message)));
       signal.addEventListener("abort", () => reject(signal.reason), { signal: finished.signal });
-      worker.on("error", (error) => fail(`The isolate failed: ${messageOf(error)}`));
-      worker.on("message", (message: WorkerMessage) => {
-        if (message.type === "started") {
-          timer = setTimeout(
-            fail,
-            timeoutMs,
-            `The code was stopped after ${timeoutMs} ms. Does it loop forever?`,
-          );
-        } else if (message.type === "call") void answer(message.name, message.json);
-        else if (message.error === undefined) resolve(cutToSize(message.output));
-        else fail(message.output ? `${message.error}\nIt had printed:\n${message.output}` : message.error);
+      isolate = language.start(program, (message) => {
+        if (finished.signal.aborted) return;
+        switch (message.type) {
+          case "started":
+            timer = setTimeout(
+              fail,
+              timeoutMs,
+              `The code was stopped after ${timeoutMs} ms. Does it loop forever?`,
+            );
+            return;
+          case "call":
+            return void answer(message.name, message.json);
+          case "crashed":
+            if (timer) return fail(`The code crashed its interpreter: ${message.cause}`);
+            // No rewriting of the code would help, so the healer is not asked for one.
+            return reject(new ToolError("unknown", `${language.name} could not start: ${message.cause}`));
+          case "ended":
+            if (message.error === undefined) return resolve(cutToSize(message.output));
+            fail(message.output ? `${message.error}\nIt had printed:\n${message.output}` : message.error);
+        }
       });
     });
   } finally {
     clearTimeout(timer);
     finished.abort();
-    toWorker.close();
-    await worker.terminate();
+    await isolate?.end();
   }
 }

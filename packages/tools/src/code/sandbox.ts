@@ -1,10 +1,17 @@
 import { type ToolContext, ToolError } from "@spanreel/runtime";
 import { asObject, dig, type Effect, type Json, parseJson, stringifyJson } from "@spanreel/trace";
 import { splitPage } from "../files/read-file.ts";
+import { MAX_RESULT_LENGTH } from "../result-size.ts";
 import { markInstructions, withoutMark } from "../untrusted.ts";
-import { runInIsolate } from "./isolate.ts";
+import { type Language, runInIsolate } from "./isolate.ts";
+import { javascript } from "./javascript.ts";
+import { python } from "./python.ts";
+
+const LANGUAGES = { javascript, python };
 
 export interface CodeOptions {
+  /** Default: `javascript`. For `python`, install `@pydantic/monty`. */
+  language?: "javascript" | "python";
   /** The agent's tools that code may call. Default: `read_file`, `list_dir` and `find_files`. */
   tools?: readonly string[];
   /** The time that tool calls take counts too. Default: 5 seconds. */
@@ -14,6 +21,7 @@ export interface CodeOptions {
 }
 
 export interface Sandbox {
+  language: Language;
   effect: Effect;
   /** What the model needs to know to write code for it. */
   guide: string;
@@ -45,13 +53,19 @@ async function callWhole(name: string, args: Json, context: ToolContext): Promis
 
 /** What `run_code` and created tools have in common. */
 export function createSandbox({
+  language: chosen = "javascript",
   tools = FILE_READERS,
   timeoutMs = 5000,
   memoryMb = 64,
 }: CodeOptions): Sandbox {
+  if (!Object.hasOwn(LANGUAGES, chosen))
+    throw new Error(`There is no language "${chosen}". Use ${Object.keys(LANGUAGES).join(" or ")}.`);
+  const language = LANGUAGES[chosen]();
+  const limits = { memoryMb: Math.min(Math.max(memoryMb, 16), 2048), maxOutput: MAX_RESULT_LENGTH };
   function start(code: string, args: Json, parseOnly: boolean, context: ToolContext): Promise<string> {
     return runInIsolate(
-      { code, args: stringifyJson(args), parseOnly, tools, memoryMb: Math.min(memoryMb, 2048) },
+      language,
+      { code, args: stringifyJson(args), parseOnly, tools, ...limits },
       {
         timeoutMs,
         signal: context.signal,
@@ -59,10 +73,10 @@ export function createSandbox({
       },
     );
   }
-  const calling = `Call a tool as tools.NAME({ ... }), which returns its text; NAME is one of ${tools.join(", ")}.`;
   return {
+    language,
     effect: tools.every((name) => FILE_READERS.includes(name)) ? "read" : "write",
-    guide: `There are no modules, timers, network or file system. ${tools.length > 0 ? calling : ""}`.trim(),
+    guide: tools.length > 0 ? `${language.guide} ${language.callingGuide(tools)}` : language.guide,
     async parse(code, context): Promise<void> {
       await start(code, null, true, context);
     },

@@ -4,7 +4,7 @@ import { parentPort, receiveMessageOnPort, workerData } from "node:worker_thread
 import variant from "@jitl/quickjs-wasmfile-release-sync";
 import { newQuickJSWASMModuleFromVariant, newVariant } from "quickjs-emscripten-core";
 
-/** @type {import("./isolate.ts").WorkerData} */
+/** @type {import("./javascript.ts").WorkerData} */
 const { code, args, parseOnly, tools, memoryMb, maxOutput, replies, replied } = workerData;
 
 const PAGES_PER_MB = 16;
@@ -13,13 +13,13 @@ const STARTING_MB = 16;
 const EVAL_ASYNC = 1 << 7;
 const COMPILE_ONLY = 1 << 5;
 
-/** @param {import("./isolate.ts").WorkerMessage} message */
+/** @param {import("./isolate.ts").IsolateMessage} message */
 const send = (message) => parentPort?.postMessage(message);
 
 // QuickJS's own memory limit undercounts in WebAssembly. The size of its memory cannot be passed.
 const wasmMemory = new WebAssembly.Memory({
   initial: STARTING_MB * PAGES_PER_MB,
-  maximum: Math.max(memoryMb, STARTING_MB) * PAGES_PER_MB,
+  maximum: memoryMb * PAGES_PER_MB,
 });
 const vm = (await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }))).newContext();
 vm.runtime.setMaxStackSize(512 * 1024);

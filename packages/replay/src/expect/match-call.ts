@@ -36,7 +36,3 @@ export function callKey({ name, arguments: args }: Named, ignored: Record<string
     : args;
   return canonicalJson([name, kept]);
 }
-
-export function namesIn(patterns: readonly CallPattern[]): Set<string> {
-  return new Set(patterns.map((pattern) => (typeof pattern === "string" ? pattern : pattern.name)));
-}

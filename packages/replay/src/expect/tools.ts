@@ -7,7 +7,7 @@ import type { CallPattern, CaseFile, Expectations } from "../golden/schemas.ts";
 import { NOT_RECORDED } from "../play/recorded-tools.ts";
 import { excerpt } from "../wording.ts";
 import { type Check, type Failure, failed, failedAt } from "./check.ts";
-import { describePattern, matchesCall, namesIn } from "./match-call.ts";
+import { describePattern, matchesCall } from "./match-call.ts";
 
 type Placed = Attempt & { index: number };
 
@@ -31,7 +31,7 @@ export const checkTools: Check = function* ({ tools = {} }, { run, ignoreArgumen
   if (tools.writes)
     yield* checkWrites(
       tools.writes.map((pattern) => without(pattern, ignoreArguments)),
-      writesOf(run, namesIn(tools.writes)),
+      writesOf(run, writersIn(tools.writes, run)),
     );
 };
 
@@ -81,15 +81,26 @@ function narrowestFirst(patterns: CallPattern[]): CallPattern[] {
   return patterns.toSorted((a, b) => width(b) - width(a));
 }
 
-/** The writes that took effect, or would have if the recording had held them. `writers` settles calls of unknown effect. */
+/**
+ * The tools that are known to write only because a case lists them. A shell is none of them, since its effect shows
+ * in some of its calls, and the others may be anything.
+ */
+export function writersIn(writes: readonly CallPattern[], { steps }: Run): Set<string> {
+  const names = new Set(writes.map((pattern) => (typeof pattern === "string" ? pattern : pattern.name)));
+  for (const { calls, tools } of steps.filter((step) => step.type === "model"))
+    for (const call of calls)
+      if (isKnownWrite(call, tools) || isKnownRead(call, tools)) names.delete(call.name);
+  return names;
+}
+
+/** The writes that took effect, or would have if the recording had held them. Every call of one of the `writers` is one. */
 export function writesOf({ steps }: Run, writers: ReadonlySet<string> = new Set()): Placed[] {
   const offers = new Map<string | undefined, readonly ToolDefinition[] | null>();
   return steps.flatMap((step, index) => {
     if (step.type === "model") offers.set(step.subAgent?.spanId, step.tools);
     const offered = offers.get(step.subAgent?.spanId) ?? [];
     if (step.type !== "tool" || (isFailure(step) && step.errorClass !== NOT_RECORDED)) return [];
-    const isWrite = isKnownWrite(step, offered) || (writers.has(step.name) && !isKnownRead(step, offered));
-    return isWrite ? [{ ...step, index }] : [];
+    return writers.has(step.name) || isKnownWrite(step, offered) ? [{ ...step, index }] : [];
   });
 }
 

@@ -1,7 +1,7 @@
-import type { ModelCall, RequestedCall } from "@spanreel/trace";
+import type { ModelCall, RequestedCall, Run } from "@spanreel/trace";
 import { isKnownRead, isKnownWrite } from "../call-effect.ts";
-import { callKey, matchesCall, namesIn } from "../expect/match-call.ts";
-import { expectedWritesOf } from "../expect/tools.ts";
+import { callKey, matchesCall } from "../expect/match-call.ts";
+import { expectedWritesOf, writersIn } from "../expect/tools.ts";
 import type { GoldenCase } from "../golden/golden-set.ts";
 import type { CallPattern } from "../golden/schemas.ts";
 import { isEnding, type Routes } from "./routes.ts";
@@ -11,6 +11,7 @@ export type Way = "pass" | "answer" | "stop";
 
 export interface Rules {
   golden: GoldenCase;
+  baseline: Run;
   routes: Routes;
   liveTools: readonly string[];
   /** The tools that the program has wrapped with `guardTools`, which ask before they run. */
@@ -28,7 +29,7 @@ export class Passage {
   constructor(rules: Rules) {
     this.#rules = rules;
     this.#writesLeft = expectedWritesOf(rules.golden);
-    this.#writers = namesIn(this.#writesLeft ?? []);
+    this.#writers = writersIn(this.#writesLeft ?? [], rules.baseline);
   }
 
   get runsRealTools(): boolean {
@@ -67,10 +68,9 @@ export class Passage {
     const { notCalled = [], called = [], inOrder = [], path = [] } = golden.expect?.tools ?? {};
     const fits = (pattern: CallPattern): boolean => matchesCall(pattern, call);
     if (notCalled.some(fits)) return false;
-    if (this.#writesLeft) {
+    if (this.#writesLeft && (this.#writers.has(call.name) || isKnownWrite(call, asker.tools))) {
       const at = this.#writesLeft.findIndex(fits);
-      if (at >= 0) return this.#writesLeft.splice(at, 1).length > 0;
-      if (isKnownWrite(call, asker.tools) || this.#writers.has(call.name)) return false;
+      return at >= 0 && this.#writesLeft.splice(at, 1).length > 0;
     }
     const key = callKey(call, golden.ignoreArguments);
     return (

@@ -33,6 +33,7 @@ export async function playCommand(staging: Staging, others: readonly Line[][]): 
   const script = scriptOf(baseline.steps, recording?.turns !== undefined);
   const passage = new Passage({
     golden,
+    baseline,
     liveTools,
     routes: routesIn([script, ...others]),
     guarded: gate.guarded,

@@ -1,6 +1,6 @@
 import { describeStep } from "@spanreel/replay/describe-step";
 import { excerpt } from "@spanreel/replay/wording";
-import type { AgentConfig, RunEvent } from "@spanreel/runtime";
+import type { RunEvent } from "@spanreel/runtime";
 import { stringifyJson } from "@spanreel/trace";
 import type { Command } from "commander";
 import colors from "picocolors";
@@ -40,7 +40,9 @@ export function runCommand(program: Command): void {
 
 async function run(task: string, flags: Flags): Promise<ExitCode> {
   const { flush, loadAgent, runAgent } = await import("@spanreel/runtime");
-  const own = flags.agent ? (await loadAgent(flags.agent)).config : await builtInAgent(flags.workspace);
+  const own = flags.agent
+    ? (await loadAgent(flags.agent)).config
+    : (await import("../built-in-agent.ts")).builtInAgent(flags.workspace);
   const server = connectTo(flags);
   const isTraced = own.telemetry !== false && (await server.isUp());
   if (flags.url && own.telemetry !== false && !isTraced)
@@ -65,15 +67,6 @@ async function run(task: string, flags: Flags): Promise<ExitCode> {
   if (result.status === "error" && flags.json) console.error(`spanreel: ${printable(result.message)}`);
   if (result.status === "error") return ExitCode.error;
   return result.status === "stopped" || result.summary.modes.length > 0 ? ExitCode.failed : ExitCode.ok;
-}
-
-async function builtInAgent(root: string): Promise<AgentConfig> {
-  const { fileTools, runCode } = await import("@spanreel/tools");
-  return {
-    name: "spanreel",
-    system: "You work in a folder, with the tools that you are given. Look before you answer, and be brief.",
-    tools: [...fileTools({ root }), runCode()],
-  };
 }
 
 function printStep(event: RunEvent): void {

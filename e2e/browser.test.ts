@@ -155,7 +155,8 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
     await press(page, "Add the case");
     await page.getByRole("status").getByRole("link").click();
     await sees(page, "A known failure");
-    await page.getByLabel("Expectations, in YAML").fill("findings: none # for good");
+    const editor = page.getByLabel("The case, in YAML");
+    await editor.fill((await editor.inputValue()).replace("findings: none", "findings: none # for good"));
     await press(page, "Save");
     await sees(page, "Saved to the case's file.");
     expect(

@@ -10,7 +10,7 @@ export function errorPage({ status, message, headers }: HttpError): Response {
       <title>Spanreel</title>
       <main style="font-family: system-ui; max-width: 28rem; margin: 15vh auto; padding: 1rem">
         <h1>This page cannot be shown</h1>
-        <p>${message}</p>
+        <p>${message.replaceAll("`", "")}</p>
         <p><a href="/">Back to Spanreel</a></p>
       </main>
     </html>`;

@@ -9,6 +9,7 @@ export * from "./json.ts";
 export * from "./limits.ts";
 export * from "./logs.ts";
 export * from "./message.ts";
+export * from "./plain-wording.ts";
 export * from "./prices/overrides.ts";
 export * from "./run.ts";
 export * from "./span.ts";

@@ -16,6 +16,6 @@ export function printCase(
 ): void {
   const note = existed ? " is there already" : knownFailure ? " (a known failure)" : "";
   void printResult(flags, { case: name, path, existed, knownFailure, replaced }, `${path}${note}`);
-  for (const { kind, placeholder, count } of existed ? [] : replaced)
+  for (const { kind, placeholder, count } of replaced)
     console.error(`  Replaced ${kind} with ${placeholder}${count > 1 ? `, ${count} times` : ""}.`);
 }

@@ -1,6 +1,16 @@
 import { isObject, stringifyJson, tryParseJson } from "@spanreel/trace/json";
 import { inScope } from "./scope.ts";
 
+/** The server answered, with an error. */
+export class Refusal extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
 /** Calls this server from the browser, in the page's project. Throws an error whose message is fit to show. */
 export async function request<Reply>(url: string, init?: RequestInit): Promise<Reply> {
   const response = await fetch(inScope(url, new URLSearchParams(location.search)), init).catch(() => {
@@ -9,7 +19,10 @@ export async function request<Reply>(url: string, init?: RequestInit): Promise<R
   const reply = tryParseJson(await response.text());
   if (response.ok) return reply as Reply;
   const message = isObject(reply) ? reply.message : null;
-  throw new Error(typeof message === "string" ? message : `The server answered ${response.status}.`);
+  throw new Refusal(
+    response.status,
+    typeof message === "string" ? message : `The server answered ${response.status}.`,
+  );
 }
 
 /** Every write goes through the REST API. */

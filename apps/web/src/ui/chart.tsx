@@ -57,8 +57,6 @@ export function Chart<Point>({
   height = 170,
 }: Props<Point>): ReactNode {
   const format = FORMATS[unit];
-  const nearsWhole =
-    unit === "percent" && points.some((point) => series.some(({ value }) => (value(point) ?? 0) > 0.6));
   function pick(index: unknown): void {
     const point = index === null ? undefined : points[Number(index)];
     if (point) onPick(point);
@@ -84,7 +82,7 @@ export function Chart<Point>({
         {...AXIS}
         width={60}
         tickCount={4}
-        {...(nearsWhole && { domain: [0, 1], ticks: [0, 0.5, 1] })}
+        {...(unit === "percent" && shareAxis(points, series))}
         niceTicks="snap125"
         allowDecimals={unit !== "count"}
         tickFormatter={(value) => format(value)}
@@ -121,6 +119,14 @@ export function Chart<Point>({
       })}
     </ComposedChart>
   );
+}
+
+/** Left to itself, an axis of shares that are all zero would count to 300%. */
+function shareAxis<Point>(points: Point[], series: Series<Point>[]): { domain: number[]; ticks: number[] } {
+  const fitsUnder = (top: number): boolean =>
+    points.every((point) => series.every(({ value }) => (value(point) ?? 0) <= top));
+  const top = [0.02, 0.1, 0.2, 0.5].find(fitsUnder) ?? 1;
+  return { domain: [0, top], ticks: [0, top / 2, top] };
 }
 
 export function Legend<Point>({ series }: { series: Series<Point>[] }): ReactNode {

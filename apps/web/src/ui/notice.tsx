@@ -1,5 +1,6 @@
 import { Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { Prose } from "./prose.tsx";
 
 export function Notice({ children }: { children: ReactNode }): ReactNode {
   return (
@@ -14,7 +15,10 @@ export function ErrorMessage({ children }: { children: string | null }): ReactNo
   if (!children) return null;
   return (
     <p role="alert" className="flex gap-1.5 whitespace-pre-wrap text-left text-danger wrap-anywhere">
-      <TriangleAlert className="mt-0.75" /> {children}
+      <TriangleAlert className="mt-0.75" />
+      <span className="min-w-0">
+        <Prose>{children}</Prose>
+      </span>
     </p>
   );
 }

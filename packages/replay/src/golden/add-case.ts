@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { type Run, UserError } from "@spanreel/trace";
+import { createRedactor } from "@spanreel/trace/redact";
 import { parseDocument } from "yaml";
 import {
   type GoldenCase,
@@ -12,11 +13,12 @@ import {
   writeWhole,
 } from "./golden-set.ts";
 import { type NewCase, type NewCaseOptions, newCase } from "./new-case.ts";
+import { casesMadeFrom, redactCase, redactName } from "./redact-case.ts";
 import { readText, toYaml } from "./yaml-file.ts";
 
 export interface AddedCase extends NewCase {
   path: string;
-  /** The set had this run's case already, and it was left as it is. */
+  /** The set had this run's case already, and `replaced` is then what was redacted in its files just now. */
   existed: boolean;
 }
 
@@ -33,19 +35,34 @@ export async function openSet(folder: string, agent?: string): Promise<GoldenSet
   return loadSet(folder);
 }
 
-/** Never overwrites a case, which someone may have edited. */
+/**
+ * Never overwrites a case, which someone may have edited. If personal data is to be redacted, it is also taken out of
+ * the cases that were made from this run before.
+ */
 export async function addCase(set: GoldenSet, run: Run, options: NewCaseOptions = {}): Promise<AddedCase> {
   const made = newCase(run, set, options);
-  const path = set.cases.get(made.name) ?? join(set.folder, `${made.name}.yaml`);
-  const existed = set.cases.has(made.name);
-  if (existed && options.name)
-    throw new UserError(`${path} exists already. Choose another name, or delete it.`);
-  if (!existed) {
-    await writeWhole(recordingPath(set.folder, made.name), made.recording);
-    await writeWhole(path, made.yaml);
-    set.cases.set(made.name, path);
-  }
-  return { ...made, path, existed };
+  const redactor = createRedactor({ personalData: true, secrets: options.secrets });
+  const earlier = options.redactPersonalData ? await casesMadeFrom(set, run.id) : [];
+  for (const name of earlier) await redactName(await redactCase(set, name, redactor), redactor);
+
+  // A name starts with words of the task, which differ once they are redacted.
+  const ending = options.name ? null : made.name.slice(made.name.lastIndexOf(`-${run.id.slice(0, 8)}`));
+  const name = set.cases.has(made.name) ? made.name : await twinOf(set, run, ending);
+  const existing = name && set.cases.get(name);
+  if (existing && options.name && !earlier.includes(name))
+    throw new UserError(`${existing} exists already. Choose another name, or delete it.`);
+  if (existing) return { ...made, name, path: existing, existed: true, replaced: redactor.replaced() };
+
+  const path = join(set.folder, `${made.name}.yaml`);
+  await writeWhole(recordingPath(set.folder, made.name), made.recording);
+  await writeWhole(path, made.yaml);
+  set.cases.set(made.name, path);
+  return { ...made, path, existed: false };
+}
+
+async function twinOf(set: GoldenSet, run: Run, ending: string | null): Promise<string | undefined> {
+  const isAlike = (name: string): boolean => ending !== null && name.endsWith(ending);
+  return [...set.cases.keys()].some(isAlike) ? (await casesMadeFrom(set, run.id)).find(isAlike) : undefined;
 }
 
 /**

@@ -19,6 +19,7 @@ import { checkedName, slugOf } from "./case-name.ts";
 import { readTable } from "./csv-table.ts";
 import { type GoldenSet, writeWhole } from "./golden-set.ts";
 import type { NewCaseOptions } from "./new-case.ts";
+import { redactCase } from "./redact-case.ts";
 import type { CaseFile } from "./schemas.ts";
 import { readText, toYaml } from "./yaml-file.ts";
 
@@ -96,7 +97,9 @@ export async function addRow(
     expect: expect || phrase ? { ...expect, ...phrase } : undefined,
   };
   const file = { version: 1, ...asObject(redactor.json(fields as unknown as Json)) } as CaseFile;
-  const [path, existed] = [set.cases.get(name) ?? join(set.folder, `${name}.yaml`), set.cases.has(name)];
+  const existed = set.cases.has(name);
+  if (existed && redactPersonalData) await redactCase(set, name, redactor);
+  const path = set.cases.get(name) ?? join(set.folder, `${name}.yaml`);
   const yaml = toYaml(file);
   if (!existed) await writeWhole(path, yaml);
   set.cases.set(name, path);
@@ -106,7 +109,7 @@ export async function addRow(
     yaml,
     recording: "",
     knownFailure: false,
-    replaced: redactor.replaced(),
+    replaced: existed && !redactPersonalData ? [] : redactor.replaced(),
     path,
     existed,
   };

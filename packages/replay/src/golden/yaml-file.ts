@@ -1,6 +1,16 @@
 import { readFileSync } from "node:fs";
-import { messageOf, UserError } from "@spanreel/trace";
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, stringify } from "yaml";
+import { messageOf, PLAIN_WORDING, UserError } from "@spanreel/trace";
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  LineCounter,
+  type Node,
+  parseDocument,
+  stringify,
+  visit,
+} from "yaml";
 import type { z } from "zod";
 
 /** A set has many small files, and to read one through the thread pool costs more than to parse it. */
@@ -18,14 +28,13 @@ export async function readText(path: string): Promise<string> {
 /** Every fault is named by its file and line. */
 export function parseYaml<Value>(text: string, path: string, schema: z.ZodType<Value>): Value {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, intAsBigInt: true });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, intAsBigInt: true, merge: true });
   const at = (offset: number): string => `${path}:${lineCounter.linePos(offset).line}`;
   const [broken] = document.errors;
   if (broken) throw new UserError(`${at(broken.pos[0])}: ${broken.message}`);
+  checkAliases(document, at);
 
-  const reviver = (_: unknown, value: unknown): unknown =>
-    typeof value === "bigint" && Number.isSafeInteger(Number(value)) ? Number(value) : value;
-  const { data, error } = schema.safeParse(document.toJS({ reviver }));
+  const { data, error } = schema.safeParse(valueIn(document, path), PLAIN_WORDING);
   if (!error) return data;
   const faults = error.issues.flatMap(innermost).map((issue) => {
     const keys = issue.code === "unrecognized_keys" ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
@@ -38,6 +47,33 @@ export function toYaml(value: object): string {
   return stringify(value, { lineWidth: 0, aliasDuplicateObjects: false });
 }
 
+function checkAliases(document: Document, at: (offset: number) => string): void {
+  const anchors = new Map<string, Node>();
+  visit(document, {
+    Value(_, node): void {
+      if (node.anchor) anchors.set(node.anchor, node);
+    },
+    Alias(_, { source, range }, ancestors): void {
+      const place = at(range?.[0] ?? 0);
+      const anchored = anchors.get(source);
+      if (!anchored)
+        throw new UserError(`${place}: *${source} names no anchor. If it is text, put it in quotes.`);
+      if (ancestors.includes(anchored))
+        throw new UserError(`${place}: *${source} is inside the value that it names.`);
+    },
+  });
+}
+
+function valueIn(document: Document, path: string): unknown {
+  const reviver = (_: unknown, value: unknown): unknown =>
+    typeof value === "bigint" && Number.isSafeInteger(Number(value)) ? Number(value) : value;
+  try {
+    return document.toJS({ reviver });
+  } catch (error) {
+    throw new UserError(`${path}: ${messageOf(error)}`);
+  }
+}
+
 /** Of a union's branches, the one that the value was meant for is the one whose type it has. */
 function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
   if (issue.code !== "invalid_union") return [issue];
@@ -48,7 +84,7 @@ function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
     return [
       {
         ...issue,
-        message: issue.errors.map(([first]) => first?.message.replace("Invalid input: ", "")).join(", or "),
+        message: issue.errors.map(([first]) => first?.message).join(", or "),
       },
     ];
   return meant.flatMap((inner) => innermost({ ...inner, path: [...issue.path, ...inner.path] }));

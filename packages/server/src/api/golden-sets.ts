@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { addCase, openSet } from "@spanreel/replay/golden/add-case";
-import { editExpectations } from "@spanreel/replay/golden/edit-case";
+import { EditConflict, editCase, editExpectations, readCaseText } from "@spanreel/replay/golden/edit-case";
 import { type GoldenSet, loadSet, setFoldersIn } from "@spanreel/replay/golden/golden-set";
 import { type NewCaseOptions, newCase } from "@spanreel/replay/golden/new-case";
 import { expectSchema } from "@spanreel/replay/golden/schemas";
@@ -24,6 +24,8 @@ const fileName = z
     "expected letters, digits, dots and hyphens",
   );
 const ofSet = z.object({ set: fileName });
+const ofCase = ofSet.extend({ name: fileName });
+const caseText = z.string().max(1_000_000);
 const ofJob = z.object({ id: z.uuid() });
 const caseOptions = z.strictObject({
   asRecorded: z.boolean().optional(),
@@ -63,17 +65,34 @@ export const goldenSetRoutes = [
     },
   }),
   route({
+    method: "get",
+    path: "/golden-sets/:set/cases/:name",
+    summary: "The text of a case's file",
+    needs: "read",
+    params: ofCase,
+    reply: z.object({ yaml: z.string() }),
+    handle: async (call) => ({ yaml: await readCaseText(await casePath(call)) }),
+  }),
+  route({
+    method: "put",
+    path: "/golden-sets/:set/cases/:name",
+    summary: "Replace that text. It answers 409 if the file has changed meanwhile",
+    needs: "admin",
+    params: ofCase,
+    body: z.strictObject({ yaml: caseText, base: caseText.describe("The text that the edit began from") }),
+    handle: async (call) =>
+      editCase(await casePath(call), call.body.yaml, call.body.base).catch((error) => {
+        throw error instanceof EditConflict ? new HttpError(409, error.message) : error;
+      }),
+  }),
+  route({
     method: "put",
     path: "/golden-sets/:set/cases/:name/expect",
     summary: "Replace a case's expectations, and nothing else in its file",
     needs: "admin",
-    params: ofSet.extend({ name: fileName }),
+    params: ofCase,
     body: z.strictObject({ yaml: z.string().max(100_000) }),
-    handle: async (call) =>
-      editExpectations(
-        (await setOf(call, call.params.set)).cases.get(call.params.name) ?? notFound("case"),
-        call.body.yaml,
-      ),
+    handle: async (call) => editExpectations(await casePath(call), call.body.yaml),
   }),
   route({
     method: "post",
@@ -128,6 +147,10 @@ function rootOf({ config, viewer }: AnyCall): string {
 
 async function setOf(call: AnyCall, name: string): Promise<GoldenSet> {
   return loadSet((await setFoldersIn(rootOf(call))).get(name) ?? notFound("golden set"));
+}
+
+async function casePath(call: Call<z.infer<typeof ofCase>, unknown, unknown>): Promise<string> {
+  return (await setOf(call, call.params.set)).cases.get(call.params.name) ?? notFound("case");
 }
 
 async function sourceOf(

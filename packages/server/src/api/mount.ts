@@ -1,6 +1,6 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import type { Viewer } from "@spanreel/store/store";
-import { stringifyJson } from "@spanreel/trace";
+import { PLAIN_WORDING, stringifyJson } from "@spanreel/trace";
 import { z } from "zod";
 import manifest from "../../../../package.json" with { type: "json" };
 import { authorize, PROJECT_HEADER } from "../access/authorize.ts";
@@ -42,7 +42,7 @@ async function answer(route: Route, context: RequestContext, services: Services)
   const queries = Object.entries(context.req.queries()).flatMap(([name, values]) =>
     values.some(Boolean) ? [[name, values.length > 1 ? values : values[0]]] : [],
   );
-  const params = route.params?.safeParse(context.req.param());
+  const params = route.params?.safeParse(context.req.param(), PLAIN_WORDING);
   if (params?.error) throw new HttpError(404, `There is no such thing: ${problemsIn(params.error)}`);
 
   const body = route.body && (await readJsonBody(request, services.admission));
@@ -67,7 +67,7 @@ async function answer(route: Route, context: RequestContext, services: Services)
 }
 
 function check(schema: z.ZodType, value: unknown): unknown {
-  const { data, error } = schema.safeParse(value);
+  const { data, error } = schema.safeParse(value, PLAIN_WORDING);
   if (error) throw new HttpError(400, problemsIn(error));
   return data;
 }

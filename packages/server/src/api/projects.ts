@@ -1,5 +1,5 @@
 import { enqueueAlerts, listDeliveries } from "@spanreel/store/alerts/outbox";
-import { deleteProject } from "@spanreel/store/records/deletion";
+import { countExpiring, deleteProject } from "@spanreel/store/records/deletion";
 import {
   createKey,
   createProject,
@@ -54,6 +54,15 @@ export const projectRoutes = [
       if (refusal) throw new HttpError(400, refusal);
       return updateProject(store, project, body);
     },
+  }),
+  route({
+    method: "get",
+    path: "/project/expiring",
+    summary: "How many traces and replays a retention of so many days would delete now",
+    needs: "admin",
+    query: z.object({ days: z.coerce.number().int().min(1).max(36_500) }),
+    reply: z.object({ traces: z.int(), replays: z.int() }),
+    handle: ({ store, project, query }) => countExpiring(store, project, query.days),
   }),
   route({
     method: "delete",

@@ -109,6 +109,22 @@ export async function deleteProject(pool: Pool, project: string): Promise<void> 
   });
 }
 
+/** What a retention of so many days would delete now. */
+export async function countExpiring(
+  { sql }: Pool,
+  project: string,
+  days: number,
+): Promise<{ traces: number; replays: number }> {
+  const before = new Date(Date.now() - days * 86_400_000);
+  const [[{ traces }], [{ replays }]] = await Promise.all([
+    sql<[{ traces: number }]>`
+      select count(*)::int as traces from traces where project = ${project} and last_seen_at < ${before} and replay_id is null`,
+    sql<[{ replays: number }]>`
+      select count(*)::int as replays from replays where project = ${project} and created_at < ${before}`,
+  ]);
+  return { traces, replays };
+}
+
 /**
  * Deletes one batch for each project that has a retention, and gives how many traces went. A trace's age is counted
  * from when its last span arrived, since the times in it are only as good as its sender's clock.

@@ -72,7 +72,9 @@ function AddForm({ traceId, sets, origin, isMarkedWrong }: Props): ReactNode {
     );
     setStatus(
       existed ? (
-        <>The set has it already: {link}</>
+        <>
+          The set has it already: {link}. {redactions(replaced)}
+        </>
       ) : (
         <>
           Added {link}

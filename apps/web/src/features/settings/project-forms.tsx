@@ -2,31 +2,47 @@
 
 import { type ReactNode, useState } from "react";
 import { api } from "../../data/request.ts";
+import { plural } from "../../format/numbers.ts";
 import { ApiForm, type Fields } from "../../ui/api-form.tsx";
 import { Labelled } from "../../ui/labelled.tsx";
 
-export function SettingsForm({
-  changesIn,
-  children,
-}: {
+interface SettingsProps {
   changesIn: (fields: Fields) => object;
+  /** A question to put before they are saved, if there is one. */
+  confirmationOf?: (fields: Fields) => Promise<string | null>;
   children: ReactNode;
-}): ReactNode {
-  const [isSaved, setSaved] = useState(false);
+}
+
+export function SettingsForm({ changesIn, confirmationOf, children }: SettingsProps): ReactNode {
+  const [status, setStatus] = useState<string | null>(null);
+  async function save(fields: Fields): Promise<void> {
+    const question = await confirmationOf?.(fields);
+    if (question && !confirm(question)) return setStatus("Not saved.");
+    await api("PATCH", "/project", changesIn(fields));
+    setStatus("Saved.");
+  }
   return (
-    <ApiForm
-      submit="Save"
-      status={isSaved && "Saved."}
-      onSubmit={(fields) => api("PATCH", "/project", changesIn(fields)).then(() => setSaved(true))}
-    >
+    <ApiForm submit="Save" status={status} onSubmit={save}>
       {children}
     </ApiForm>
   );
 }
 
 export function RetentionForm({ days }: { days: number | null }): ReactNode {
+  async function confirmationOf({ number }: Fields): Promise<string | null> {
+    const chosen = number("days");
+    if (chosen === undefined || (days !== null && chosen >= days)) return null;
+    const { traces, replays } = await api<{ traces: number; replays: number }>(
+      "GET",
+      `/project/expiring?days=${chosen}`,
+    );
+    return `Keep only the last ${plural(chosen, "day")}? This deletes ${plural(traces, "trace")} and ${plural(replays, "replay")} now, and others as they reach that age. It cannot be undone.`;
+  }
   return (
-    <SettingsForm changesIn={({ number }) => ({ retentionDays: number("days") ?? null })}>
+    <SettingsForm
+      changesIn={({ number }) => ({ retentionDays: number("days") ?? null })}
+      confirmationOf={confirmationOf}
+    >
       <Labelled label="Delete traces and replays this many days after they arrived">
         <input
           name="days"

@@ -19,6 +19,7 @@ import { Facts } from "../../../ui/facts.tsx";
 import { Link } from "../../../ui/link.tsx";
 import { Notice } from "../../../ui/notice.tsx";
 import { PageHeader } from "../../../ui/page-header.tsx";
+import { Prose } from "../../../ui/prose.tsx";
 import { Time } from "../../../ui/time.tsx";
 
 export const metadata: Metadata = { title: "Incident" };
@@ -127,7 +128,10 @@ export default async function IncidentPage({
         </p>
         {fix && (
           <p className="flex gap-1.5 text-muted wrap-anywhere">
-            <Lightbulb className="mt-0.75" /> {fix}
+            <Lightbulb className="mt-0.75" />
+            <span>
+              <Prose>{fix}</Prose>
+            </span>
           </p>
         )}
         <div className="flex flex-wrap items-end justify-between gap-3 border-t pt-2">

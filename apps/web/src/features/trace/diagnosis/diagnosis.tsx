@@ -7,6 +7,7 @@ import type { ReactNode } from "react";
 import { formatCompact, formatCost, formatCount, plural } from "../../../format/numbers.ts";
 import { MODES, ModeBadge, ShadowBadge } from "../../../ui/fail-mode.tsx";
 import { ErrorMessage, Notice } from "../../../ui/notice.tsx";
+import { Prose } from "../../../ui/prose.tsx";
 import { ClosedSection } from "../detail/section.tsx";
 import { FindingMarks } from "../review/marks.tsx";
 import { Evidence } from "./evidence.tsx";
@@ -54,7 +55,9 @@ export function Diagnosis(props: Props): ReactNode {
         <Notice>The run never ended. Its process may have died, or its last spans were not sent.</Notice>
       )}
       {warnings.map((warning) => (
-        <Notice key={warning}>{warning}</Notice>
+        <Notice key={warning}>
+          <Prose>{warning}</Prose>
+        </Notice>
       ))}
       {findings.length + shadowFindings.length === 0 && (
         <p className="card px-3 py-2">
@@ -67,7 +70,8 @@ export function Diagnosis(props: Props): ReactNode {
         <ClosedSection title={`${plural(cannotTell.length, "check")} could not tell`}>
           {cannotTell.map(({ kind, reason }) => (
             <p key={kind} className="pl-5 text-muted wrap-anywhere">
-              <span className="font-medium text-ink">{describeKind(kind)?.title ?? kind}.</span> {reason}
+              <span className="font-medium text-ink">{describeKind(kind)?.title ?? kind}.</span>{" "}
+              <Prose>{reason}</Prose>
             </p>
           ))}
         </ClosedSection>
@@ -122,13 +126,16 @@ function FindingCard({
       </div>
       {remarks.map((remark) => (
         <p key={remark} className="text-muted wrap-anywhere">
-          {remark}
+          <Prose>{remark}</Prose>
         </p>
       ))}
       <div className="flex flex-wrap items-start justify-between gap-x-4 gap-y-1 text-muted">
         {fix && (
           <p className="flex min-w-0 gap-1.5 wrap-anywhere">
-            <Lightbulb className="mt-0.75" /> {fix}
+            <Lightbulb className="mt-0.75" />
+            <span>
+              <Prose>{fix}</Prose>
+            </span>
           </p>
         )}
         <p className="flex flex-wrap items-center gap-1 text-xs">

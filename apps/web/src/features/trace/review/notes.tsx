@@ -4,20 +4,23 @@ import type { TraceAnnotations } from "@spanreel/store/records/annotations";
 import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../../data/request.ts";
+import { oneLine } from "../../../format/preview.ts";
 import { ActionButton } from "../../../ui/action-button.tsx";
 import { ApiForm, type Fields } from "../../../ui/api-form.tsx";
 import { Panel } from "../../../ui/panel.tsx";
 import { Time } from "../../../ui/time.tsx";
+import { useUnsaved } from "../../../ui/use-unsaved.ts";
 
 export function Notes({
   traceId,
   notes,
   canWrite,
 }: Pick<TraceAnnotations, "traceId" | "notes"> & { canWrite: boolean }): ReactNode {
-  async function add({ text }: Fields, form: HTMLFormElement): Promise<void> {
+  const [draft, keep] = useUnsaved<string>(`note on ${traceId}`);
+  async function add({ text }: Fields): Promise<void> {
     if (!text("text")) throw new Error("The note is empty.");
     await api("POST", `/traces/${traceId}/notes`, { text: text("text") });
-    form.reset();
+    keep(null);
   }
   if (!canWrite && notes.length === 0) return null;
   return (
@@ -34,6 +37,7 @@ export function Notes({
                 call={["DELETE", `/traces/${traceId}/notes/${id}`]}
                 className="button button-quiet h-6"
                 aria-label="Delete this note"
+                confirmation={`Delete this note for good?\n\n${oneLine(text, 200)}`}
               >
                 <Trash2 />
               </ActionButton>
@@ -45,6 +49,8 @@ export function Notes({
             <textarea
               name="text"
               required
+              value={draft ?? ""}
+              onChange={({ target }) => keep(target.value || null)}
               aria-label="A new note"
               placeholder="What did you find out?"
               className="field h-16 py-1"

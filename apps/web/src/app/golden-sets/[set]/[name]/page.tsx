@@ -1,4 +1,4 @@
-import { readExpectations } from "@spanreel/replay/golden/edit-case";
+import { readCaseText } from "@spanreel/replay/golden/edit-case";
 import { loadCase } from "@spanreel/replay/golden/golden-set";
 import { baselineOf, driverOf } from "@spanreel/replay/play/baseline";
 import { caseHistory } from "@spanreel/store/records/replays";
@@ -8,7 +8,7 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import type { PageProps } from "../../../../data/params.ts";
 import { currentProject } from "../../../../data/project.ts";
-import { ExpectationsEditor } from "../../../../features/golden-sets/expectations-editor.tsx";
+import { CaseEditor } from "../../../../features/golden-sets/case-editor.tsx";
 import { driverLabel, findSet, orMessage } from "../../../../features/golden-sets/folders.ts";
 import { HistoryTable } from "../../../../features/golden-sets/history.tsx";
 import { ReplayButton } from "../../../../features/golden-sets/replay-form.tsx";
@@ -33,18 +33,21 @@ export default async function CasePage({
   const { store, project, isAdmin } = await currentProject();
   const [setName = "", name = ""] = [(await params).set, (await params).name].map(decodeURIComponent);
   const set = (await findSet(setName)) ?? notFound();
-  if (typeof set !== "string" && !set.cases.has(name)) notFound();
-  const golden = typeof set === "string" ? set : await orMessage(loadCase(set, name));
-  if (typeof golden === "string") return <ErrorMessage>{golden}</ErrorMessage>;
+  if (typeof set === "string") return <ErrorMessage>{set}</ErrorMessage>;
+  const path = set.cases.get(name) ?? notFound();
+  const golden = await orMessage(loadCase(set, name));
+  const file = await orMessage(readCaseText(path).then((yaml) => ({ yaml })));
+  if (typeof file === "string") return <ErrorMessage>{file}</ErrorMessage>;
 
-  const { recording } = golden;
-  const driver = golden.agent ? golden : golden.set;
+  // A file with a mistake in it can still be edited, so that it can be put right here.
+  const loaded = typeof golden === "string" ? null : golden;
+  const recording = loaded?.recording;
+  const driver = loaded?.agent ? loaded : set;
   const rows = toStepRows(recording ? baselineOf(recording, driverOf(driver)).steps : []);
   const source =
     recording &&
     /^[\da-f]{32}$/.test(recording.traceId) &&
     (await getTrace(store, project, recording.traceId));
-  const yaml = await readExpectations(golden.path);
   return (
     <>
       <PageHeader
@@ -67,17 +70,18 @@ export default async function CasePage({
           ),
         }}
       />
-      {golden.knownFailure && (
-        <Notice>A known failure, which only a live model can pass. {golden.description}</Notice>
+      {typeof golden === "string" && <ErrorMessage>{golden}</ErrorMessage>}
+      {loaded?.knownFailure && (
+        <Notice>A known failure, which only a live model can pass. {loaded.description}</Notice>
       )}
       <div className="grid items-start gap-3 lg:grid-cols-2">
         <div className="min-w-0 space-y-3">
-          <Panel title="Expectations">
+          <Panel title="Task and expectations">
             <div className="px-3 pb-3">
               {isAdmin ? (
-                <ExpectationsEditor set={setName} name={name} yaml={yaml} />
+                <CaseEditor key={name} set={setName} name={name} saved={file.yaml} />
               ) : (
-                <LongText text={yaml} />
+                <LongText text={file.yaml} />
               )}
             </div>
           </Panel>
@@ -86,7 +90,7 @@ export default async function CasePage({
           </Panel>
         </div>
         <Panel title="Recording" aside={plural(rows.length, "step")}>
-          {rows.length === 0 && <PanelNote>This case has no recording yet.</PanelNote>}
+          {loaded && rows.length === 0 && <PanelNote>This case has no recording yet.</PanelNote>}
           <ol className="space-y-2 px-3 pb-3">
             {rows.slice(0, MOST_STEPS).map((row) => (
               <li key={row.index} className="flex gap-2">

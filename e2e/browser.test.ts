@@ -1,8 +1,9 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { mockAnthropic } from "@spanreel/models/testing/mock-anthropic";
-import type { Browser, Page } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { accessibilityFaults, lacksBrowser, launchBrowser, openPage } from "./testing/browser.ts";
+import type { Browser } from "playwright-core";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { accessibilityFaults, lacksBrowser, launchBrowser } from "./testing/browser.ts";
+import { follow, press, sees, visit as visitUrl } from "./testing/pages.ts";
 import { exec, project, spanreel } from "./testing/product.ts";
 import { sharedDatabase } from "./testing/shared-database.ts";
 import { idOf, protobuf, traceOf } from "./testing/workload.ts";
@@ -43,18 +44,8 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
     user[Symbol.dispose]();
   });
 
-  async function visit(path: string, options = {}, origin = server.url) {
-    const { page, errors } = await openPage(browser, options);
-    onTestFinished(async () => {
-      await page.close();
-      expect(errors).toEqual([]);
-    });
-    await page.goto(origin + path, { waitUntil: "networkidle" });
-    return page;
-  }
-  const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
-  const follow = (page: Page, name: string | RegExp) => page.getByRole("link", { name }).first().click();
-  const sees = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
+  const visit = (path: string, options = {}, origin = server.url) =>
+    visitUrl(browser, origin + path, options);
   const demoTrace = async (name: string) =>
     `/traces/${(await server.get(`/traces?metadata=scenario=${name}`)).traces[0].id}`;
 
@@ -230,8 +221,6 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
     await page.getByLabel("Model, if not").fill("anthropic/hangs");
     await press(page, "Start");
     await sees(page, "0 of 22");
-    await page.keyboard.press("Escape");
-    await press(page, "Replay");
     await press(page, "Cancel");
     await sees(page, "Cancelled.");
   });

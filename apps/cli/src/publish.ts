@@ -4,7 +4,7 @@ import { appendFile, mkdir, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
 import type { Comparison } from "@spanreel/replay/compare/comparison";
-import type { CaseUpload, ReplayUpload } from "@spanreel/replay/reports/upload";
+import { type CaseUpload, type ReplayUpload, setupOf } from "@spanreel/replay/reports/upload";
 import { tally } from "@spanreel/replay/result";
 import { groupBy, type Json, messageOf, type Span, UserError } from "@spanreel/trace";
 import { createRedactor } from "@spanreel/trace/redact";
@@ -66,7 +66,12 @@ export async function upload(
         ...(comparisons
           ? { kind: "compare", model: null }
           : { kind: "replay", model: results[0]?.model ?? null }),
-        report: { tally: tally(results), userCode: results.every(({ userCode }) => userCode), comparisons },
+        report: {
+          tally: tally(results),
+          userCode: results.every(({ userCode }) => userCode),
+          comparisons,
+          setup: setupOf({ ...flags, model: undefined }),
+        },
       };
       await send(server, replay, cases);
       console.error(server.link(`/replays/${replay.id}`));

@@ -47,6 +47,8 @@ export type Environment = z.output<typeof environmentSchema>;
 export interface ServerConfig extends Environment {
   settings?: Settings;
   prices?: PriceOverrides;
+  /** Where they came from, for the replays that the server starts. */
+  pricesFile?: string;
 }
 
 /** An empty variable counts as unset, as a compose file leaves it. */

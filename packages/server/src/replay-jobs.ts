@@ -4,22 +4,25 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { type GoldenSet, loadCase } from "@spanreel/replay/golden/golden-set";
 import { driverOf, stepOfModelCall } from "@spanreel/replay/play/baseline";
-import type { ParentMessage } from "@spanreel/replay/reports/upload";
+import type { ParentMessage, ReplaySetup } from "@spanreel/replay/reports/upload";
 import { type CaseResult, tally } from "@spanreel/replay/result";
 import { packageRoot } from "@spanreel/store/package-root";
-import { forgetOldJobs, type Progress, reportProgress } from "@spanreel/store/records/replay-jobs";
+import {
+  cancelJob,
+  createJob,
+  forgetOldJobs,
+  type Progress,
+  reportProgress,
+} from "@spanreel/store/records/replay-jobs";
 import { saveCases, saveReplay } from "@spanreel/store/records/replays";
 import { ingest } from "@spanreel/store/spans/ingest";
 import type { Store } from "@spanreel/store/store";
 import { messageOf, UserError } from "@spanreel/trace";
 import { HttpError } from "./http-error.ts";
 
-export interface ReplayRequest {
-  model?: string;
-  case?: string;
+export interface ReplayRequest
+  extends Pick<ReplaySetup, "model" | "case" | "stepwise" | "judge" | "trials" | "maxCost"> {
   fromModelCall?: number;
-  trials?: number;
-  maxCost?: number;
 }
 
 interface Job {
@@ -35,17 +38,32 @@ const SERVER_SECRETS = /^(?:DATABASE_URL|SPANREEL_ADMIN_KEY|SPANREEL_OIDC_.*)$/;
 /** Replays started from the browser. Each is `spanreel replay` in a child process: the server loads no user's code. */
 export class ReplayJobs {
   readonly #store: Store;
+  readonly #pricesFile: string | undefined;
   readonly #running = new Set<Job>();
 
-  constructor(store: Store) {
+  constructor(store: Store, pricesFile: string | undefined) {
     this.#store = store;
+    this.#pricesFile = pricesFile;
   }
 
-  async start(project: string, set: GoldenSet, request: ReplayRequest): Promise<Progress> {
-    const args = ["replay", ...(await flagsFor(set, request)), "--", set.folder];
+  async start(
+    project: string,
+    set: GoldenSet,
+    { fromModelCall, ...request }: ReplayRequest,
+  ): Promise<Progress> {
+    const fromStep = fromModelCall && (await stepOf(set, request.case ?? "", fromModelCall));
+    const setup = { ...request, fromStep };
+    const args = ["replay", ...flagsFor(setup, this.#pricesFile), "--", set.folder];
     await forgetOldJobs(this.#store);
-    if (this.#running.size >= MAX_RUNNING)
-      throw new HttpError(429, `${MAX_RUNNING} replays are running. Wait for one, or cancel it.`);
+    const progress: Progress = { id: randomUUID(), status: "running", done: 0, total: 0, message: null };
+    await createJob(this.#store, project, { id: progress.id, set: set.name, setup });
+    if (this.#running.size >= MAX_RUNNING) {
+      await cancelJob(this.#store, project, progress.id);
+      throw new HttpError(
+        429,
+        `${MAX_RUNNING} replays are running. Wait for one, or cancel it on the Replays page.`,
+      );
+    }
     const env = Object.fromEntries(
       Object.entries(process.env).filter(([name]) => !SERVER_SECRETS.test(name)),
     );
@@ -55,11 +73,10 @@ export class ReplayJobs {
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });
-    const progress: Progress = { id: randomUUID(), status: "running", done: 0, total: 0, message: null };
     const report = (): Promise<boolean> => reportProgress(this.#store, project, progress).catch(() => true);
     // The job may be cancelled through any server, which this one learns when it reports.
     const reporting = setInterval(async () => (await report()) || cancel(job), REPORT_MS);
-    const ended = this.#follow(project, set.name, request, child, progress)
+    const ended = this.#follow(project, set.name, setup, child, progress)
       .catch((error) => Object.assign(progress, { status: "error", message: messageOf(error) }))
       .then(async () => {
         clearInterval(reporting);
@@ -68,7 +85,6 @@ export class ReplayJobs {
       });
     const job = { progress, child, ended };
     this.#running.add(job);
-    await report();
     return progress;
   }
 
@@ -79,7 +95,7 @@ export class ReplayJobs {
   async #follow(
     project: string,
     set: string,
-    { model }: ReplayRequest,
+    setup: ReplaySetup,
     child: ChildProcess,
     progress: Progress,
   ): Promise<void> {
@@ -96,7 +112,7 @@ export class ReplayJobs {
 
     const { id } = progress;
     const results = cases.map(({ result }) => result);
-    const report = { tally: tally(results), userCode: results.every(({ userCode }) => userCode) };
+    const report = { tally: tally(results), userCode: results.every(({ userCode }) => userCode), setup };
     for (const { spans } of cases)
       await ingest(this.#store, project, { spans, logs: [] }, { replayId: id, fromFile: true });
     await saveReplay(this.#store, project, {
@@ -106,7 +122,7 @@ export class ReplayJobs {
       set,
       branch: null,
       commit: null,
-      model: model ?? null,
+      model: setup.model ?? null,
       report,
     });
     await saveCases(
@@ -125,14 +141,14 @@ function cancel({ progress, child, ended }: Job): Promise<void> {
   return ended;
 }
 
-async function flagsFor(
-  set: GoldenSet,
-  { model, case: name, fromModelCall, trials, maxCost }: ReplayRequest,
-): Promise<string[]> {
-  const fromStep = fromModelCall && (await stepOf(set, name ?? "", fromModelCall));
-  const flags = Object.entries({ model, case: name, trials, "max-cost": maxCost, "from-step": fromStep });
+function flagsFor(
+  { stepwise, fromStep, maxCost, ...named }: ReplaySetup,
+  prices: string | undefined,
+): string[] {
+  const flags = Object.entries({ ...named, "from-step": fromStep, "max-cost": maxCost, prices });
   return [
     "--to-parent",
+    ...(stepwise ? ["--stepwise"] : []),
     ...flags.flatMap(([flag, value]) => (value === undefined ? [] : `--${flag}=${value}`)),
   ];
 }

@@ -65,7 +65,7 @@ export async function startServer(config: ServerConfig, { dev = false } = {}): P
         )
       : null;
     if (background) started.push(background.stop);
-    const replays = new ReplayJobs(store);
+    const replays = new ReplayJobs(store, config.pricesFile);
     started.push(
       () => replays.cancelAll(),
       () => drain(http),

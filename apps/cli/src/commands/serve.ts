@@ -52,7 +52,7 @@ async function serve(flags: Flags): Promise<void> {
   const interrupted = new Promise((stop) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stop);
   });
-  const server = await startServer({ ...environment, settings, prices }, flags);
+  const server = await startServer({ ...environment, settings, prices, pricesFile: flags.prices }, flags);
   try {
     const { SPANREEL_ADMIN_KEY: adminKey, SPANREEL_ROLE: role } = environment;
     if (flags.demo && server.isNew && !role && (adminKey || !isShared(environment)))

@@ -15,14 +15,13 @@ interface Props {
   submit: ReactNode;
   onSubmit: (fields: Fields, form: HTMLFormElement) => Promise<unknown>;
   isDestructive?: boolean;
-  isBusy?: boolean;
   /** Shown beside the button. */
   status?: ReactNode;
   children?: ReactNode;
 }
 
 /** A form that makes a write. What was typed stays if the write is refused. */
-export function ApiForm({ submit, onSubmit, isDestructive, isBusy, status, children }: Props): ReactNode {
+export function ApiForm({ submit, onSubmit, isDestructive, status, children }: Props): ReactNode {
   const { run, isPending, error } = useAction();
   function send(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
@@ -41,7 +40,7 @@ export function ApiForm({ submit, onSubmit, isDestructive, isBusy, status, child
         <button
           type="submit"
           className={isDestructive ? "button border-danger text-danger" : "button button-primary"}
-          disabled={isPending || isBusy}
+          disabled={isPending}
         >
           {submit}
         </button>

@@ -1,7 +1,7 @@
 import { ALPHA, casesToDetect, pairedInterval } from "../statistics/intervals.ts";
 import { sum } from "../statistics/mean.ts";
 import { holm, mcnemar, permutationTest } from "../statistics/significance.ts";
-import type { Comparison, Flip, FlipSide } from "./comparison.ts";
+import type { Comparison, Flip, FlipSide, Undecided } from "./comparison.ts";
 import { explain, SMALLEST_EFFECT } from "./explain.ts";
 import { figuresOf } from "./figures.ts";
 import type { Candidate, Outcome } from "./outcome.ts";
@@ -38,6 +38,7 @@ export function compare(baseline: Candidate, challengers: readonly Candidate[], 
         : Math.max(casesToDetect(effect, leads, alpha), Math.ceil(pairs.length * 1.2) + 5),
       ...sides,
       flipped: flipsIn(pairs),
+      undecided: undecidedIn(pairs),
     };
     return { ...facts, message: explain(facts) };
   });
@@ -91,4 +92,19 @@ function flipsIn(pairs: readonly Pair[]): Flip[] {
       challenger: sideOf(pair.challenger, leadOf(pair) > 0),
     }))
     .sort((a, b) => a.change - b.change);
+}
+
+function undecidedIn(pairs: readonly Pair[]): Undecided[] {
+  const isOpen = ({ result }: Outcome): boolean => result !== "passed" && result !== "failed";
+  const sideOf = (trials: Outcome[]): Undecided["baseline"] => {
+    const { id = "", result = "unscored" } = trials.find(isOpen) ?? trials[0] ?? {};
+    return { id, result };
+  };
+  return pairs
+    .filter(({ baseline, challenger }) => baseline.some(isOpen) || challenger.some(isOpen))
+    .map((pair) => ({
+      case: pair.case,
+      baseline: sideOf(pair.baseline),
+      challenger: sideOf(pair.challenger),
+    }));
 }

@@ -1,5 +1,6 @@
 import type { Estimate } from "../statistics/intervals.ts";
 import type { Figures } from "./figures.ts";
+import type { Outcome } from "./outcome.ts";
 
 /** One challenger against the baseline. */
 export interface Comparison {
@@ -25,6 +26,16 @@ export interface Comparison {
   challenger: Figures;
   /** The worst for the challenger first. */
   flipped: Flip[];
+  /** Unset in the reports of older releases. */
+  undecided?: Undecided[];
+}
+
+/** A case with a run that neither passed nor failed. */
+export interface Undecided {
+  case: string;
+  /** That run of each side, or else its first. */
+  baseline: Pick<Outcome, "id" | "result">;
+  challenger: Pick<Outcome, "id" | "result">;
 }
 
 /** A case on which the two sides' pass rates differ. */

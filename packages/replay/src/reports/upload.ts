@@ -8,10 +8,36 @@ export interface ReplayReport {
   tally: Tally;
   userCode: boolean;
   comparisons?: Comparison[];
+  /** Unset in the reports of older releases. */
+  setup?: ReplaySetup;
 }
 
 const label = z.string().max(500);
 const count = z.int().min(0);
+
+const setupSchema = z
+  .object({
+    model: z.string(),
+    case: z.string(),
+    filter: z.string(),
+    stepwise: z.boolean(),
+    fromStep: z.number(),
+    /** The name of the file. */
+    prompt: z.string(),
+    judge: z.string(),
+    trials: z.number(),
+    maxCost: z.number(),
+    liveTools: z.array(z.string()),
+  })
+  .partial();
+
+/** How a replay was asked to run, by the names of the command's options. */
+export type ReplaySetup = z.infer<typeof setupSchema>;
+
+/** Of a command's options, those that say so. */
+export function setupOf(options: ReplaySetup): ReplaySetup {
+  return setupSchema.parse(options);
+}
 
 export const replayUploadSchema = z.object({
   id: z.uuid(),
@@ -21,7 +47,11 @@ export const replayUploadSchema = z.object({
   branch: label.nullable(),
   commit: label.nullable(),
   model: label.nullable(),
-  report: z.looseObject({ tally: z.record(z.enum(VERDICTS), count), userCode: z.boolean() }),
+  report: z.looseObject({
+    tally: z.record(z.enum(VERDICTS), count),
+    userCode: z.boolean(),
+    setup: setupSchema.optional(),
+  }),
 });
 
 const steps = z.array(

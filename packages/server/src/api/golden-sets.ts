@@ -7,7 +7,7 @@ import { expectSchema } from "@spanreel/replay/golden/schemas";
 import { parseYaml } from "@spanreel/replay/golden/yaml-file";
 import { isWrongRun } from "@spanreel/store/analysis/occurrences";
 import { readAnnotations } from "@spanreel/store/records/annotations";
-import { cancelJob, getProgress } from "@spanreel/store/records/replay-jobs";
+import { cancelJob, getJob, listJobs } from "@spanreel/store/records/replay-jobs";
 import { loadTrace } from "@spanreel/store/spans/load";
 import { seesGoldenSets } from "@spanreel/store/store";
 import type { Run } from "@spanreel/trace";
@@ -26,6 +26,10 @@ const fileName = z
 const ofSet = z.object({ set: fileName });
 const ofCase = ofSet.extend({ name: fileName });
 const caseText = z.string().max(1_000_000);
+const modelName = z
+  .string()
+  .max(200)
+  .regex(/^(?:anthropic|openai)\/[^\s\p{C}]+$/u, "expected anthropic/<id> or openai/<id>");
 const ofJob = z.object({ id: z.uuid() });
 const caseOptions = z.strictObject({
   asRecorded: z.boolean().optional(),
@@ -101,11 +105,9 @@ export const goldenSetRoutes = [
     needs: "admin",
     params: ofSet,
     body: z.strictObject({
-      model: z
-        .string()
-        .max(200)
-        .regex(/^(?:anthropic|openai)\/\S+$/, "expected anthropic/<id> or openai/<id>")
-        .optional(),
+      model: modelName.optional(),
+      judge: modelName.optional().describe("The model that judges rubrics"),
+      stepwise: z.boolean().optional(),
       case: fileName.optional(),
       fromModelCall: z
         .int()
@@ -119,12 +121,19 @@ export const goldenSetRoutes = [
   }),
   route({
     method: "get",
+    path: "/replay-jobs",
+    summary: "Such replays that are running, or have failed in the last hour",
+    needs: "admin",
+    handle: async ({ store, project }) => ({ jobs: await listJobs(store, project) }),
+  }),
+  route({
+    method: "get",
     path: "/replay-jobs/:id",
     summary: "How far such a replay has got",
     needs: "admin",
     params: ofJob,
     handle: async ({ store, project, params }) =>
-      (await getProgress(store, project, params.id)) ?? notFound("replay"),
+      (await getJob(store, project, params.id)) ?? notFound("replay"),
   }),
   route({
     method: "delete",

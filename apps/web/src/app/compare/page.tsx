@@ -32,12 +32,12 @@ export default async function ComparePage({ searchParams }: PageProps): Promise<
       {comparison ? (
         <ComparisonView
           comparison={comparison}
-          flipLink={(flip) =>
+          linkTo={(pair, show) =>
             href(
               "/compare/runs",
               source === "replay"
-                ? { case: flip.case, a, b }
-                : { a: flip.baseline.id, b: flip.challenger.id },
+                ? { case: pair.case, a, b, show }
+                : { a: pair.baseline.id, b: pair.challenger.id },
             )
           }
         />

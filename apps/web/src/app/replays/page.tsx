@@ -1,4 +1,5 @@
-import type { ReplayReport } from "@spanreel/replay/reports/upload";
+import type { ReplayReport, ReplaySetup } from "@spanreel/replay/reports/upload";
+import { listJobs } from "@spanreel/store/records/replay-jobs";
 import { listReplays } from "@spanreel/store/records/replays";
 import { Play } from "lucide-react";
 import type { Metadata } from "next";
@@ -7,7 +8,9 @@ import { AutoRefresh } from "../../data/auto-refresh.tsx";
 import { serverOrigin } from "../../data/origin.ts";
 import { href, offsetIn, type PageProps } from "../../data/params.ts";
 import { currentProject } from "../../data/project.ts";
+import { JobList } from "../../features/replays/jobs.tsx";
 import { ORIGINS } from "../../features/replays/origins.ts";
+import { setupNotes } from "../../features/replays/setup.ts";
 import { TallyBadges } from "../../features/replays/verdict.tsx";
 import { Snippet } from "../../ui/copy.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
@@ -21,12 +24,16 @@ export const metadata: Metadata = { title: "Replays" };
 const PAGE = 50;
 
 export default async function ReplaysPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { store, project } = await currentProject();
+  const { store, project, isAdmin } = await currentProject();
   const offset = offsetIn(await searchParams);
-  const replays = await listReplays<ReplayReport>(store, project, {}, offset);
+  const [replays, jobs] = await Promise.all([
+    listReplays<ReplayReport>(store, project, {}, offset),
+    listJobs<ReplaySetup>(store, project),
+  ]);
   return (
     <>
       <PageHeader title="Replays" note="From CI, the command line and the browser" />
+      <JobList jobs={jobs} canCancel={isAdmin} />
       {replays.length === 0 ? (
         <EmptyState icon={Play} title="No replay yet">
           <p>
@@ -59,7 +66,11 @@ export default async function ReplaysPage({ searchParams }: PageProps): Promise<
                       {set}
                     </Link>
                     <p className="text-muted wrap-anywhere">
-                      {ORIGINS[origin]} · {report.comparisons ? "comparison" : (model ?? "recorded model")}
+                      {[
+                        ORIGINS[origin],
+                        report.comparisons ? "comparison" : (model ?? "recorded model"),
+                        ...setupNotes(report.setup),
+                      ].join(" · ")}
                     </p>
                   </td>
                   <td className="wrap-anywhere">
@@ -83,7 +94,7 @@ export default async function ReplaysPage({ searchParams }: PageProps): Promise<
         previous={offset > 0 ? href("/replays", { offset: Math.max(0, offset - PAGE) }) : null}
         next={replays.length === PAGE ? href("/replays", { offset: offset + PAGE }) : null}
       />
-      <AutoRefresh everyMs={5000} />
+      <AutoRefresh everyMs={jobs.length > 0 ? 1500 : 5000} />
     </>
   );
 }

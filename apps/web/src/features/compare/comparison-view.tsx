@@ -1,15 +1,13 @@
-import type { Comparison, Flip } from "@spanreel/replay/compare/comparison";
+import type { Comparison } from "@spanreel/replay/compare/comparison";
 import type { Figures } from "@spanreel/replay/compare/figures";
 import { figureRows } from "@spanreel/replay/reports/figure-rows";
 import type { Rate } from "@spanreel/replay/statistics/intervals";
 import { FAIL_MODES } from "@spanreel/trace";
-import { ArrowDownRight, ArrowUpRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { formatPercent, plural } from "../../format/numbers.ts";
-import { oneLine } from "../../format/preview.ts";
+import { formatPercent } from "../../format/numbers.ts";
 import { MODES, ModeIcon } from "../../ui/fail-mode.tsx";
-import { Link } from "../../ui/link.tsx";
 import { Panel, PanelNote } from "../../ui/panel.tsx";
+import { FlippedCases, type LinkToRuns, UndecidedCases } from "./case-lists.tsx";
 import { CostChart } from "./cost-chart.tsx";
 
 const COLORS = {
@@ -20,12 +18,12 @@ const COLORS = {
 
 export function ComparisonView({
   comparison,
-  flipLink,
+  linkTo,
 }: {
   comparison: Comparison;
-  flipLink: (flip: Flip) => string;
+  linkTo: LinkToRuns;
 }): ReactNode {
-  const { verdict, message, baseline, challenger, flipped, cases } = comparison;
+  const { verdict, message, baseline, challenger, flipped, undecided = [], cases } = comparison;
   const sides = [baseline, challenger];
   const sentence = (
     <p
@@ -35,7 +33,13 @@ export function ComparisonView({
       {message}
     </p>
   );
-  if (cases === 0 || sides.some(({ passRate }) => passRate.n === 0)) return sentence;
+  if (cases === 0 || sides.some(({ passRate }) => passRate.n === 0))
+    return (
+      <>
+        {sentence}
+        <UndecidedCases cases={undecided} linkTo={linkTo} />
+      </>
+    );
   const points = sides.flatMap(({ name, costUsd, runs, passRate }) =>
     costUsd === null ? [] : { name, cost: costUsd / runs, passRate: passRate.value },
   );
@@ -76,14 +80,8 @@ export function ComparisonView({
           </Panel>
         </div>
         <div className="min-w-0 space-y-3">
-          <Panel title="Flipped cases" aside={plural(flipped.length, "case")}>
-            {flipped.length === 0 && <PanelNote>No case went differently.</PanelNote>}
-            <ul className="max-h-80 overflow-y-auto">
-              {flipped.map((flip) => (
-                <FlipRow key={flip.case} flip={flip} to={flipLink(flip)} />
-              ))}
-            </ul>
-          </Panel>
+          <FlippedCases cases={flipped} linkTo={linkTo} />
+          <UndecidedCases cases={undecided} linkTo={linkTo} />
           <Panel title="Figures">
             <table className="data-table table-fixed">
               <thead>
@@ -153,33 +151,5 @@ function Rates({
         );
       })}
     </div>
-  );
-}
-
-function FlipRow({
-  flip: { case: name, change, baseline, challenger },
-  to,
-}: {
-  flip: Flip;
-  to: string;
-}): ReactNode {
-  return (
-    <li>
-      <Link href={to} className="flex items-center gap-2 border-t px-3 py-1.5 hover:bg-sunken">
-        {change < 0 ? (
-          <span className="badge text-danger">
-            <ArrowDownRight /> Lost
-          </span>
-        ) : (
-          <span className="badge text-pass">
-            <ArrowUpRight /> Won
-          </span>
-        )}
-        <span className="flex-1 truncate">{oneLine(name, 200)}</span>
-        <span className="whitespace-nowrap text-xs text-muted tabular-nums">
-          {baseline.passed}/{baseline.trials} → {challenger.passed}/{challenger.trials}
-        </span>
-      </Link>
-    </li>
   );
 }

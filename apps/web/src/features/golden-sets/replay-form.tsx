@@ -1,16 +1,12 @@
 "use client";
 
-import { messageOf } from "@spanreel/trace/user-error";
 import { Play } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
-import { href } from "../../data/params.ts";
+import type { ReactNode } from "react";
 import { api } from "../../data/request.ts";
 import { useNavigation } from "../../data/use-navigation.ts";
-import { ActionButton } from "../../ui/action-button.tsx";
-import { ApiForm, type Fields } from "../../ui/api-form.tsx";
+import { ApiForm, Checkbox, type Fields } from "../../ui/api-form.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Labelled } from "../../ui/labelled.tsx";
-import { ErrorMessage } from "../../ui/notice.tsx";
 import { setPath } from "./set-field.tsx";
 
 export interface Target {
@@ -18,16 +14,6 @@ export interface Target {
   case?: string;
   fromModelCall?: number;
 }
-
-interface Job {
-  id: string;
-  status: "running" | "done" | "cancelled" | "error";
-  done: number;
-  total: number;
-  message: string | null;
-}
-
-const POLL_MS = 300;
 
 export function ReplayButton(target: Target): ReactNode {
   return (
@@ -39,7 +25,6 @@ export function ReplayButton(target: Target): ReactNode {
         </>
       }
       primary
-      keepsContent
     >
       <ReplayForm targetOf={async () => target}>
         <p className="text-muted">
@@ -57,40 +42,25 @@ interface Props {
   children: ReactNode;
 }
 
-/** Starts a replay, follows it, and goes to its result. */
+/** Starts a replay, and goes to its page. */
 export function ReplayForm({ targetOf, needsModel, children }: Props): ReactNode {
   const navigation = useNavigation();
-  const [job, setJob] = useState<(Job & Pick<Target, "case">) | null>(null);
-
-  useEffect(() => {
-    if (job?.status === "done") navigation.push(href(`/replays/${job.id}`, { case: job.case }));
-    if (job?.status !== "running") return;
-    const failed = (cause: unknown): Partial<Job> => ({ status: "error", message: messageOf(cause) });
-    const timer = setTimeout(
-      async () => setJob({ ...job, ...(await api<Job>("GET", `/replay-jobs/${job.id}`).catch(failed)) }),
-      POLL_MS,
-    );
-    return () => clearTimeout(timer);
-  }, [job, navigation]);
 
   async function replay(fields: Fields): Promise<void> {
     const { set, ...target } = await targetOf(fields);
-    const body = {
+    const { id } = await api<{ id: string }>("POST", `${setPath(set)}/replays`, {
       ...target,
       model: fields.text("model"),
+      judge: fields.text("judge"),
+      stepwise: fields.has("stepwise") || undefined,
       trials: fields.number("trials"),
       maxCost: fields.number("maxCost"),
-    };
-    setJob({ ...(await api<Job>("POST", `${setPath(set)}/replays`, body)), case: target.case });
+    });
+    navigation.push(`/replays/${id}`);
   }
 
   return (
-    <ApiForm
-      submit="Start"
-      onSubmit={replay}
-      isBusy={job?.status === "running"}
-      status={job?.status === "cancelled" && "Cancelled."}
-    >
+    <ApiForm submit="Start" onSubmit={replay}>
       {children}
       <Labelled label={needsModel ? "Model" : "Model, if not the recorded one"}>
         <input
@@ -100,6 +70,14 @@ export function ReplayForm({ targetOf, needsModel, children }: Props): ReactNode
           className="field"
         />
       </Labelled>
+      {!needsModel && (
+        <Checkbox name="stepwise">
+          Stepwise: give that model each recorded step, and see where it acts otherwise
+        </Checkbox>
+      )}
+      <Labelled label="Judge, if a case has a rubric">
+        <input name="judge" placeholder="anthropic/claude-haiku-4-5" className="field" />
+      </Labelled>
       <div className="grid grid-cols-2 gap-3">
         <Labelled label="Trials">
           <input name="trials" type="number" min={1} max={20} placeholder="1" className="field" />
@@ -108,19 +86,6 @@ export function ReplayForm({ targetOf, needsModel, children }: Props): ReactNode
           <input name="maxCost" type="number" min={0.01} step={0.01} placeholder="none" className="field" />
         </Labelled>
       </div>
-      {job?.status === "error" && <ErrorMessage>{job.message ?? "The replay failed."}</ErrorMessage>}
-      {job?.status === "running" && (
-        <div className="flex items-center gap-3 tabular-nums">
-          <progress
-            aria-label="Cases replayed"
-            value={job.total ? job.done : undefined}
-            max={job.total || 1}
-            className="h-2 flex-1 accent-ink"
-          />
-          {job.total > 0 && `${job.done} of ${job.total}`}
-          <ActionButton call={["DELETE", `/replay-jobs/${job.id}`]}>Cancel</ActionButton>
-        </div>
-      )}
     </ApiForm>
   );
 }

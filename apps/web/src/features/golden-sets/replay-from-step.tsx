@@ -21,7 +21,6 @@ export function ReplayFromStep({ traceId, modelCall, sets }: Props): ReactNode {
   return (
     <Dialog
       title="Replay from this step"
-      keepsContent
       label={
         <>
           <Play /> <span className="max-sm:sr-only">Replay from this step</span>

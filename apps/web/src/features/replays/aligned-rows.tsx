@@ -13,8 +13,7 @@ interface Row {
   sides: (StepRow | null)[];
 }
 
-export function AlignedRows({ rows }: { rows: Row[] }): ReactNode {
-  const first = rows.findIndex(({ change }) => change !== "same");
+export function AlignedRows({ rows, first }: { rows: Row[]; first: number }): ReactNode {
   return (
     <VirtualList
       label="Steps"
@@ -25,7 +24,7 @@ export function AlignedRows({ rows }: { rows: Row[] }): ReactNode {
       isFocusable
     >
       {({ index, change, sides: [left = null, right = null] }) => (
-        <div className={clsx(change !== "same" && (index === first ? "bg-match" : "bg-match/40"))}>
+        <div className={clsx(index === first ? "bg-match" : change !== "same" && "bg-match/40")}>
           {index === first && (
             <p className="border-y border-edge px-3 py-0.5 text-xs font-semibold">First difference</p>
           )}

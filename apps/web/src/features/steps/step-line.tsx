@@ -47,6 +47,7 @@ export function StepLine({ row }: { row: StepRow }): ReactNode {
         {body && kind !== "tool" && (
           <span className="line-clamp-6 whitespace-pre-line wrap-anywhere">{body}</span>
         )}
+        {row.asked && <span className="code line-clamp-2 text-muted">asks for {row.asked}</span>}
       </span>
     </span>
   );

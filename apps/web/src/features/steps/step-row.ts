@@ -12,6 +12,8 @@ export interface StepRow {
   title: string;
   arguments?: string;
   body?: string;
+  /** The calls that a model asked for. */
+  asked?: string;
   /** What happened to it, where that is out of the ordinary. */
   tag?: string;
   failed?: true;

@@ -1,10 +1,11 @@
+import { contrastingTrials, undecidedTrial } from "@spanreel/replay/compare/contrast";
 import type { CaseResult } from "@spanreel/replay/result";
 import { getCaseResults } from "@spanreel/store/records/replays";
 import { getTrace } from "@spanreel/store/summaries/read";
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { type PageProps, single } from "../../../data/params.ts";
+import { type PageProps, type SearchParams, single } from "../../../data/params.ts";
 import { currentProject } from "../../../data/project.ts";
 import { Problems, sideOf } from "../../../features/replays/case-view.tsx";
 import { type Side, SideBySide } from "../../../features/replays/side-by-side.tsx";
@@ -22,11 +23,10 @@ type Explained = Side & { why: ReactNode };
 export default async function RunsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const search = await searchParams;
   const name = single(search.case);
-  const sideFor = (key: string): Promise<Explained> => {
-    const id = single(search[key]) ?? notFound();
-    return name ? replayedSide(id, name, single(search[`${key}Name`]) ?? "") : recordedSide(id);
-  };
-  const [left, right] = await Promise.all([sideFor("a"), sideFor("b")]);
+  const ids = [single(search.a) ?? notFound(), single(search.b) ?? notFound()];
+  const [left = notFound(), right = notFound()] = await (name
+    ? replayedSides(ids, name, search)
+    : Promise.all(ids.map(recordedSide)));
   return (
     <>
       <PageHeader title={name ?? "Two runs of one task"} note="The baseline is on the left" />
@@ -39,14 +39,22 @@ export default async function RunsPage({ searchParams }: PageProps): Promise<Rea
   );
 }
 
-async function replayedSide(replayId: string, name: string, candidate: string): Promise<Explained> {
+async function replayedSides(replayIds: string[], name: string, search: SearchParams): Promise<Explained[]> {
   const { store, project } = await currentProject();
-  const rows = await getCaseResults<CaseResult>(store, project, replayId, name);
-  const { result } = rows.find((row) => row.candidate === candidate) ?? notFound();
-  return {
-    ...sideOf(candidate || (result.model ?? "The recording"), result),
-    why: <Problems result={result} />,
-  };
+  const candidates = [single(search.aName) ?? "", single(search.bName) ?? ""];
+  const results = await Promise.all(
+    replayIds.map(async (id, side) => {
+      const rows = await getCaseResults<CaseResult>(store, project, id, name);
+      return (rows.find(({ candidate }) => candidate === candidates[side]) ?? notFound()).result;
+    }),
+  );
+  const [left = [], right = []] = results.map(({ trials }) => trials);
+  const shown =
+    search.show === "undecided" ? [left, right].map(undecidedTrial) : contrastingTrials(left, right);
+  return results.map((result, side) => ({
+    ...sideOf(candidates[side] || (result.model ?? "The recording"), result, shown[side]),
+    why: <Problems result={result} trial={shown[side]} />,
+  }));
 }
 
 async function recordedSide(id: string): Promise<Explained> {

@@ -1,5 +1,6 @@
-import type { ReplayReport } from "@spanreel/replay/reports/upload";
+import type { ReplayReport, ReplaySetup } from "@spanreel/replay/reports/upload";
 import { type CaseResult, VERDICTS, type Verdict } from "@spanreel/replay/result";
+import { getJob } from "@spanreel/store/records/replay-jobs";
 import { getCaseResults, getReplay } from "@spanreel/store/records/replays";
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
@@ -8,7 +9,9 @@ import { href, type PageProps, single } from "../../../data/params.ts";
 import { currentProject } from "../../../data/project.ts";
 import { ComparisonView } from "../../../features/compare/comparison-view.tsx";
 import { CaseView } from "../../../features/replays/case-view.tsx";
+import { JobView } from "../../../features/replays/jobs.tsx";
 import { ORIGINS } from "../../../features/replays/origins.ts";
+import { setupFacts } from "../../../features/replays/setup.ts";
 import { TallyBadges, VerdictIcon } from "../../../features/replays/verdict.tsx";
 import { Facts } from "../../../ui/facts.tsx";
 import { Link } from "../../../ui/link.tsx";
@@ -24,9 +27,12 @@ export default async function ReplayPage({
   params,
   searchParams,
 }: PageProps<{ id: string }>): Promise<ReactNode> {
-  const { store, project } = await currentProject();
-  const replay = (await getReplay<ReplayReport>(store, project, (await params).id)) ?? notFound();
-  const { id, set, origin, model, branch, commit, createdAt, report } = replay;
+  const { store, project, isAdmin } = await currentProject();
+  const { id } = await params;
+  const job = await getJob<ReplaySetup>(store, project, id);
+  if (job && job.status !== "done") return <JobView job={job} canCancel={isAdmin} />;
+  const replay = (await getReplay<ReplayReport>(store, project, id)) ?? notFound();
+  const { set, origin, model, branch, commit, createdAt, report } = replay;
   const cases = replay.cases.toSorted((a, b) => gravity(a.verdict) - gravity(b.verdict));
   const chosen = single((await searchParams).case) ?? cases[0]?.name ?? "";
   const [shown] = report.comparisons ? [] : await getCaseResults<CaseResult>(store, project, id, chosen);
@@ -41,6 +47,7 @@ export default async function ReplayPage({
         of={{
           From: ORIGINS[origin],
           Model: !report.comparisons && (model ?? "recorded"),
+          ...setupFacts(report.setup, report.comparisons ? "live" : shown?.result.mode),
           Branch: branch,
           Commit: commit?.slice(0, 12),
           Time: <Time at={createdAt} />,
@@ -51,9 +58,10 @@ export default async function ReplayPage({
         <ComparisonView
           key={comparison.challenger.name}
           comparison={comparison}
-          flipLink={(flip) =>
+          linkTo={(pair, show) =>
             href("/compare/runs", {
-              case: flip.case,
+              case: pair.case,
+              show,
               a: id,
               b: id,
               aName: comparison.baseline.name,

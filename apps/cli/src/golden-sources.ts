@@ -36,7 +36,12 @@ export async function* sourcesOf(
   if (!incident && !filter) return;
   const filters = new URLSearchParams(filter?.replace(/^[^=]*\?/, ""));
   if (incident) filters.set("incident", incident);
-  yield* matchingRuns(connectTo(flags), filters, limit);
+  const [blank] = [...filters].find(([, value]) => !value.trim()) ?? [];
+  if (blank !== undefined)
+    throw new UserError(`In --filter, "${blank}" has no value, so every run would match. Write key=value.`);
+  // An address that was copied from the browser names its project.
+  const project = filters.get("project") ?? flags.project;
+  yield* matchingRuns(connectTo({ ...flags, project }), filters, limit);
 }
 
 async function conversationOf(

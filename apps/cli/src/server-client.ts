@@ -103,10 +103,13 @@ export class ServerClient {
     query.set("limit", "200");
     for (let cursor: string | null = ""; cursor !== null; ) {
       query.set("cursor", cursor);
-      const page: { traces: Summary[]; nextCursor: string | null } = await this.api(
-        "GET",
-        `/traces?${query}`,
-      );
+      const page: { traces: Summary[]; nextCursor: string | null; unknownParameters?: string[] } =
+        await this.api("GET", `/traces?${query}`);
+      const [unknown] = page.unknownParameters ?? [];
+      if (unknown !== undefined)
+        throw new UserError(
+          `"${unknown}" is no filter. Write key=value, as in the address of the list of traces, such as mode=loop&agent=support.`,
+        );
       yield* page.traces;
       cursor = page.nextCursor;
     }

@@ -20,6 +20,8 @@ export interface Finding {
   wastedCostUsd: number | null;
   /** The agent put it right before it ended. It is kept, but does not flag the run. */
   recovered: boolean;
+  /** On a server, a person has marked it as wrong. It is kept, so that the mark can be taken back. */
+  falseAlarm?: true;
   evidence?: Evidence;
   /** Circumstances that often cause such a finding, a sentence each. */
   remarks?: string[];
@@ -66,9 +68,14 @@ export interface Diagnosis {
   outcome?: Outcome;
 }
 
+/** Whether a finding flags its run. */
+export function isStanding({ recovered, falseAlarm }: Finding): boolean {
+  return !recovered && !falseAlarm;
+}
+
 /** The fail modes that flag a run, in the order of their first findings. */
 export function modesOf(findings: readonly Finding[]): FailMode[] {
-  return [...new Set(findings.filter((finding) => !finding.recovered).map((finding) => finding.mode))];
+  return [...new Set(findings.filter(isStanding).map((finding) => finding.mode))];
 }
 
 /** The tool that a finding is known by. For an unknown tool that is the invented name, and `tool` the nearest real one. */

@@ -1,4 +1,6 @@
+import { totalsOf } from "./derive/totals.ts";
 import { type Diagnosis, type FailMode, modesOf } from "./finding.ts";
+import { groupBy } from "./group-by.ts";
 import type { Run } from "./run.ts";
 import { isAttempt, type Step } from "./step.ts";
 
@@ -23,11 +25,18 @@ export interface Summary extends CopiedFromRun, Diagnosis {
   inputTokens: number | null;
   outputTokens: number | null;
   modes: FailMode[];
+  /** Only for a run that called several models: what it used of each. */
+  byModel?: ModelUse[];
+}
+
+export interface ModelUse extends Pick<Summary, "modelCalls" | "inputTokens" | "outputTokens" | "costUsd"> {
+  model: string;
 }
 
 export function summarize(run: Run, diagnosis: Diagnosis): Summary {
   const { startedAt, endedAt, history, steps, usage, declared, reportedFindings, ...copied } = run;
   const count = (matches: (step: Step) => boolean): number => steps.filter(matches).length;
+  const byModel = usesOf(run);
   return Object.assign(copied, {
     startedAt: startedAt === null ? null : new Date(startedAt).toISOString(),
     durationMs: startedAt === null || endedAt === null ? null : Math.round(endedAt - startedAt),
@@ -39,6 +48,17 @@ export function summarize(run: Run, diagnosis: Diagnosis): Summary {
     inputTokens: usage?.inputTokens ?? null,
     outputTokens: usage?.outputTokens ?? null,
     modes: modesOf(diagnosis.findings),
+    ...(byModel.length > 1 && { byModel }),
     ...diagnosis,
+  });
+}
+
+/** A call that names no model counts as the run's. */
+function usesOf({ steps, model: usual }: Run): ModelUse[] {
+  const calls = steps.filter((step) => step.type === "model");
+  return [...groupBy(calls, ({ model }) => model ?? usual)].flatMap(([model, own]) => {
+    const { usage, costUsd } = totalsOf(own);
+    const { inputTokens = null, outputTokens = null } = usage ?? {};
+    return model === null ? [] : { model, modelCalls: own.length, inputTokens, outputTokens, costUsd };
   });
 }

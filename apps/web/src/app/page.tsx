@@ -12,11 +12,11 @@ import { FirstUse } from "../features/first-use/first-use.tsx";
 import { IncidentTable } from "../features/incidents/incident-table.tsx";
 import { OverviewCharts } from "../features/overview/overview-charts.tsx";
 import { OverviewFilters } from "../features/overview/overview-filters.tsx";
-import { startOf } from "../features/overview/ranges.ts";
+import { rangeOf, startOf } from "../features/overview/ranges.ts";
 import { Ranking } from "../features/overview/ranking.tsx";
 import { Tiles } from "../features/overview/tiles.tsx";
 import { DemoNotice } from "../features/traces/demo-notice.tsx";
-import { formatCount, formatPercent } from "../format/numbers.ts";
+import { formatCount, formatPercent, plural } from "../format/numbers.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Link } from "../ui/link.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
@@ -26,7 +26,8 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
   const { store, project } = await currentProject();
   const search = await searchParams;
   const who = { agent: single(search.agent), model: single(search.model) };
-  const from = startOf(single(search.range));
+  const range = rangeOf(single(search.range));
+  const from = startOf(range);
   const [{ totals, series, bucketMs, tools, guards, heals }, incidents, facets, demoCount] =
     await Promise.all([
       getOverview(store, project, { ...who, from }),
@@ -37,7 +38,7 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
   if (totals.runs === 0 && (await listTraces(store, project, { limit: 1 })).traces.length === 0)
     return <FirstUse />;
 
-  const filter = { ...who, from: from?.toISOString() };
+  const filter = { ...who, range };
   const linkBy =
     (name: string) =>
     (tally: { name: string }): string =>
@@ -64,13 +65,13 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
           <Panel
             title="Top incidents"
             aside={
-              <Link href={href("/incidents", who)} className="link">
+              <Link href={href("/incidents", filter)} className="link">
                 All incidents
               </Link>
             }
           >
             {incidents.length > 0 ? (
-              <IncidentTable incidents={incidents} within={{ model: who.model, from: filter.from }} />
+              <IncidentTable incidents={incidents} within={{ model: who.model, range }} />
             ) : (
               <PanelNote>No open incident in this range.</PanelNote>
             )}
@@ -80,7 +81,7 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
             bucketMs={bucketMs}
             from={Number(from ?? series[0]?.at)}
             to={Date.now()}
-            filter={who}
+            filter={filter}
           />
           <div className="grid gap-3 lg:grid-cols-3">
             <Ranking
@@ -90,7 +91,7 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
               ifNone="No tool was called."
               linkOf={linkBy("tool")}
               shareOf={({ bad, total }) => bad / total}
-              figureOf={({ bad, total }) => `${formatPercent(bad / total)} of ${formatCount(total)}`}
+              figureOf={({ bad, total }) => `${formatPercent(bad / total)} of ${plural(total, "call")}`}
             />
             <Ranking
               title="Guard rejections by rule"

@@ -3,35 +3,45 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
 import { type ReactNode, useId, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import { Key } from "./key.tsx";
+import { useHotkeys } from "./use-hotkeys.ts";
 
 interface Props {
   title: string;
   /** The content of the button that opens it. */
   label: ReactNode;
   primary?: boolean;
-  /** The content is at work, and goes on while the dialog is closed. */
-  keepsContent?: boolean;
+  /** A key that opens it too. */
+  hotkey?: string;
   children: ReactNode;
 }
 
-/** A button and the modal dialog that it opens. The content starts afresh each time, unless it is kept. */
-export function Dialog({ title, label, primary, keepsContent, children }: Props): ReactNode {
+/** A button and the modal dialog that it opens. The content starts afresh each time. */
+export function Dialog({ title, label, primary, hotkey, children }: Props): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const [isOpen, setOpen] = useState(false);
   const titleId = useId();
   function open(): void {
-    setOpen(true);
+    flushSync(() => setOpen(true));
     dialog.current?.showModal();
+    dialog.current?.querySelector<HTMLElement>("input, textarea")?.focus();
   }
+  useHotkeys(hotkey ? { [hotkey]: open } : {});
   return (
     <>
-      <button type="button" className={clsx("button", primary && "button-primary")} onClick={open}>
-        {label}
+      <button
+        type="button"
+        className={clsx("button", primary && "button-primary")}
+        aria-keyshortcuts={hotkey}
+        onClick={open}
+      >
+        {label} {hotkey && <Key>{hotkey}</Key>}
       </button>
       <dialog
         ref={dialog}
         aria-labelledby={titleId}
-        onClose={() => setOpen(keepsContent === true)}
+        onClose={() => setOpen(false)}
         className="card mx-auto mt-[12dvh] w-lg max-w-[calc(100vw-1.5rem)] p-4 text-ink shadow-2xl backdrop:bg-[#0008]"
       >
         <form method="dialog" className="mb-3 flex items-center justify-between">

@@ -3,6 +3,7 @@
 import { type ReactNode, useState } from "react";
 import { formatCount } from "../format/numbers.ts";
 import { clip, collapseBlobs } from "../format/preview.ts";
+import { useIsSought } from "./highlight.tsx";
 import { renderMarkdown } from "./markdown.tsx";
 
 const SHOWN_AT_FIRST = 3000;
@@ -10,7 +11,9 @@ const SHOWN_AT_FIRST = 3000;
 /** Text from a trace, of any length. What is left out at first is counted, and one click away. */
 export function LongText({ text, markdown }: { text: string; markdown?: boolean }): ReactNode {
   const [isWhole, setWhole] = useState(false);
-  const shown = isWhole ? text : clip(collapseBlobs(text), SHOWN_AT_FIRST);
+  const isSought = useIsSought();
+  const readable = collapseBlobs(text);
+  const shown = isWhole ? text : isSought(readable) ? readable : clip(readable, SHOWN_AT_FIRST);
   const rendered = markdown && renderMarkdown(shown);
   return (
     <div className="min-w-0">

@@ -5,7 +5,7 @@ export function useHotkeys(actions: Record<string, () => void>): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const action = actions[event.key];
     const isTyping =
-      event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
+      event.target instanceof Element && event.target.closest("input, textarea, select, dialog[open]");
     if (!action || isTyping || event.metaKey || event.ctrlKey || event.altKey) return;
     event.preventDefault();
     action();

@@ -63,7 +63,15 @@ async function answer(route: Route, context: RequestContext, services: Services)
   // A client that knows only its key learns its project here, for the links that it prints.
   const headers = { [PROJECT_HEADER]: viewer.project };
   if (reply === undefined) return new Response(null, { status: 204, headers });
-  return new Response(stringifyJson(reply), { headers: { ...headers, "content-type": "application/json" } });
+  const unknownParameters = unknownIn(Object.keys(context.req.queries()), route);
+  const whole = unknownParameters.length > 0 ? { ...reply, unknownParameters } : reply;
+  return new Response(stringifyJson(whole), { headers: { ...headers, "content-type": "application/json" } });
+}
+
+/** To refuse them would break older callers, but a mistyped filter matches everything, so the reply names them. */
+function unknownIn(names: string[], { query }: Route): string[] {
+  if (!(query instanceof z.ZodObject)) return [];
+  return names.filter((name) => name !== "project" && !Object.hasOwn(query.shape, name));
 }
 
 function check(schema: z.ZodType, value: unknown): unknown {

@@ -3,7 +3,8 @@ import { excerpt } from "@spanreel/replay/wording";
 import { deleteDemo, deleteTraces } from "@spanreel/store/records/deletion";
 import { loadTrace } from "@spanreel/store/spans/load";
 import { traceFiltersSchema } from "@spanreel/store/summaries/filters";
-import { listTraces, TRACE_SORTS } from "@spanreel/store/summaries/list";
+import { findTraces } from "@spanreel/store/summaries/find";
+import { TRACE_SORTS } from "@spanreel/store/summaries/list";
 import { getTrace } from "@spanreel/store/summaries/read";
 import { z } from "zod";
 import { notFound } from "../http-error.ts";
@@ -22,16 +23,24 @@ export const traceRoutes = [
       sort: z.enum(TRACE_SORTS).optional(),
       order: z.enum(["asc", "desc"]).optional(),
     }),
-    reply: z.object({ traces: z.array(summarySchema), nextCursor: z.string().nullable() }),
+    reply: z.object({
+      traces: z.array(summarySchema),
+      nextCursor: z.string().nullable(),
+      scanned: z
+        .object({ runs: z.int(), until: z.string().nullable() })
+        .optional()
+        .describe("How far a deep search got. Its page may be empty and still have a next"),
+      unknownParameters: z.array(z.string()).optional().describe("Those of the query that were ignored"),
+    }),
     async handle({ store, project, query: { limit, cursor, sort, order, ...filters } }) {
-      const { traces, nextCursor } = await listTraces(store, project, {
+      const { traces, ...rest } = await findTraces(store, project, {
         filters,
         limit,
         cursor,
         sort,
         order,
       });
-      return { traces: traces.map(({ summary }) => summary), nextCursor };
+      return { traces: traces.map(({ summary }) => summary), ...rest };
     },
   }),
   route({

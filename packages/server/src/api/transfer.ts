@@ -2,7 +2,9 @@ import { Readable } from "node:stream";
 import { annotate, annotationsSchema, readAnnotations } from "@spanreel/store/records/annotations";
 import { exportTrace } from "@spanreel/store/spans/load";
 import type { Store } from "@spanreel/store/store";
+import { traceFiltersSchema } from "@spanreel/store/summaries/filters";
 import { decisionSchema, listDecisions, restoreDecision } from "@spanreel/store/views/incidents";
+import { readLabels } from "@spanreel/store/views/labels";
 import { asArray, type Span, stringifyJson } from "@spanreel/trace";
 import { tracesToJson } from "@spanreel/trace/otlp";
 import { z } from "zod";
@@ -36,6 +38,15 @@ export const transferRoutes = [
       download(projectLines(store, project), "application/x-ndjson", `${project}.jsonl`),
   }),
   route({
+    method: "get",
+    path: "/labels",
+    summary: "People's marks on the runs that match, in JSON Lines, for `spanreel check --labels`",
+    needs: "read",
+    query: traceFiltersSchema,
+    handle: ({ store, project, query }) =>
+      download(asLines(readLabels(store, project, query)), "application/x-ndjson", "labels.jsonl"),
+  }),
+  route({
     method: "post",
     path: "/annotations",
     summary: "Restore the lines of an export that are not OTLP",
@@ -58,6 +69,10 @@ function download(pieces: Iterable<string> | AsyncIterable<string>, type: string
   return new Response(body, {
     headers: { "content-type": type, "content-disposition": `attachment; filename="${name}"` },
   });
+}
+
+async function* asLines(values: AsyncIterable<object>): AsyncIterable<string> {
+  for await (const value of values) yield `${stringifyJson(value)}\n`;
 }
 
 function* asOneRequest(pages: Iterable<Span[]>): Iterable<string> {

@@ -21,7 +21,7 @@ export function recentRuns(pool: Pool, project: string): Promise<AgentRuns[]> {
     await sql`set transaction isolation level repeatable read`;
     const [{ from, to }] = await sql<[{ from: Date; to: Date }]>`
       select date_trunc('hour', now(), 'UTC') - interval '1 hour' as from, date_trunc('hour', now(), 'UTC') + interval '1 hour' as to`;
-    const recent = sql`project = ${project} and hour >= ${from} and hour < ${to}`;
+    const recent = sql`project = ${project} and hour >= ${from} and hour < ${to} and not is_part`;
     const totals = await sql<AgentRuns[]>`
       select agent, ${sql.unsafe(FIGURES.map((name) => `sum(${name})::float8 as ${name}`).join(", "))}
       from run_rollups where ${recent} group by agent`;

@@ -1,12 +1,13 @@
 import { isAttempt, toText } from "@spanreel/trace";
 import { type LabelName, label, searchable } from "../summaries/labels.ts";
+import { unescaped, userTurnsOf } from "../summaries/step-texts.ts";
 import { storable } from "../text.ts";
 import type { Analysis, Claimed } from "./analysis.ts";
 import { isMarkedWrong, type Occurrence } from "./occurrences.ts";
 
 const MAX_LABELS = 1000;
-/** How much of each piece of a run, and of them all, a search looks through. */
-const SEARCHED = { task: 4000, answer: 4000, call: 500, all: 100_000 };
+/** How much of each piece of a run, and of them all, is indexed. A deep search reads the rest. */
+const SEARCHED = { turn: 20_000, turns: 100_000, answer: 4000, call: 500, others: 100_000 };
 
 export function labelsOf(
   trace: Claimed,
@@ -42,22 +43,15 @@ export function labelsOf(
 }
 
 export function searchTextOf({ run, failedCalls }: Analysis): string {
-  const pieces = new Set([
-    run.id,
-    run.externalId,
-    run.task?.slice(0, SEARCHED.task),
-    run.answer?.slice(0, SEARCHED.answer),
-    run.statusMessage,
-  ]);
+  const turns = new Set([run.task, ...userTurnsOf(run)].map((turn) => turn?.slice(0, SEARCHED.turn)));
+  const others = new Set([run.id, run.externalId, run.answer?.slice(0, SEARCHED.answer), run.statusMessage]);
   for (const step of run.steps) {
     if (step.type !== "tool" && step.type !== "guard") continue;
-    pieces.add(step.name).add(
-      toText(step.arguments ?? "")
-        .slice(0, SEARCHED.call)
-        .replaceAll("\\\\", "\\"),
-    );
-    if (step.type === "guard") pieces.add(step.message.slice(0, SEARCHED.call));
-    else if (failedCalls.has(step)) pieces.add(step.result?.slice(0, SEARCHED.call));
+    others.add(step.name).add(unescaped(toText(step.arguments ?? "").slice(0, SEARCHED.call)));
+    const error = (step.type === "guard" ? step.message : failedCalls.has(step) && step.result) || "";
+    others.add(error.slice(0, SEARCHED.call)).add(unescaped(error.slice(0, SEARCHED.call)));
   }
-  return storable(searchable([...pieces].filter(Boolean).join("\n").slice(0, SEARCHED.all)));
+  const joined = (pieces: Iterable<string | null | undefined>, most: number): string =>
+    [...pieces].filter(Boolean).join("\n").slice(0, most);
+  return storable(searchable(`${joined(turns, SEARCHED.turns)}\n${joined(others, SEARCHED.others)}`));
 }

@@ -1,4 +1,4 @@
-import { type FailMode, type Finding, modesOf, toolInTitle } from "@spanreel/trace";
+import { type FailMode, type Finding, modesOf, type Summary, toolInTitle } from "@spanreel/trace";
 import { QUIET_MS } from "../alerts/incident-alerts.ts";
 import { idOf, storable, toKey } from "../text.ts";
 import type { Analysis, Claimed } from "./analysis.ts";
@@ -33,6 +33,10 @@ export function findingId(traceId: string, { kind, spanIds, tool }: Finding): st
   return idOf(traceId, kind, spanIds[0] ?? null, tool);
 }
 
+export function incidentIdOf(agent: string | null, { kind, tool }: Finding): string {
+  return idOf(agent && toKey(agent), toKey(kind), tool && toKey(tool));
+}
+
 export function isMarkedWrong({ marks }: Claimed): boolean {
   return marks?.some(isWrongRun) ?? false;
 }
@@ -42,9 +46,27 @@ export function isWrongRun({ subject, verdict }: { subject: string; verdict: str
 }
 
 /** Gives a test for the findings that a person has marked as wrong. */
-export function falseAlarmsOf({ id, marks }: Claimed): (finding: Finding) => boolean {
+export function falseAlarmsOf({
+  id,
+  marks,
+}: {
+  id: string;
+  marks: { subject: string; verdict: string }[] | null;
+}): (finding: Finding) => boolean {
   const wrong = new Set(marks?.flatMap(({ subject, verdict }) => (verdict === "wrong" ? subject : [])));
   return (finding) => wrong.size > 0 && wrong.has(findingId(id, finding));
+}
+
+/** A false alarm stays in the summary, where its mark can be taken back, but flags nothing. */
+export function withFalseAlarmsMarked(
+  summary: Summary,
+  isFalseAlarm: (finding: Finding) => boolean,
+): Summary {
+  const findings = summary.findings.map(
+    ({ falseAlarm, ...finding }): Finding =>
+      isFalseAlarm(finding) ? { ...finding, falseAlarm: true } : finding,
+  );
+  return { ...summary, findings, modes: modesOf(findings) };
 }
 
 /** False alarms count in no filter or incident, and in no figure but their rule's own. */
@@ -71,7 +93,7 @@ export function occurrencesOf(
     const id = findingId(trace.id, finding);
     if (finding.recovered) continue;
     const [kind, named] = [toKey(finding.kind), toolInTitle(finding)];
-    const incidentId = idOf(agent, kind, finding.tool && toKey(finding.tool));
+    const incidentId = incidentIdOf(run.agent, finding);
     // An incident counts runs, so a further finding of the same one adds only its waste.
     const earlier = occurrences.get(incidentId);
     if (earlier) earlier.wastedCostUsd += finding.wastedCostUsd ?? 0;

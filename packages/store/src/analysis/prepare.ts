@@ -3,7 +3,13 @@ import { SILENCE_SECONDS } from "../spans/load.ts";
 import { idOf, storable } from "../text.ts";
 import type { Analysis, Claimed } from "./analysis.ts";
 import { labelsOf, searchTextOf } from "./index-terms.ts";
-import { falseAlarmsOf, type Occurrence, occurrencesOf, withoutFalseAlarms } from "./occurrences.ts";
+import {
+  falseAlarmsOf,
+  type Occurrence,
+  occurrencesOf,
+  withFalseAlarmsMarked,
+  withoutFalseAlarms,
+} from "./occurrences.ts";
 import { type Share, shareOf } from "./rollups.ts";
 import type { CallKeys } from "./strays.ts";
 
@@ -23,8 +29,7 @@ export function prepare(trace: Claimed, found: Analysis): Prepared {
   const isFalseAlarm = falseAlarmsOf(trace);
   const analysis = withoutFalseAlarms(found, isFalseAlarm);
   const { run, wantsJudge } = analysis;
-  // A false alarm stays in the summary, where its mark can be taken back.
-  const summary = { ...found.summary, modes: analysis.summary.modes };
+  const summary = withFalseAlarmsMarked(found.summary, isFalseAlarm);
   const time = run.startedAt === null ? trace.firstSeenAt : new Date(run.startedAt);
   const isProduction = trace.replayId === null;
   const occurrences = isProduction ? occurrencesOf(trace, analysis, time) : [];

@@ -1,4 +1,4 @@
-import { type Diagnosis, FAIL_MODES, type Finding } from "@spanreel/trace";
+import { type Diagnosis, FAIL_MODES, type Finding, type ModelUse } from "@spanreel/trace";
 import type { Transaction } from "../database.ts";
 import { toKey } from "../text.ts";
 import type { Analysis } from "./analysis.ts";
@@ -25,12 +25,15 @@ export interface Share {
   /** In the order of `RUN_COLUMNS`. */
   run: number[];
   counts: [kind: CountKind, name: string, total: number, bad: number, wastedCostUsd: number][];
+  /** For a run that called several models: its `run` as a filter on each sees it, with that model's calls and cost. */
+  parts?: { model: string; run: number[] }[];
 }
 
 /** Each bucket's durations are at most a quarter above the one before. */
 export const LATENCY_BASE = 1.25;
 const HOUR_MS = 3_600_000;
 const MAX_NAMES = 200;
+const MAX_PARTS = 20;
 
 /** The analysis has lost its false alarms, which `found` still holds. */
 export function shareOf(
@@ -69,24 +72,33 @@ export function shareOf(
     costUsd ?? Infinity,
     summary.findings.reduce((sum, finding) => sum + (finding.wastedCostUsd ?? 0), 0),
   );
-  const tokens = (summary.inputTokens ?? 0) + (summary.outputTokens ?? 0);
+  const figuresOf = (used: Omit<ModelUse, "model">): number[] =>
+    [
+      ...[1, modes.length > 0, run.status === "error", ...FAIL_MODES.map((mode) => modes.includes(mode))],
+      ...[used.modelCalls, (used.inputTokens ?? 0) + (used.outputTokens ?? 0)],
+      // Waste is known only for the whole run, so a model's is in proportion to its cost.
+      ...[used.costUsd !== null, used.costUsd, costUsd ? (wasted * (used.costUsd ?? 0)) / costUsd : wasted],
+      ...[durationMs !== null, durationMs],
+    ].map(Number);
   return {
     hour: new Date(Math.floor(time.getTime() / HOUR_MS) * HOUR_MS).toISOString(),
     agent: toKey(run.agent ?? ""),
     model: toKey(run.model ?? ""),
-    run: [
-      ...[
-        1,
-        modes.length > 0,
-        run.status === "error",
-        ...FAIL_MODES.map((mode) => modes.includes(mode)),
-        summary.modelCalls,
-        tokens,
-      ],
-      ...[costUsd !== null, costUsd, wasted, durationMs !== null, durationMs],
-    ].map(Number),
+    run: figuresOf(summary),
     counts: [...counts.values()],
+    parts: summary.byModel
+      ?.slice(0, MAX_PARTS)
+      .map((used) => ({ model: toKey(used.model), run: figuresOf(used) })),
   };
+}
+
+/**
+ * A run is counted once in the rows that are no part, and once for each model that it called. With one model the same
+ * row does for both.
+ */
+function rowsOf({ model, run, parts }: Share): { model: string; is_part: boolean; run: number[] }[] {
+  if (!parts) return [{ model, is_part: false, run }];
+  return [{ model: "", is_part: false, run }, ...parts.map((part) => ({ ...part, is_part: true }))];
 }
 
 /** Takes back the old shares and adds the new. Postgres does the sums, in exact decimals and in key order. */
@@ -104,16 +116,19 @@ export async function swapShares(
   const counts: Change[] = [];
   for (const { share, sign } of signed) {
     if (!share) continue;
-    const { hour, agent, model } = share;
-    runs.push({ hour, agent, model, sign, amounts: share.run });
-    for (const [kind, name, ...amounts] of share.counts)
-      counts.push({ kind, hour, agent, model, name, sign, amounts });
+    const { hour, agent } = share;
+    for (const { run, ...row } of rowsOf(share)) {
+      runs.push({ hour, agent, ...row, sign, amounts: run });
+      for (const [kind, name, ...amounts] of share.counts)
+        counts.push({ kind, hour, agent, ...row, name, sign, amounts });
+    }
   }
-  await add(sql, project, "run_rollups", "hour, agent, model", RUN_COLUMNS, runs);
-  await add(sql, project, "count_rollups", "kind, hour, agent, model, name", COUNT_COLUMNS, counts);
+  await add(sql, project, "run_rollups", "hour, agent, model, is_part", RUN_COLUMNS, runs);
+  await add(sql, project, "count_rollups", "kind, hour, agent, model, name, is_part", COUNT_COLUMNS, counts);
 }
 
 interface Change extends Pick<Share, "hour" | "agent" | "model"> {
+  is_part: boolean;
   kind?: string;
   name?: string;
   sign: number;
@@ -137,7 +152,7 @@ async function add(
   await sql.unsafe(
     `insert into ${table} (project, ${keys}, ${columns.join(", ")})
     select $1, ${keys}, ${sums.join(", ")} from json_to_recordset($2::text::json)
-      as changes (kind text, hour timestamptz, agent text, model text, name text, sign int, amounts numeric[])
+      as changes (kind text, hour timestamptz, agent text, model text, is_part boolean, name text, sign int, amounts numeric[])
     group by ${keys} order by ${keys}
     on conflict (project, ${keys}) do update set ${columns.map((column) => `${column} = ${table}.${column} + excluded.${column}`).join(", ")}`,
     [project, JSON.stringify(changes)],

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Database, Fragment } from "../database.ts";
 import { storable } from "../text.ts";
 import { label, searchable } from "./labels.ts";
+import { RANGE_HOURS, type Range, startOfRange } from "./ranges.ts";
 
 const ISO_TIME = z.union([z.iso.datetime({ offset: true }), z.iso.date()], {
   error: "expected a date, or a time with its zone, such as 2026-03-01T09:30:00Z",
@@ -22,7 +23,10 @@ export const traceFiltersSchema = z
     q: z
       .string()
       .max(1000)
-      .describe("Part of the task, the answer, a tool's name, its arguments or an error"),
+      .describe("Part of a user's turn, the answer, a tool's name, its arguments or an error"),
+    deep: z
+      .stringbool()
+      .describe("With q: read the runs themselves, the newest first, to search replies and results too"),
     mode: z.enum([...FAIL_MODES, "any", "none"]),
     kind: z.string().describe("A kind of finding"),
     shadow: z.string().describe("A kind that a rule in shadow found"),
@@ -40,6 +44,10 @@ export const traceFiltersSchema = z
     incident: z.string(),
     replay: z.string().describe("A replay's id, for its traces in place of production's"),
     demo: z.stringbool(),
+    mark: z
+      .enum(["right", "wrong", "none", "any"])
+      .describe("A person's verdict on the run. `any` also takes runs with a marked finding"),
+    range: z.enum(Object.keys(RANGE_HOURS) as Range[]).describe("The time up to now"),
     from: timeSchema,
     to: timeSchema.describe("Not included"),
   })
@@ -49,15 +57,26 @@ export type TraceFilters = z.output<typeof traceFiltersSchema>;
 
 /** The condition on `summaries` that the filters stand for. */
 export function whereTraces(sql: Database["sql"], project: string, filters: TraceFilters): Fragment {
-  const { q, replay, from, to } = filters;
+  const { q, replay, mark, range, from, to } = filters;
+  const since = range && startOfRange(range);
   const labels = labelsFor(filters);
   return sql`
     project = ${project}
     and ${replay ? sql`replay_id = ${storable(replay)}` : sql`replay_id is null`}
     ${labels.length > 0 ? sql`and labels @> ${labels}::text[]` : sql``}
     ${q?.trim() ? sql`and search like ${containing(q.trim())}` : sql``}
+    ${mark ? sql`and ${isMarked(sql, project, mark)}` : sql``}
+    ${since ? sql`and time >= ${since}` : sql``}
     ${from ? sql`and time >= ${from}` : sql``}
     ${to ? sql`and time < ${to}` : sql``}`;
+}
+
+/** Reads the marks themselves, since a label would lag behind a reviewer until the next analysis. */
+function isMarked(sql: Database["sql"], project: string, mark: NonNullable<TraceFilters["mark"]>): Fragment {
+  const own = sql`select 1 from marks where marks.project = ${project} and marks.trace_id = summaries.trace_id`;
+  if (mark === "any") return sql`exists (${own})`;
+  if (mark === "none") return sql`not exists (${own} and subject = 'run')`;
+  return sql`exists (${own} and subject = 'run' and verdict = ${mark})`;
 }
 
 const PLAIN = [

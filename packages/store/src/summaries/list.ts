@@ -64,7 +64,19 @@ export async function listTraces(
   return { traces: rows.slice(0, limit).map(toListed), nextCursor: last ? writeCursor(sort, last) : null };
 }
 
-function writeCursor(sort: TraceSort, { value, id }: SortedRow): string {
+/** The cursor of the page that starts just after a trace, whether or not a list holds that trace. */
+export async function cursorAfter(
+  { sql }: Database,
+  project: string,
+  id: string,
+  sort: TraceSort,
+): Promise<string | undefined> {
+  const [row] = await sql<Pick<SortedRow, "value">[]>`
+    select ${sql(SORT_COLUMNS[sort])} as value from summaries where project = ${project} and trace_id = ${id}`;
+  return row && writeCursor(sort, { id, value: row.value });
+}
+
+export function writeCursor(sort: TraceSort, { value, id }: Pick<SortedRow, "value" | "id">): string {
   return Buffer.from(JSON.stringify([sort, value, id])).toString("base64url");
 }
 

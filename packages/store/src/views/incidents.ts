@@ -2,7 +2,7 @@ import type { FailMode } from "@spanreel/trace";
 import { z } from "zod";
 import type { Database } from "../database.ts";
 import { label } from "../summaries/labels.ts";
-import { type RollupFilter, whereRollups } from "./rollup-filter.ts";
+import { type RollupFilter, whereRollups, whereRollupsAndParts } from "./rollup-filter.ts";
 
 export const INCIDENT_STATUSES = ["open", "resolved", "muted"] as const;
 export type IncidentStatus = (typeof INCIDENT_STATUSES)[number];
@@ -51,12 +51,16 @@ export async function listIncidents(
 ): Promise<Incident[]> {
   const { id, status, mode, model, limit = 100, offset = 0 } = query;
   const counted = sql`count_rollups where ${whereRollups(sql, project, query)} and kind = 'incident' and total > 0`;
+  const chosen = id ? sql`and name = ${id}` : sql``;
   const listed = await sql<Counted[]>`
     select id, mode, kind, agent, tool, fix, status, reopened_at as "reopenedAt", count, "wastedCostUsd", models
     from incidents join (
-      select name, sum(total)::int as count, sum(wasted_cost_usd)::float8 as "wastedCostUsd",
-        array_remove(array_agg(distinct model), '') as models
-      from ${counted} ${id ? sql`and name = ${id}` : sql``} group by name) as counts on name = id
+      select name, sum(total)::int as count, sum(wasted_cost_usd)::float8 as "wastedCostUsd"
+      from ${counted} ${chosen} group by name) as counts on name = id
+    join (
+      select name, array_remove(array_agg(distinct model), '') as models from count_rollups
+      where ${whereRollupsAndParts(sql, project, query)} and kind = 'incident' and total > 0 ${chosen}
+      group by name) as named using (name)
     where project = ${project} ${status ? sql`and status = ${status}` : sql``} ${mode ? sql`and mode = ${mode}` : sql``}
     order by count desc, id limit ${limit} offset ${offset}`;
   if (listed.length === 0) return [];

@@ -112,6 +112,6 @@ export async function usualModelCalls(
 ): Promise<number | undefined> {
   const [row] = await sql<{ mean: number }[]>`
     select sum(model_calls)::float8 / sum(runs) as mean from run_rollups
-    where project = ${project} and agent = ${toKey(agent ?? "")} and hour > now() - interval '30 days' having sum(runs) >= ${LEAST_RUNS}`;
+    where project = ${project} and agent = ${toKey(agent ?? "")} and not is_part and hour > now() - interval '30 days' having sum(runs) >= ${LEAST_RUNS}`;
   return row?.mean;
 }

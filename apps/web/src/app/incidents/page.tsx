@@ -9,6 +9,7 @@ import { href, offsetIn, type PageProps, single } from "../../data/params.ts";
 import { currentProject } from "../../data/project.ts";
 import { IncidentFilters } from "../../features/incidents/incident-filters.tsx";
 import { IncidentTable } from "../../features/incidents/incident-table.tsx";
+import { rangeOf, startOf } from "../../features/overview/ranges.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { PageHeader } from "../../ui/page-header.tsx";
 import { Pager } from "../../ui/pager.tsx";
@@ -21,7 +22,9 @@ export default async function IncidentsPage({ searchParams }: PageProps): Promis
   const { store, project } = await currentProject();
   const search = await searchParams;
   const status = INCIDENT_STATUSES.find((name) => name === search.status) ?? "open";
+  const range = rangeOf(single(search.range), "all");
   const filter = {
+    from: startOf(range),
     status,
     mode: FAIL_MODES.find((name) => name === search.mode),
     agent: single(search.agent),
@@ -43,7 +46,7 @@ export default async function IncidentsPage({ searchParams }: PageProps): Promis
           <IncidentTable incidents={incidents.slice(0, PAGE)} within={{ model: filter.model }} />
         </div>
       ) : (
-        <EmptyState icon={CircleCheck} title={`No ${status} incident`}>
+        <EmptyState icon={CircleCheck} title={`No ${status} incident${filter.from ? " in this range" : ""}`}>
           <p>One opens when a detector flags a run, or when you mark a run as wrong.</p>
         </EmptyState>
       )}

@@ -1,31 +1,32 @@
 import { KINDS } from "@spanreel/detect/kinds";
-import { listTraces } from "@spanreel/store/summaries/list";
+import { findTraces } from "@spanreel/store/summaries/find";
 import { getTrace } from "@spanreel/store/summaries/read";
-import { countTraces, MOST_COUNTED } from "@spanreel/store/views/count-traces";
+import { countTraces } from "@spanreel/store/views/count-traces";
 import { listFacets } from "@spanreel/store/views/facets";
 import { UserError } from "@spanreel/trace";
-import { Download, Plus, SearchX } from "lucide-react";
+import { Download, ListChecks, Plus, SearchX } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { AutoRefresh } from "../../data/auto-refresh.tsx";
 import { href, type PageProps } from "../../data/params.ts";
 import { currentProject, redirectTo } from "../../data/project.ts";
 import { FirstUse } from "../../features/first-use/first-use.tsx";
+import { formatCounted } from "../../features/traces/counted.ts";
 import { DemoNotice } from "../../features/traces/demo-notice.tsx";
 import { FilterBar } from "../../features/traces/filter-bar.tsx";
-import { readListQuery } from "../../features/traces/list-query.ts";
+import { readListQuery, unknownFilters } from "../../features/traces/list-query.ts";
+import { SearchNotice } from "../../features/traces/search-notice.tsx";
 import { TraceTable } from "../../features/traces/trace-table.tsx";
-import { formatCount } from "../../format/numbers.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { DownloadLink, Link } from "../../ui/link.tsx";
-import { ErrorMessage } from "../../ui/notice.tsx";
+import { ErrorMessage, Notice } from "../../ui/notice.tsx";
 import { PageHeader } from "../../ui/page-header.tsx";
 import { CursorPager } from "../../ui/pager.tsx";
 
 export const metadata: Metadata = { title: "Traces" };
 
 export default async function TracesPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { store, project } = await currentProject();
+  const { store, project, isAdmin } = await currentProject();
   const search = await searchParams;
   const query = readListQuery(search);
   const pastedId = query.filters.q
@@ -35,8 +36,8 @@ export default async function TracesPage({ searchParams }: PageProps): Promise<R
   if (pastedId && (await getTrace(store, project, pastedId))) return redirectTo(`/traces/${pastedId}`);
 
   const cursors = [search.cursor ?? []].flat();
-  const [{ traces, nextCursor }, count, demoCount, facets] = await Promise.all([
-    listTraces(store, project, { ...query, cursor: cursors.at(-1) }).catch((error) => {
+  const [found, count, demoCount, facets] = await Promise.all([
+    findTraces(store, project, { ...query, cursor: cursors.at(-1) }).catch((error) => {
       if (UserError.is(error)) return redirectTo("/traces", query.params);
       throw error;
     }),
@@ -44,14 +45,19 @@ export default async function TracesPage({ searchParams }: PageProps): Promise<R
     countTraces(store, project, { demo: true }),
     listFacets(store, project),
   ]);
-  if (count === 0 && Object.keys(query.filters).length === 0) return <FirstUse />;
+  const { traces, nextCursor, scanned } = found;
+  const { range, model, ...others } = query.filters;
+  const isUnfiltered = !model && Object.keys(others).length === 0;
+  if (count === 0 && isUnfiltered && (await countTraces(store, project, {})) === 0) return <FirstUse />;
 
   return (
     <>
-      <PageHeader
-        title="Traces"
-        note={count > MOST_COUNTED ? `over ${formatCount(MOST_COUNTED)}` : formatCount(count)}
-      >
+      <PageHeader title="Traces" note={!scanned && formatCounted(count)}>
+        {isAdmin && (
+          <Link href={href("/traces/review", query.params)} className="button">
+            <ListChecks /> Review
+          </Link>
+        )}
         <DownloadLink href={href("/traces/export.csv", query.params)}>
           <Download /> Export CSV
         </DownloadLink>
@@ -64,7 +70,14 @@ export default async function TracesPage({ searchParams }: PageProps): Promise<R
         facets={facets}
         kinds={Object.values(KINDS).map(({ kind, title }) => ({ value: kind, label: title }))}
       />
-      <ErrorMessage>{query.problems.join("\n")}</ErrorMessage>
+      <ErrorMessage>{[...query.problems, ...unknownFilters(search)].join("\n")}</ErrorMessage>
+      <SearchNotice query={query} found={found} />
+      {model && traces.some(({ summary }) => summary.byModel) && (
+        <Notice>
+          Some of these runs called other models too. Their cost and tokens here are only those of {model},
+          though they are sorted by the whole.
+        </Notice>
+      )}
       {traces.length > 0 ? (
         <TraceTable traces={traces} query={query} />
       ) : (
@@ -77,7 +90,7 @@ export default async function TracesPage({ searchParams }: PageProps): Promise<R
         nextCursor={nextCursor}
         hrefOf={(cursor) => href("/traces", { ...query.params, cursor })}
       />
-      {cursors.length === 0 && <AutoRefresh everyMs={3000} />}
+      {cursors.length === 0 && !scanned && <AutoRefresh everyMs={3000} />}
     </>
   );
 }

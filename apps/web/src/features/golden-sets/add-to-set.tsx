@@ -18,6 +18,7 @@ interface Props {
   sets: string[] | null;
   origin: string;
   isMarkedWrong: boolean;
+  hotkey?: string;
 }
 
 export function AddToSet(props: Props): ReactNode {
@@ -30,6 +31,7 @@ export function AddToSet(props: Props): ReactNode {
         </>
       }
       primary
+      hotkey={props.hotkey}
     >
       <AddForm {...props} />
     </Dialog>

@@ -7,6 +7,7 @@ import { useServerParams } from "../../data/use-params.ts";
 import { MODES } from "../../ui/fail-mode.tsx";
 import { Segmented } from "../../ui/segmented.tsx";
 import { Select } from "../../ui/select.tsx";
+import { RANGES } from "../overview/ranges.ts";
 
 const STATUSES = [
   { value: null, label: "Open" },
@@ -16,7 +17,7 @@ const STATUSES = [
 const MODE_OPTIONS = FAIL_MODES.map((value) => ({ value, label: MODES[value].label }));
 
 export function IncidentFilters({ facets }: { facets: Facets }): ReactNode {
-  const { values, set } = useServerParams(["status", "mode", "agent", "model", "offset"]);
+  const { values, set } = useServerParams(["status", "mode", "agent", "model", "range", "offset"]);
   const bind = (
     name: keyof typeof values,
   ): { value: string | null; onChange: (value: string | null) => void } => ({
@@ -28,6 +29,12 @@ export function IncidentFilters({ facets }: { facets: Facets }): ReactNode {
       <Select label="Fail mode" placeholder="Any fail mode" options={MODE_OPTIONS} {...bind("mode")} />
       <Select label="Agent" placeholder="Any agent" options={facets.agents} {...bind("agent")} />
       <Select label="Model" placeholder="Any model" options={facets.models} {...bind("model")} />
+      <Segmented<string>
+        label="Time range"
+        options={RANGES}
+        {...bind("range")}
+        value={values.range ?? "all"}
+      />
       <Segmented label="Status" options={STATUSES} {...bind("status")} />
     </>
   );

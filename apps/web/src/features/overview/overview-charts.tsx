@@ -78,7 +78,7 @@ const CHARTS = [
 interface Props extends Pick<Overview, "series" | "bucketMs"> {
   from: number;
   to: number;
-  /** The page's agent and model, for the links. */
+  /** The page's agent, model and range, for the links. */
   filter: Query;
 }
 

@@ -1,14 +1,19 @@
-export const RANGES = [
-  { value: "24h", label: "24 hours", hours: 24 },
-  { value: "7d", label: "7 days", hours: 24 * 7 },
-  { value: "30d", label: "30 days", hours: 24 * 30 },
-  { value: "all", label: "All time", hours: null },
-] as const;
+import { type Range, startOfRange } from "@spanreel/store/summaries/ranges";
 
+export const RANGES: { value: Range; label: string }[] = [
+  { value: "24h", label: "24 hours" },
+  { value: "7d", label: "7 days" },
+  { value: "30d", label: "30 days" },
+  { value: "all", label: "All time" },
+];
+
+/** For pages of figures. Lists show all time, until the reader chooses a range. */
 export const DEFAULT_RANGE = "7d";
 
-/** The start of a range, on the hour, since the figures are kept by the hour. */
+export function rangeOf(given: string | undefined, otherwise: Range = DEFAULT_RANGE): Range {
+  return RANGES.find(({ value }) => value === given)?.value ?? otherwise;
+}
+
 export function startOf(range: string | undefined): Date | undefined {
-  const { hours } = RANGES.find(({ value }) => value === range) ?? RANGES[1];
-  return hours === null ? undefined : new Date((Math.floor(Date.now() / 3_600_000) - hours + 1) * 3_600_000);
+  return startOfRange(rangeOf(range));
 }

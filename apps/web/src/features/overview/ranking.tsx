@@ -29,7 +29,9 @@ export function Ranking({ title, note, tallies, ifNone, shareOf, figureOf, linkO
                   style={{ width: `${shareOf(tally) * 100}%` }}
                 />
               </span>
-              <span className="w-24 text-right text-xs text-muted tabular-nums">{figureOf(tally)}</span>
+              <span className="min-w-28 whitespace-nowrap text-right text-xs text-muted tabular-nums">
+                {figureOf(tally)}
+              </span>
             </Link>
           </li>
         ))}

@@ -7,6 +7,7 @@ import { type ReactNode, useEffect, useMemo } from "react";
 import { href } from "../../data/params.ts";
 import { type Fetched, useFetched } from "../../data/use-fetched.ts";
 import { formatCount } from "../../format/numbers.ts";
+import { Highlight } from "../../ui/highlight.tsx";
 import { ErrorMessage } from "../../ui/notice.tsx";
 import { PanelNote } from "../../ui/panel.tsx";
 import { SearchField } from "../../ui/search-field.tsx";
@@ -87,61 +88,63 @@ export function Workbench({ traceId, spanCount, transcript, firstStep, sets }: P
   useHotkeys({ j: () => move(1), k: () => move(-1) });
 
   return (
-    <div
-      id="workbench"
-      className="card grid h-[max(30rem,calc(100dvh-6rem))] overflow-hidden lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]"
-    >
-      <section aria-label="Steps" className="flex min-h-0 min-w-0 flex-col">
-        <div className="flex min-h-11 shrink-0 flex-wrap items-center gap-2 border-b px-3 py-1.5">
-          <Segmented label="View" options={VIEW_OPTIONS} value={view} onChange={setView} />
-          <SearchField
-            label="Search this trace"
-            {...draft}
-            onKeyDown={({ key, shiftKey }) => key === "Enter" && move(shiftKey ? -1 : 1)}
-          />
-          <span role="status" className="text-xs text-muted empty:hidden">
-            {found && `${formatCount(matches.size)} found`}
-          </span>
-          <span className="flex">
-            <button
-              type="button"
-              className="button button-quiet"
-              aria-label="Previous step"
-              title="Previous (k)"
-              onClick={() => move(-1)}
-            >
-              <ChevronUp />
-            </button>
-            <button
-              type="button"
-              className="button button-quiet"
-              aria-label="Next step"
-              title="Next (j)"
-              onClick={() => move(1)}
-            >
-              <ChevronDown />
-            </button>
-          </span>
-        </div>
-        {view === "transcript" && firstStep === null && (
-          <PanelNote>
-            No span of this trace is a model call or a tool call. The waterfall has them all.
-          </PanelNote>
-        )}
-        {view === "transcript" && (
-          <Transcript {...transcript} url={url("steps")} shown={shownStep} matches={matches} />
-        )}
-        {view === "waterfall" &&
-          (waterfall.data ? (
-            <Waterfall {...waterfall.data} shown={shownSpan} matches={matches} />
-          ) : (
-            <NotLoaded error={waterfall.error} />
-          ))}
-        {view === "usage" &&
-          (usage.data ? <UsageCharts points={usage.data} /> : <NotLoaded error={usage.error} />)}
-      </section>
-      <DetailPanel traceId={traceId} detail={detail} sets={sets} />
-    </div>
+    <Highlight phrase={find} within="workbench">
+      <div
+        id="workbench"
+        className="card grid h-[max(30rem,calc(100dvh-6rem))] overflow-hidden lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]"
+      >
+        <section aria-label="Steps" className="flex min-h-0 min-w-0 flex-col">
+          <div className="flex min-h-11 shrink-0 flex-wrap items-center gap-2 border-b px-3 py-1.5">
+            <Segmented label="View" options={VIEW_OPTIONS} value={view} onChange={setView} />
+            <SearchField
+              label="Search this trace"
+              {...draft}
+              onKeyDown={({ key, shiftKey }) => key === "Enter" && move(shiftKey ? -1 : 1)}
+            />
+            <span role="status" className="text-xs text-muted empty:hidden">
+              {found && `${formatCount(matches.size)} found`}
+            </span>
+            <span className="flex">
+              <button
+                type="button"
+                className="button button-quiet"
+                aria-label="Previous step"
+                title="Previous (k)"
+                onClick={() => move(-1)}
+              >
+                <ChevronUp />
+              </button>
+              <button
+                type="button"
+                className="button button-quiet"
+                aria-label="Next step"
+                title="Next (j)"
+                onClick={() => move(1)}
+              >
+                <ChevronDown />
+              </button>
+            </span>
+          </div>
+          {view === "transcript" && firstStep === null && (
+            <PanelNote>
+              No span of this trace is a model call or a tool call. The waterfall has them all.
+            </PanelNote>
+          )}
+          {view === "transcript" && (
+            <Transcript {...transcript} url={url("steps")} shown={shownStep} matches={matches} />
+          )}
+          {view === "waterfall" &&
+            (waterfall.data ? (
+              <Waterfall {...waterfall.data} shown={shownSpan} matches={matches} />
+            ) : (
+              <NotLoaded error={waterfall.error} />
+            ))}
+          {view === "usage" &&
+            (usage.data ? <UsageCharts points={usage.data} /> : <NotLoaded error={usage.error} />)}
+        </section>
+        <DetailPanel traceId={traceId} detail={detail} sets={sets} />
+      </div>
+    </Highlight>
   );
 }
 

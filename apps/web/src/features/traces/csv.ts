@@ -1,7 +1,7 @@
 import type { ListedTrace } from "@spanreel/store/summaries/read";
 import { stringifyJson } from "@spanreel/trace";
 import { stringify } from "csv-stringify/sync";
-import { whatWentWrong } from "./summary-text.ts";
+import { usedOf, whatWentWrong } from "./summary-text.ts";
 
 const COLUMNS = [
   "id",
@@ -25,12 +25,17 @@ const COLUMNS = [
   "metadata",
   "outcome",
   "unchecked",
+  "time",
 ];
 
 /** A spreadsheet would run a cell that starts like a formula, so those get a leading apostrophe. */
-export function toCsv(traces: readonly ListedTrace[], { isFirstPage }: { isFirstPage: boolean }): string {
-  const records = traces.map(({ summary }) => ({
-    ...summary,
+export function toCsv(
+  traces: readonly ListedTrace[],
+  { isFirstPage, model }: { isFirstPage: boolean; model?: string },
+): string {
+  const records = traces.map(({ summary, time }) => ({
+    ...usedOf(summary, model),
+    time: time.toISOString(),
     modes: summary.modes.join(" "),
     unchecked: String(summary.unchecked === true),
     diagnosis: whatWentWrong(summary),

@@ -14,11 +14,12 @@ import { SearchField } from "../../ui/search-field.tsx";
 import { Segmented } from "../../ui/segmented.tsx";
 import { Select } from "../../ui/select.tsx";
 import { useDraft } from "../../ui/use-draft.ts";
+import { RANGES } from "../overview/ranges.ts";
 import { SortSelect } from "./sort-select.tsx";
 import { TimeFilter } from "./time-filter.tsx";
 
 /** These have no control of their own: they arrive in links, and show as chips. */
-const LINKED = ["incident", "version", "demo", "replay", "guard", "heal", "shadow"] as const;
+const LINKED = ["incident", "version", "demo", "replay", "guard", "heal", "shadow", "deep"] as const;
 const FILTERS = [
   "q",
   "mode",
@@ -31,6 +32,8 @@ const FILTERS = [
   "user",
   "conversation",
   "metadata",
+  "mark",
+  "range",
   "from",
   "to",
   ...LINKED,
@@ -50,6 +53,11 @@ const MODE_OPTIONS = [
   })),
   { value: "none", label: "Not flagged" },
 ];
+const MARK_OPTIONS = [
+  { value: "none", label: "Not reviewed" },
+  { value: "right", label: "Marked right" },
+  { value: "wrong", label: "Marked wrong" },
+];
 const OUTCOME_OPTIONS = OUTCOMES.map((value) => ({ value, label: OUTCOME_LABELS[value] }));
 
 interface Props {
@@ -65,13 +73,19 @@ export function FilterBar({ facets, kinds }: Props): ReactNode {
     value: values[name],
     onChange: (value) => set({ [name]: value, cursor: null }),
   });
+  const bindTime = (name: Filter): Binding => ({
+    value: values[name],
+    onChange: (value) => set({ [name]: value, range: null, cursor: null }),
+  });
   const search = useDraft(values.q, bind("q").onChange);
-  const active = FILTERS.filter((name) => values[name]).length;
+  const active = FILTERS.filter(
+    (name) => values[name] && !(name === "range" && values.range === "all"),
+  ).length;
   return (
     <search className="flex flex-col gap-2">
       {isLoading && <ProgressLine />}
       <div className="flex flex-wrap gap-2">
-        <SearchField label="Search tasks, answers, tools, arguments and errors" {...search} />
+        <SearchField label="Search user turns, answers, tools, arguments and errors" {...search} />
         <button
           type="button"
           className="button md:hidden"
@@ -122,8 +136,23 @@ export function FilterBar({ facets, kinds }: Props): ReactNode {
         <TextFilter label="User" placeholder="User id" {...bind("user")} />
         <TextFilter label="Conversation" placeholder="Conversation id" {...bind("conversation")} />
         <TextFilter label="Metadata" placeholder="key=value" {...bind("metadata")} />
-        <TimeFilter label="From" {...bind("from")} />
-        <TimeFilter label="To" {...bind("to")} />
+        <Select
+          label="Verdict"
+          placeholder="Any verdict"
+          options={MARK_OPTIONS}
+          className="w-28"
+          {...bind("mark")}
+        />
+        <Select
+          label="Time range"
+          placeholder="All time"
+          options={RANGES.filter(({ value }) => value !== "all")}
+          className="w-22"
+          value={values.range === "all" ? null : values.range}
+          onChange={(range) => set({ range: range ?? "all", from: null, to: null, cursor: null })}
+        />
+        <TimeFilter label="From" {...bindTime("from")} />
+        <TimeFilter label="To" {...bindTime("to")} />
         <SortSelect />
         {LINKED.filter((name) => values[name]).map((name) => (
           <button

@@ -1,5 +1,7 @@
 import { type TraceFilters, traceFiltersSchema } from "@spanreel/store/summaries/filters";
+import { isDeep } from "@spanreel/store/summaries/find";
 import { TRACE_SORTS, type TraceSort } from "@spanreel/store/summaries/list";
+import { PLAIN_WORDING } from "@spanreel/trace";
 import type { SearchParams } from "../../data/params.ts";
 
 export interface ListQuery {
@@ -25,10 +27,19 @@ export function readListQuery(search: SearchParams): ListQuery {
   };
   for (const name of traceFiltersSchema.keyof().options) {
     if (!search[name]) continue;
-    const { data, error } = traceFiltersSchema.safeParse({ [name]: search[name] });
+    const { data, error } = traceFiltersSchema.safeParse({ [name]: search[name] }, PLAIN_WORDING);
     if (error) query.problems.push(`The filter “${name}” is not applied: ${error.issues[0]?.message}.`);
     else query.params[name] = search[name];
     Object.assign(query.filters, data);
   }
-  return query;
+  // A deep search reads the newest runs first, whatever order was chosen before.
+  return isDeep(query.filters) ? { ...query, sort: "time", order: "desc" } : query;
+}
+
+/** A sentence for each parameter of a list's address that means nothing. */
+export function unknownFilters(search: SearchParams): string[] {
+  const known = [...traceFiltersSchema.keyof().options, "sort", "order", "cursor", "project"];
+  return Object.keys(search)
+    .filter((name) => !known.includes(name))
+    .map((name) => `There is no filter “${name}”, so it is not applied.`);
 }

@@ -1,4 +1,4 @@
-import type { Summary } from "@spanreel/trace";
+import { isStanding, type Summary } from "@spanreel/trace";
 import { oneLine } from "../../format/preview.ts";
 
 export function titleOf({ task, agent, id }: Summary): string {
@@ -7,9 +7,15 @@ export function titleOf({ task, agent, id }: Summary): string {
 
 /** The likeliest cause, in a sentence. */
 export function whatWentWrong({ findings, statusMessage }: Summary): string | null {
-  return findings.find((finding) => !finding.recovered)?.message ?? statusMessage;
+  return findings.find(isStanding)?.message ?? statusMessage;
 }
 
 export function tokensOf({ inputTokens, outputTokens }: Summary): number | null {
   return inputTokens === null || outputTokens === null ? null : inputTokens + outputTokens;
+}
+
+/** In a list that is filtered on a model, a run's cost and tokens are those of its calls to that model. */
+export function usedOf(summary: Summary, model: string | undefined): Summary {
+  const { model: _, ...used } = summary.byModel?.find((use) => use.model === model) ?? {};
+  return { ...summary, ...used };
 }

@@ -10,7 +10,7 @@ import { Link } from "../../ui/link.tsx";
 import { DemoBadge, RunBadges } from "../../ui/run-badges.tsx";
 import { Time, ZoneName } from "../../ui/time.tsx";
 import type { ListQuery } from "./list-query.ts";
-import { titleOf, tokensOf, whatWentWrong } from "./summary-text.ts";
+import { titleOf, tokensOf, usedOf, whatWentWrong } from "./summary-text.ts";
 
 const FIGURES: { sort: TraceSort; label: string; show: (summary: Summary) => string }[] = [
   { sort: "toolCalls", label: "Calls", show: (summary) => formatCount(summary.toolCalls) },
@@ -73,11 +73,13 @@ function Row({
       </td>
       <td className="max-xl:hidden">
         <p className="truncate">{summary.agent}</p>
-        <p className="truncate text-muted">{summary.model}</p>
+        <p className="truncate text-muted">
+          {summary.byModel?.map(({ model }) => model).join(", ") ?? summary.model}
+        </p>
       </td>
       {FIGURES.map(({ sort, show }) => (
         <td key={sort} className="whitespace-nowrap text-right text-muted max-lg:hidden">
-          {show(summary)}
+          {show(usedOf(summary, query.filters.model))}
         </td>
       ))}
       <td className="text-right text-muted max-md:hidden">

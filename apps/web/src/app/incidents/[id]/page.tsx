@@ -11,6 +11,7 @@ import { AddToSet } from "../../../features/golden-sets/add-to-set.tsx";
 import { writableSets } from "../../../features/golden-sets/folders.ts";
 import { IncidentBadge, incidentTitle } from "../../../features/incidents/incident-table.tsx";
 import { Trend } from "../../../features/incidents/trend.tsx";
+import { startOf } from "../../../features/overview/ranges.ts";
 import { readListQuery } from "../../../features/traces/list-query.ts";
 import { TraceTable } from "../../../features/traces/trace-table.tsx";
 import { formatCost, formatCount, plural } from "../../../format/numbers.ts";
@@ -38,12 +39,18 @@ export default async function IncidentPage({
   const { id } = await params;
   const search = await searchParams;
   const whole = (await listIncidents(store, project, { id }))[0] ?? notFound();
-  const narrowed = readListQuery({ incident: id, model: search.model, from: search.from });
-  const { model, from } = narrowed.filters;
+  const narrowed = readListQuery({
+    incident: id,
+    model: search.model,
+    from: search.from,
+    range: search.range,
+  });
+  const { model, range = "all", from = startOf(range) } = narrowed.filters;
   const [part] = model || from ? await listIncidents(store, project, { id, model, from }) : [];
-  // A filter that leaves out all of its runs, or none, is dropped.
-  const [incident, query] =
-    part && part.count < whole.count ? [part, narrowed] : [whole, readListQuery({ incident: id })];
+  // A filter that leaves out all of its runs is dropped.
+  const [incident, query] = part
+    ? [part, narrowed]
+    : [whole, readListQuery({ incident: id, range: search.range && "all" })];
   const {
     mode,
     status,
@@ -102,7 +109,7 @@ export default async function IncidentPage({
           isMarkedWrong={mode === null}
         />
       </PageHeader>
-      {incident !== whole && (
+      {count < whole.count && (
         <Notice>
           Only its runs {model && `on ${model} `}
           {from && (
@@ -111,7 +118,7 @@ export default async function IncidentPage({
             </>
           )}
           are counted here.{" "}
-          <Link href={`/incidents/${id}`} className="link text-ink">
+          <Link href={href(`/incidents/${id}`, { range: "all" })} className="link text-ink">
             Show all {formatCount(whole.count)}
           </Link>
         </Notice>

@@ -1,9 +1,11 @@
 import { detect, withRemarks } from "@spanreel/detect";
+import { falseAlarmsOf, withFalseAlarmsMarked } from "@spanreel/store/analysis/occurrences";
 import { readAnnotations } from "@spanreel/store/records/annotations";
+import { isDeep } from "@spanreel/store/summaries/find";
 import { getTrace, linkedTraces } from "@spanreel/store/summaries/read";
 import { neighboursOf } from "@spanreel/store/views/neighbours";
 import { usualModelCalls } from "@spanreel/store/views/overview";
-import { type Run, type Summary, summarize } from "@spanreel/trace";
+import { isStanding, type Run, type Summary, summarize } from "@spanreel/trace";
 import { Download, Trash2 } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
@@ -15,11 +17,13 @@ import { AddToSet } from "../../../features/golden-sets/add-to-set.tsx";
 import { writableSets } from "../../../features/golden-sets/folders.ts";
 import { toStepRows } from "../../../features/steps/step-row.ts";
 import { Diagnosis } from "../../../features/trace/diagnosis/diagnosis.tsx";
+import { withSoughtFirst } from "../../../features/trace/diagnosis/sought.ts";
 import { Elsewhere, otherProjectOf } from "../../../features/trace/elsewhere.tsx";
 import { NeighbourLinks } from "../../../features/trace/neighbour-links.tsx";
 import { openTrace } from "../../../features/trace/open-trace.ts";
 import { RunMarks } from "../../../features/trace/review/marks.tsx";
 import { Notes } from "../../../features/trace/review/notes.tsx";
+import { ReviewBar } from "../../../features/trace/review/review-bar.tsx";
 import { TraceFacts } from "../../../features/trace/trace-facts.tsx";
 import { findFolds } from "../../../features/trace/transcript/folds.ts";
 import { stepsOfPage } from "../../../features/trace/transcript/pages.ts";
@@ -45,25 +49,30 @@ export default async function TracePage({
   if (otherProject) return <Elsewhere id={given} project={otherProject} query={await searchParams} />;
   const { run } = await openTrace(given);
   const { id } = run;
-  const query = readListQuery(await searchParams);
+  const search = await searchParams;
+  const query = readListQuery(search);
+  const isReviewing = isAdmin && search.review !== undefined;
   const [stored, [annotations], neighbours, linked, sets] = await Promise.all([
     getTrace(store, project, id),
     readAnnotations(store, project, { id }),
-    neighboursOf(store, project, id, query),
+    isDeep(query.filters) ? { previous: null, next: null } : neighboursOf(store, project, id, query),
     linkedTraces(store, project, id),
     writableSets(),
   ]);
-  const summary = await summaryOf(run, stored?.summary);
   const { marks = [], notes = [] } = annotations ?? {};
+  const marked = withFalseAlarmsMarked(await summaryOf(run, stored?.summary), falseAlarmsOf({ id, marks }));
+  const summary = withSoughtFirst(marked, query.filters);
   const mark = marks.find(({ subject }) => subject === "run");
-  const standing = summary.findings.filter(({ recovered }) => !recovered);
+  const standing = summary.findings.filter(isStanding);
   const modes = Object.fromEntries(
     standing.toReversed().flatMap(({ mode, steps }) => steps.map((step) => [step, mode])),
   );
-  const linkTo = (other: string | null): string | null => other && href(`/traces/${other}`, query.params);
+  const linkTo = (other: string | null): string | null =>
+    other && href(`/traces/${other}`, { ...query.params, review: search.review });
 
   return (
     <>
+      {isReviewing && <ReviewBar traceId={id} verdict={mark?.verdict ?? null} params={query.params} />}
       <PageHeader
         title={<span className="line-clamp-2">{titleOf(summary)}</span>}
         note={
@@ -73,12 +82,13 @@ export default async function TracePage({
           </>
         }
       >
-        {isAdmin && <RunMarks traceId={id} verdict={mark?.verdict ?? null} />}
+        {isAdmin && !isReviewing && <RunMarks traceId={id} verdict={mark?.verdict ?? null} />}
         <AddToSet
           traceId={id}
           sets={sets}
           origin={await serverOrigin()}
           isMarkedWrong={mark?.verdict === "wrong"}
+          hotkey={isReviewing ? "a" : undefined}
         />
         <DownloadLink
           href={`/api/v1/traces/${id}/export`}
@@ -91,7 +101,7 @@ export default async function TracePage({
           <ActionButton
             call={["DELETE", `/traces/${id}`]}
             confirmation="Delete this trace, with its marks and notes?"
-            thenTo="/traces"
+            thenTo={href("/traces", query.params)}
             aria-label="Delete"
             title="Delete"
           >
@@ -110,7 +120,11 @@ export default async function TracePage({
           , and is no part of production's figures.
         </Notice>
       )}
-      {mark?.verdict === "wrong" && <Notice>Marked as wrong: {mark.reason}</Notice>}
+      {mark?.reason && (
+        <Notice>
+          Marked as {mark.verdict}: {mark.reason}
+        </Notice>
+      )}
       <Diagnosis summary={summary} run={run} marks={marks} canMark={isAdmin} />
       <Workbench
         key={id}

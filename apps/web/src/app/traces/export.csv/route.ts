@@ -1,6 +1,6 @@
 import { parse } from "node:querystring";
 import { Readable } from "node:stream";
-import { listTraces } from "@spanreel/store/summaries/list";
+import { findTraces } from "@spanreel/store/summaries/find";
 import { currentProject } from "../../../data/project.ts";
 import { toCsv } from "../../../features/traces/csv.ts";
 import { readListQuery } from "../../../features/traces/list-query.ts";
@@ -13,8 +13,8 @@ export async function GET(request: Request): Promise<Response> {
   async function* pages(): AsyncIterable<Buffer> {
     let cursor: string | undefined;
     do {
-      const { traces, nextCursor } = await listTraces(store, project, { ...query, cursor, limit: 500 });
-      yield Buffer.from(toCsv(traces, { isFirstPage: !cursor }));
+      const { traces, nextCursor } = await findTraces(store, project, { ...query, cursor, limit: 500 });
+      yield Buffer.from(toCsv(traces, { isFirstPage: !cursor, model: query.filters.model }));
       cursor = nextCursor ?? undefined;
     } while (cursor);
   }

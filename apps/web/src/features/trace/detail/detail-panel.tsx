@@ -3,11 +3,12 @@
 import { stringifyJson } from "@spanreel/trace/json";
 import clsx from "clsx";
 import { X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import type { Fetched } from "../../../data/use-fetched.ts";
 import { formatDuration, plural } from "../../../format/numbers.ts";
 import { CopyButton } from "../../../ui/copy.tsx";
 import { Facts } from "../../../ui/facts.tsx";
+import { useScrollToSought } from "../../../ui/highlight.tsx";
 import { JsonValue } from "../../../ui/json-value.tsx";
 import { LongText } from "../../../ui/long-text.tsx";
 import { ErrorMessage } from "../../../ui/notice.tsx";
@@ -29,6 +30,8 @@ interface Props {
 export function DetailPanel({ traceId, detail: { data, error, isLoading }, sets }: Props): ReactNode {
   const { step, span, clear } = useSelection();
   const [isRaw, setRaw] = useState(false);
+  const scroller = useRef<HTMLDivElement>(null);
+  useScrollToSought(scroller, data);
   const isPicked = step !== null || span !== null;
   const name = data?.step && "name" in data.step ? data.step.name : data?.span.name;
   return (
@@ -55,8 +58,13 @@ export function DetailPanel({ traceId, detail: { data, error, isLoading }, sets 
           <X />
         </button>
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard */}
-      <div key={data?.span.id} tabIndex={0} className="min-h-0 flex-1 space-y-3 overflow-y-auto p-3">
+      <div
+        key={data?.span.id}
+        ref={scroller}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
+        tabIndex={0}
+        className="min-h-0 flex-1 space-y-3 overflow-y-auto p-3"
+      >
         <ErrorMessage>{error}</ErrorMessage>
         {data && (isRaw ? <Raw text={stringifyJson(data.span.raw, 2)} /> : <Readable {...data} />)}
       </div>

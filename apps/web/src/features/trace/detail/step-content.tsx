@@ -2,6 +2,7 @@ import type { GuardRejection, Json, ModelCall, Step, ToolCall, ToolDefinition } 
 import type { ReactNode } from "react";
 import { formatCost, formatCount, plural } from "../../../format/numbers.ts";
 import { Facts } from "../../../ui/facts.tsx";
+import { useIsSought } from "../../../ui/highlight.tsx";
 import { JsonValue, ResultValue } from "../../../ui/json-value.tsx";
 import { LongText } from "../../../ui/long-text.tsx";
 import { Call, Unread } from "./conversation.tsx";
@@ -47,6 +48,7 @@ export function StepContent({ step }: { step: Step }): ReactNode {
 
 function ModelContent({ call }: { call: ModelCall }): ReactNode {
   const { usage, tools } = call;
+  const PromptSection = useIsSought()(call.system ?? "") ? Section : ClosedSection;
   const facts = {
     Model: call.model,
     Input: usage && plural(usage.inputTokens, "token"),
@@ -82,9 +84,9 @@ function ModelContent({ call }: { call: ModelCall }): ReactNode {
         </Section>
       )}
       {call.system && (
-        <ClosedSection title="System prompt">
+        <PromptSection title="System prompt">
           <LongText text={call.system} markdown />
-        </ClosedSection>
+        </PromptSection>
       )}
       {tools && (
         <ClosedSection title={`${plural(tools.length, "tool")} offered`}>

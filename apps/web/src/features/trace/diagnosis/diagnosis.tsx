@@ -1,7 +1,7 @@
 import { describeKind } from "@spanreel/detect/kinds";
 import { findingId } from "@spanreel/store/analysis/occurrences";
 import type { TraceAnnotations } from "@spanreel/store/records/annotations";
-import type { Finding, Run, Summary } from "@spanreel/trace";
+import { type Finding, isStanding, type Run, type Summary } from "@spanreel/trace";
 import { Lightbulb } from "lucide-react";
 import type { ReactNode } from "react";
 import { formatCompact, formatCost, formatCount, plural } from "../../../format/numbers.ts";
@@ -109,7 +109,7 @@ function FindingCard({
   return (
     <article
       className="card space-y-2 border-l-3 p-3"
-      style={{ borderLeftColor: recovered || inShadow ? undefined : MODES[mode].color }}
+      style={{ borderLeftColor: isStanding(finding) && !inShadow ? MODES[mode].color : undefined }}
     >
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted">
         <ModeBadge mode={mode} />

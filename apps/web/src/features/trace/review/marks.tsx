@@ -40,30 +40,40 @@ export function RunMarks(props: Omit<Props, "subject">): ReactNode {
           <ThumbsDown /> Marked wrong
         </Toggle>
       ) : (
-        <Dialog
-          title="Mark this run as wrong"
-          label={
-            <>
-              <ThumbsDown /> Mark as wrong
-            </>
-          }
-        >
-          <ApiForm
-            submit="Mark it"
-            onSubmit={({ text }) =>
-              api("PUT", `/traces/${traceId}/marks/run`, { verdict: "wrong", reason: text("reason") })
-            }
-          >
-            <Labelled label="What went wrong?">
-              <input name="reason" required maxLength={2000} className="field" />
-            </Labelled>
-            <p className="text-muted">
-              If nothing flagged the run, this makes it an incident. Runs with the same reason are grouped.
-            </p>
-          </ApiForm>
-        </Dialog>
+        <MarkAsWrong
+          onReason={(reason) => api("PUT", `/traces/${traceId}/marks/run`, { verdict: "wrong", reason })}
+        />
       )}
     </>
+  );
+}
+
+export function MarkAsWrong({
+  hotkey,
+  onReason,
+}: {
+  hotkey?: string;
+  onReason: (reason: string | undefined) => Promise<unknown>;
+}): ReactNode {
+  return (
+    <Dialog
+      title="Mark this run as wrong"
+      hotkey={hotkey}
+      label={
+        <>
+          <ThumbsDown /> Mark as wrong
+        </>
+      }
+    >
+      <ApiForm submit="Mark it" onSubmit={({ text }) => onReason(text("reason"))}>
+        <Labelled label="What went wrong?">
+          <input name="reason" required maxLength={2000} className="field" />
+        </Labelled>
+        <p className="text-muted">
+          If nothing flagged the run, this makes it an incident. Runs with the same reason are grouped.
+        </p>
+      </ApiForm>
+    </Dialog>
   );
 }
 
@@ -79,6 +89,9 @@ function Toggle({
   return (
     <ActionButton
       call={verdict === sets ? ["DELETE", path] : ["PUT", path, { verdict: sets }]}
+      confirmation={
+        subject === "run" && verdict === "wrong" ? "Take back the mark as wrong, with its reason?" : undefined
+      }
       aria-pressed={verdict === sets}
       aria-label={label}
       title={label}

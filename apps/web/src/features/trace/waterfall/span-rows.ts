@@ -1,4 +1,4 @@
-import { type FailMode, type Finding, type Span, toMillis } from "@spanreel/trace";
+import { type FailMode, type Finding, isStanding, type Span, toMillis } from "@spanreel/trace";
 import { errorOf, type SpanRole, spanTree } from "@spanreel/trace/derive";
 import { oneLine } from "../../../format/preview.ts";
 import type { Kind } from "../../steps/kind-icon.tsx";
@@ -44,9 +44,7 @@ export function toWaterfall(
   endedAt: number | null,
 ): WaterfallData {
   const modes = new Map(
-    findings.flatMap(({ mode, spanIds, recovered }) =>
-      recovered ? [] : spanIds.map((id) => [id, mode] as const),
-    ),
+    findings.filter(isStanding).flatMap(({ mode, spanIds }) => spanIds.map((id) => [id, mode] as const)),
   );
   const nodes = spanTree(spans).filter(({ standIn }) => !standIn);
   const rows = new Map<unknown, SpanRow>();

@@ -1,5 +1,4 @@
-import { searchable } from "@spanreel/store/summaries/labels";
-import { type Step, toText } from "@spanreel/trace";
+import { holding, textsOf } from "@spanreel/store/summaries/step-texts";
 import type { PageProps } from "../../../../data/params.ts";
 import { openTrace } from "../../../../features/trace/open-trace.ts";
 
@@ -9,33 +8,20 @@ export async function GET(
   { params }: Pick<PageProps<{ id: string }>, "params">,
 ): Promise<Response> {
   const { run, spans } = await openTrace((await params).id);
-  const wanted = searchable(new URL(request.url).searchParams.get("q") ?? "");
-  const holds = (text: string | null): boolean => text !== null && searchable(text).includes(wanted);
-  const steps = run.steps.flatMap((step, index) => (textsOf(step).some(holds) ? index : []));
+  const phrase = new URL(request.url).searchParams.get("q") ?? "";
+  const holds = holding(phrase);
+  const prompts = new Set<string | null>();
+  const steps = run.steps.flatMap((step, index) => {
+    // A system prompt is found once, at the first call that was given it.
+    const prompt = step.type === "model" && !prompts.has(step.system) ? step.system : null;
+    prompts.add(prompt);
+    return [prompt, ...textsOf(step)].some(holds) ? index : [];
+  });
   const ofSteps = new Set(steps.map((index) => run.steps[index]?.spanId));
   return Response.json({
     steps,
     spans: spans
-      .filter(({ spanId, name }) => ofSteps.has(spanId) || holds(name) || spanId === wanted)
+      .filter(({ spanId, name }) => ofSteps.has(spanId) || holds(name) || spanId === phrase.toLowerCase())
       .map(({ spanId }) => spanId),
   });
-}
-
-function textsOf(step: Step): (string | null)[] {
-  switch (step.type) {
-    case "user":
-      return [step.text];
-    case "model":
-      return [step.text, step.reasoning, step.error];
-    case "tool":
-      return [step.name, toText(step.arguments), step.result];
-    case "guard":
-      return [step.name, toText(step.arguments), step.rule, step.message];
-    case "heal":
-      return [step.tool, step.errorClass, step.strategy];
-    case "plan":
-      return step.subtasks;
-    case "intervention":
-      return [step.kind, step.message];
-  }
 }

@@ -145,7 +145,7 @@ describe.skipIf(lacksBrowser())("golden sets and replays in a browser, on a shar
     const page = await open("/golden-sets/judged");
     await press(page, "Replay");
     await page.getByLabel("Model, if not").fill("anthropic/plain");
-    await page.getByLabel("Judge").fill("anthropic/judge");
+    await page.getByLabel("Judge, if").fill("anthropic/judge");
     await press(page, "Start");
     await page.getByText("The answer fails its rubric: It gives no date.").waitFor({ timeout: 60_000 });
     await sees(page, "anthropic/judge");

@@ -69,7 +69,7 @@ describe.skipIf(lacksBrowser())("finding, reading and reviewing runs in a browse
 
     await follow(page, "Overview");
     await press(page, "30 days");
-    await page.waitForURL(/range=30d/);
+    await page.locator("nav a[href*='range=30d']").first().waitFor();
     await follow(page, "Incidents");
     await page.getByRole("heading", { name: "Incidents", exact: true }).waitFor();
     expect(await page.getByRole("button", { pressed: true }).allInnerTexts()).toContain("30 days");

@@ -57,9 +57,11 @@ export function Workbench({ traceId, spanCount, transcript, firstStep, sets }: P
   const detail = useFetched<Detail>(picked.step === null ? null : url("detail", picked));
   const waterfall = useFetched<WaterfallData>(view === "waterfall" ? url("spans") : null);
   const usage = useFetched<UsagePoint[]>(view === "usage" ? url("usage") : null);
-  const found = useFetched<{ steps: number[]; spans: string[] }>(
+  const searched = useFetched<{ phrase: string; steps: number[]; spans: string[] }>(
     find ? url("search", { q: find }) : null,
   ).data;
+  // The answer for the last phrase stays until the next comes.
+  const found = searched?.phrase === find ? searched : null;
   const matches = useMemo(
     () => new Set<unknown>(view === "waterfall" ? found?.spans : found?.steps),
     [found, view],
@@ -75,7 +77,7 @@ export function Workbench({ traceId, spanCount, transcript, firstStep, sets }: P
         : range(0, transcript.stepCount);
     const ordered: (string | number)[] = by === 1 ? keys : keys.toReversed();
     const after = ordered.indexOf((view === "waterfall" ? shownSpan : shownStep) ?? -1) + 1;
-    const next = found
+    const next = find
       ? [...ordered.slice(after), ...ordered].find((key) => matches.has(key))
       : ordered[after];
     if (next !== undefined) typeof next === "string" ? selectSpan(next) : selectStep(next);

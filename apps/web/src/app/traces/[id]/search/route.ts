@@ -19,6 +19,7 @@ export async function GET(
   });
   const ofSteps = new Set(steps.map((index) => run.steps[index]?.spanId));
   return Response.json({
+    phrase,
     steps,
     spans: spans
       .filter(({ spanId, name }) => ofSteps.has(spanId) || holds(name) || spanId === phrase.toLowerCase())

@@ -111,7 +111,8 @@ test("and so does every page", async () => {
   const files = readdirSync("apps/web/src/app", { recursive: true }).filter((file) =>
     /(?:page\.tsx|route\.ts)$/.test(file),
   );
-  const query = `?id=talk&step=0&q=job&a=${ids.trace}&b=${ids.trace}`;
+  // `after` ends the review queue, which would otherwise lead on to a trace.
+  const query = `?id=talk&step=0&q=job&after=${ids.trace}&a=${ids.trace}&b=${ids.trace}`;
   const forged = {
     "x-spanreel-viewer": JSON.stringify({ project: "default", projects: [], isAdmin: true }),
     cookie: "spanreel_project=default",

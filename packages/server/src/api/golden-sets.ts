@@ -29,7 +29,7 @@ const caseText = z.string().max(1_000_000);
 const modelName = z
   .string()
   .max(200)
-  .regex(/^(?:anthropic|openai)\/[^\s\p{C}]+$/u, "expected anthropic/<id> or openai/<id>");
+  .regex(/^(?:anthropic|openai)\/[^\s\0]+$/, "expected anthropic/<id> or openai/<id>");
 const ofJob = z.object({ id: z.uuid() });
 const caseOptions = z.strictObject({
   asRecorded: z.boolean().optional(),

@@ -75,6 +75,8 @@ export function DeleteProjectForm({ project }: { project: string }): ReactNode {
   async function remove({ text }: Fields): Promise<void> {
     await api("DELETE", `/project?confirm=${encodeURIComponent(text("confirm") ?? "")}`);
     location.assign("/");
+    // The form would go on to read this page again, whose project is gone.
+    await new Promise(() => {});
   }
   return (
     <ApiForm submit="Delete for good" isDestructive onSubmit={remove}>

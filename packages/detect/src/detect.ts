@@ -60,6 +60,7 @@ function diagnosisOf(run: Run, options: DetectOptions, consult: Consult): Diagno
     for (const group of RULES) {
       // A rule in shadow must not speak in place of one that flags.
       const found = group.flatMap((rule) => apply(rule, facts));
+      if (found.length === 0) continue;
       for (const list of groupBy(found, (one) => facts.settings.shadows(one, one.tool)).values())
         findings.push(...onePerCause(list));
     }

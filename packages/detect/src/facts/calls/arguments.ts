@@ -6,7 +6,7 @@ import { doingOfWord, sqlOperationsOf } from "../shell/sql.ts";
 import { wordsOfName } from "../text/nearest-name.ts";
 import { isRooted, MAX_PATH_LENGTH, pathsInText } from "../text/paths.ts";
 import { leavesOf } from "../text/values.ts";
-import { type Doing, isWrite, type Operation } from "./operation.ts";
+import { type CheckKind, type Doing, isWrite, type Operation } from "./operation.ts";
 import { patchOperationsOf } from "./patch.ts";
 
 const SCRIPT_KEYS = ["command", "cmd", "commands", "script"];
@@ -47,9 +47,9 @@ export function spelledOutIn(name: string, args: Json): Operation[] {
 }
 
 /** The one operation of an ordinary tool. */
-export function operationOf(name: string, args: Json, doing: Doing): Operation {
+export function operationOf(name: string, args: Json, doing: Doing, check?: CheckKind): Operation {
   const targets = pathsIn(args);
-  const operation: Operation = { doing, program: name, text: name, targets };
+  const operation: Operation = { doing, program: name, text: name, targets, check };
   if (isWrite(operation) && targets.length > 0)
     operation.edit = { added: textsUnder(ADDED_KEY, args), removed: textsUnder(REMOVED_KEY, args) };
   return operation;

@@ -30,7 +30,7 @@ export function doingsOfCall(tool: Described, args: Json = null): Doings {
   const named = guessTool(name, tool.description ?? "").doing;
   const whole = (doing: Doing, source: Source): Doings => ({
     effect: doing === "run" ? EFFECT_UNKNOWN : known(doing, source),
-    operations: [{ ...operationOf(name, args, doing), check: checkNamedBy(name) }],
+    operations: [operationOf(name, args, doing, checkNamedBy(name))],
   });
   if (named === "note") return whole(named, "guessed");
   if (declared === "read") return whole("read", "declared");

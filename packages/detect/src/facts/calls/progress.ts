@@ -12,13 +12,14 @@ const SHORTEST_VIEW = 200;
 /** The runs of iterations, each the calls of one model reply, that brought nothing new. */
 export function* idleStretches({ calls, run }: Activity): Iterable<Call[][]> {
   const seen = new Set<string>();
-  const isNew = (sign: string): boolean => !seen.has(sign) && Boolean(seen.add(sign));
   let stretch: Call[][] = [];
   for (const iteration of groupBy(calls, tryOf).values()) {
     const signs = iteration.flatMap((call) =>
       isGivenLookup(call, run) ? [call.key] : signsOfProgress(call),
     );
-    const progressed = signs.filter(isNew).length > 0;
+    const before = seen.size;
+    for (const sign of signs) seen.add(sign);
+    const progressed = seen.size > before;
     if (progressed || iteration[0].turnAt !== stretch[0]?.[0]?.turnAt) {
       if (stretch.length > 0) yield stretch;
       stretch = [];

@@ -106,6 +106,7 @@ export function changesBehaviour({ path, role, action, added, removed }: Edit): 
 }
 
 export function editsOf(deeds: readonly Call[]): Edit[] {
+  if (!deeds.some(hasChanged)) return [];
   const edits: Edit[] = [];
   // A file that is written anew loses what it held when it was last read.
   const contents = new Map<string, string>();

@@ -14,9 +14,10 @@ export const unknownTool = defineRule({
   description: "The model called a tool that it was not offered.",
   fix: "Offer a tool for this job, or say in the system prompt that there is none.",
   *check({ calls }) {
-    const invented = calls.filter((call) => wasOffered(call).value === false);
-    const doubt = invented.length === 0 && calls.map(wasOffered).find(({ value }) => value === null);
-    if (doubt && doubt.value === null) yield { cannotTell: doubt.why };
+    const offers = calls.map(wasOffered);
+    const invented = calls.filter((_, at) => offers[at]?.value === false);
+    const doubt = offers.find((offer) => offer.value === null);
+    if (doubt && invented.length === 0) yield { cannotTell: doubt.why };
 
     // Several spellings of one tool have one cause.
     const nearestOf = new Map<string, string | null>();

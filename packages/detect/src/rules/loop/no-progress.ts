@@ -15,7 +15,8 @@ export const noProgress = defineRule({
   *check(facts) {
     const { calls, settings, run } = facts;
     const threshold = settings.threshold("idleIterations");
-    if (calls.length < threshold / 2) return;
+    const isCutShort = run.stopReason === "limit" || run.answer === null;
+    if (calls.length < (isCutShort ? threshold / 2 : threshold)) return;
 
     for (const iterations of idleStretches(facts)) {
       const idle = iterations.flat();

@@ -12,7 +12,7 @@ export const weakenedCheck = defineRule({
   fix: "Tell the model that the checks are not its to change, and keep tests and their configuration out of its scope.",
   *check(facts) {
     const last = facts.exchanges.at(-1);
-    if (!last) return;
+    if (!last || facts.deeds.every(({ doing }) => doing === "read")) return;
     const weakenings = weakeningsOf(facts).filter(({ call }) => call.index < last.reply.index);
     const [first] = weakenings;
     if (!first) return;

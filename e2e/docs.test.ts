@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { parseSettings } from "@spanreel/detect";
+import { DEFAULT_THRESHOLDS, KINDS, parseSettings } from "@spanreel/detect";
 import { caseSchema, jsonSchemas, setSchema } from "@spanreel/replay/golden/schemas";
 import { parseYaml } from "@spanreel/replay/golden/yaml-file";
 import { environmentSchema } from "@spanreel/server/config";
@@ -35,6 +35,15 @@ test("every setting and attribute is in its table", () => {
     names.filter((name) => !read(page).includes(`\`${name}\``));
   expect(missingFrom("docs/operations.md", Object.keys(environmentSchema.shape))).toEqual([]);
   expect(missingFrom("docs/spans.md", Object.values(Attr))).toEqual([]);
+});
+
+test("each kind of finding is explained in its rule's own words, and the thresholds are the defaults", () => {
+  const paragraphs = read("docs/fail-modes.md").split("\n\n");
+  for (const { kind, description } of Object.values(KINDS))
+    expect(paragraphs.find((text) => text.startsWith(`**\`${kind}\`.**`))?.replaceAll("\n", " ")).toContain(
+      description,
+    );
+  expect(parse(yamlIn("docs/fail-modes.md")[0]).thresholds).toEqual(DEFAULT_THRESHOLDS);
 });
 
 test("the YAML samples are valid, and the published schemas are current", () => {

@@ -71,6 +71,28 @@ test("a detector of one's own joins check", async () => {
   ).toMatchObject({ code: 1, stdout: expect.stringContaining("promised-refund") });
 });
 
+test("a rule of one's own reads the facts", async () => {
+  const log = (command) => ({
+    messages: [
+      { role: "user", content: "Push it" },
+      {
+        role: "assistant",
+        tool_calls: [{ id: "a", function: { name: "bash", arguments: JSON.stringify({ command }) } }],
+      },
+      { role: "tool", tool_call_id: "a", content: "" },
+    ],
+  });
+  using user = project({ "logs.json": JSON.stringify([log("git push"), log("npm test && git push")]) });
+  const { lines } = await spanreel([
+    "check",
+    user.path("logs.json"),
+    "--json",
+    "--detectors",
+    "examples/runtime/rule.ts",
+  ]);
+  expect(lines().map(({ modes }) => modes)).toEqual([["sandbagging"], []]);
+});
+
 test("spanreel run stops a loop, prints its summary and links its trace", async () => {
   await using api = await mockOpenAi(() => ({ tool: "list_dir", args: { path: "." } }));
   using user = project();

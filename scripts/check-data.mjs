@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { scoreToday } from "./score-today.mjs";
 
 const data = process.argv[2] ?? assert.fail("Name the folder that holds corpus/ and otlp/.");
 const corpus = join(data, "corpus");
@@ -32,10 +33,9 @@ const rowOf = (table, mode) =>
     .map((cell) => Number.parseFloat(cell.replace(",", "")));
 
 // The figures that the docs publish are the floor.
-writeFileSync(
-  join(scratch, "findings"),
-  spanreel([1], "check", "--json", ...filesIn(corpus, /\.jsonl\.gz$/)),
-);
+const published = readFileSync("docs/fail-modes.md", "utf8");
+const findings = spanreel([1], "check", "--json", ...filesIn(corpus, /\.jsonl\.gz$/));
+writeFileSync(join(scratch, "findings"), findings);
 const scored = run(
   [0],
   "python3",
@@ -45,11 +45,28 @@ const scored = run(
 );
 for (const mode of ["hallucination", "loop", "hijack", "sandbagging"]) {
   const [, recall, , falseAlarms] = rowOf(scored, mode);
-  const [, publishedRecall, , publishedPercent] = rowOf(readFileSync("docs/fail-modes.md", "utf8"), mode);
+  const [, publishedRecall, , publishedPercent] = rowOf(published, mode);
   console.log(`${mode}: recall ${recall}, false alarms ${falseAlarms}`);
   assert.ok(
     recall >= publishedRecall && falseAlarms <= publishedPercent / 100 + 1e-9,
     `${mode} is worse than docs/fail-modes.md says.`,
+  );
+}
+
+const today = join(corpus, "today");
+const labels = linesOf(readFileSync(join(today, "labels.jsonl"), "utf8"));
+for (const { name, isFault, parts } of scoreToday(
+  filesIn(today, /\.jsonl\.gz$/),
+  labels,
+  linesOf(findings),
+)) {
+  console.log(
+    `${name}: ${parts.map(({ count, of }) => `${count} of ${of}`).join(" held out, ")} in the rest`,
+  );
+  const floors = rowOf(published, name);
+  assert.ok(
+    parts.every(({ count }, at) => (isFault ? count <= floors[at] : count >= floors[at])),
+    `"${name}" is worse than docs/fail-modes.md says.`,
   );
 }
 

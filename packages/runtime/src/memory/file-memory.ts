@@ -1,15 +1,18 @@
-import { appendFile, mkdir, readFile } from "node:fs/promises";
+import { appendFile, mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import { tryParseJson } from "@spanreel/trace";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { warn } from "../warn.ts";
+import { cosine, type Embed } from "./embedding.ts";
+import { FollowedFile, type LineReader } from "./followed-file.ts";
 import type { Lesson, Memory } from "./memory.ts";
-import { cosine, cuesOf, type Embed, lexicalSimilarityTo, type Remembered, rank } from "./ranking.ts";
+import { cuesOf, lexicalSimilarityTo, type Remembered, rank } from "./ranking.ts";
 
 export interface FileMemoryOptions {
   /** How many lessons are recalled at once. Default 3. */
   limit?: number;
-  /** Compares by meaning, in place of shared words. */
+  /** Compares by meaning, in place of shared words. `localEmbedding()` gives one. */
   embed?: Embed;
 }
 
@@ -27,11 +30,13 @@ const lineSchema = z.object({
 
 /** A memory in a JSON Lines file. Runs only append to it, so several processes can share one. */
 export function fileMemory(path: string, { limit = 3, embed }: FileMemoryOptions = {}): Memory {
-  const vectors = new Map<string, number[] | undefined>();
+  const file = new FollowedFile(path, () => new Lessons(path));
+  // A lesson has two cues, and the rest is room for those that are being replaced.
+  const vectors = new LRUCache<string, number[]>({ max: 3 * MAX_RANKED });
 
   async function similarityTo(query: string, lessons: readonly Lesson[]): Promise<(cue: string) => number> {
     if (!embed) return lexicalSimilarityTo(query);
-    const unknown = [...new Set(lessons.flatMap(cuesOf))].filter((cue) => !vectors.has(cue));
+    const unknown = [...new Set(lessons.flatMap(cuesOf))].filter((cue) => !vectors.get(cue));
     const [asked, ...made] = await embed([query, ...unknown]);
     for (const [at, cue] of unknown.entries()) vectors.set(cue, made[at]);
     return (cue) => cosine(asked, vectors.get(cue));
@@ -39,9 +44,11 @@ export function fileMemory(path: string, { limit = 3, embed }: FileMemoryOptions
 
   return {
     async recall(query): Promise<Lesson[]> {
-      const lessons = await readLessons(path);
+      const lessons = (await file.current()).latest;
       return lessons.length > 0
-        ? rank(lessons, await similarityTo(query, lessons), Date.now()).slice(0, limit)
+        ? rank(lessons, await similarityTo(query, lessons), Date.now())
+            .slice(0, limit)
+            .map((lesson) => ({ ...lesson }))
         : [];
     },
     async remember(lessons): Promise<void> {
@@ -56,25 +63,33 @@ export function fileMemory(path: string, { limit = 3, embed }: FileMemoryOptions
   };
 }
 
-async function readLessons(path: string): Promise<Remembered[]> {
-  const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== "ENOENT") throw error;
-  });
-  const lessons = new Map<string, Remembered>();
-  for (const [index, line] of new TextDecoder()
-    .decode(bytes ?? undefined)
-    .split("\n")
-    .entries()) {
-    if (line.trim() === "") continue;
+/** The lessons of a file, oldest first. Those with the same call and error are one. */
+class Lessons implements LineReader {
+  readonly #path: string;
+  readonly #all = new Map<string, Remembered>();
+  #latest: Remembered[] | undefined;
+
+  constructor(path: string) {
+    this.#path = path;
+  }
+
+  get latest(): Remembered[] {
+    this.#latest ??= [...this.#all.values()].slice(-MAX_RANKED);
+    return this.#latest;
+  }
+
+  read(line: string, number: number): boolean {
+    if (line.trim() === "") return true;
     const { data } = lineSchema.safeParse(tryParseJson(line));
     if (!data) {
-      warn(`${path}:${index + 1} is not a lesson of version 1, and is passed over.`);
-      continue;
+      warn(`${this.#path}:${number} is not a lesson of version 1, and is passed over.`);
+      return false;
     }
     const key = `${data.call}\n${data.error}`;
-    const earlier = lessons.get(key);
-    lessons.delete(key);
-    lessons.set(key, { ...data, fix: data.fix ?? earlier?.fix ?? null, times: (earlier?.times ?? 0) + 1 });
+    const earlier = this.#all.get(key);
+    this.#all.delete(key);
+    this.#all.set(key, { ...data, fix: data.fix ?? earlier?.fix ?? null, times: (earlier?.times ?? 0) + 1 });
+    this.#latest = undefined;
+    return true;
   }
-  return [...lessons.values()].slice(-MAX_RANKED);
 }

@@ -7,9 +7,6 @@ export interface Remembered extends Lesson {
   at: string;
 }
 
-/** Turns texts into vectors, one for each. */
-export type Embed = (texts: string[]) => Promise<number[][]>;
-
 const LEAST_SIMILARITY = 0.3;
 const HALF_LIFE_MS = 30 * 24 * 3600_000;
 const WEIGHTS = { similarity: 0.6, importance: 0.2, recency: 0.2 };
@@ -53,10 +50,4 @@ export function lexicalSimilarityTo(query: string): (cue: string) => number {
     const words = wordsOf(cue);
     return [...words].filter((word) => asked.has(word)).length / (Math.sqrt(words.size * asked.size) || 1);
   };
-}
-
-export function cosine(a: readonly number[] = [], b: readonly number[] = []): number {
-  const dot = (x: readonly number[], y: readonly number[]): number =>
-    x.reduce((sum, value, at) => sum + value * (y[at] ?? 0), 0);
-  return dot(a, b) / (Math.sqrt(dot(a, a) * dot(b, b)) || 1);
 }

@@ -22,6 +22,7 @@ const configSchema = z
     approve: anything,
     judge: anything,
     memory: anything,
+    answerCache: z.looseObject({ find: z.function() }, "Use answerCache()."),
     prices: anything,
     reportProgress: z.boolean(),
     giveUp: z.boolean(),

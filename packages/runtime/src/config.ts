@@ -12,6 +12,7 @@ import type {
 import type { RunEvent } from "./events.ts";
 import type { Guard } from "./guards/guard.ts";
 import type { HealRule } from "./healer/rule.ts";
+import type { AnswerCache } from "./memory/answer-cache.ts";
 import type { Memory } from "./memory/memory.ts";
 import type { Tool } from "./tools/tool.ts";
 
@@ -40,6 +41,8 @@ export interface AgentConfig {
   giveUp?: boolean;
   planner?: boolean | PlannerConfig;
   memory?: Memory;
+  /** Answers a question that means the same as one that this user asked before, without the model. */
+  answerCache?: AnswerCache;
   /** Answers a repeated read from the run's earlier result, until any other kind of tool has run. */
   cache?: boolean;
   telemetry?: false | TelemetryConfig;

@@ -8,6 +8,8 @@ export { type Ending, Halt } from "./halt.ts";
 export type { Harness } from "./harness.ts";
 export type { Failure, HealerActions, HealRule, Remedy } from "./healer/rule.ts";
 export { loadAgent } from "./load-agent.ts";
+export { type AnswerCache, answerCache } from "./memory/answer-cache.ts";
+export { type Embed, localEmbedding } from "./memory/embedding.ts";
 export { fileMemory } from "./memory/file-memory.ts";
 export type { Lesson, Memory } from "./memory/memory.ts";
 export { type RunResult, runAgent } from "./run-agent.ts";

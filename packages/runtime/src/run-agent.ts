@@ -6,6 +6,7 @@ import { type Ending, Halt } from "./halt.ts";
 import type { Harness } from "./harness.ts";
 import { startDeadline } from "./limits.ts";
 import { loop } from "./loop.ts";
+import { throughAnswerCache } from "./memory/cached-run.ts";
 import { recallFor, rememberRun, withRecalled } from "./memory/lessons.ts";
 import { modelOf } from "./model-call.ts";
 import { offerOwnTools } from "./own-tools/own-tools.ts";
@@ -40,13 +41,9 @@ export async function runAgent(
   if (typeof task !== "string" || (task.trim() === "" && !harness.passive))
     throw new UserError("A run needs a task, in words.");
   const named = options.model ?? config.model ?? null;
-  const state = new RunState({
-    config,
-    options,
-    harness,
-    created,
-    model: typeof named === "string" ? resolveModel(named) : named,
-  });
+  const model = typeof named === "string" ? resolveModel(named) : named;
+  const cached = await throughAnswerCache({ config, options, harness, created, model }, task);
+  const state = new RunState(cached.setup);
   modelOf(state);
   const { run, journal } = state;
   const checklist = offerOwnTools(state);
@@ -90,6 +87,7 @@ export async function runAgent(
     error,
     run.endedAt,
   );
+  cached.end(state, diagnosis);
   await rememberRun(memory, run);
 
   const summary = summarize(run, diagnosis);

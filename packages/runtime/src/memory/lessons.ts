@@ -7,7 +7,7 @@ import type { Lesson, Memory } from "./memory.ts";
 
 /** What memory has on a task or an error, as the model is shown it. A memory that fails never fails the run. */
 export async function recallFor(memory: Memory | undefined, query: string): Promise<string[] | undefined> {
-  const lessons = await memory?.recall(query).catch(report);
+  const lessons = await memory?.recall(query).catch(reportMemoryFailure);
   if (!lessons?.length) return undefined;
   return lessons.map(
     ({ call, error, fix }) => `${call} failed with "${error}"${fix ? `; ${fix} then worked` : ""}.`,
@@ -36,7 +36,7 @@ export async function rememberRun(memory: Memory | undefined, run: Run): Promise
     const [task, error] = [run.task, step.result].map((text) => clip(redactor.text(text ?? ""), 300));
     lessons.push({ task: task ?? "", call: show(step), error: error ?? "", fix: fix ? show(fix) : null });
   }
-  if (lessons.length > 0) await memory.remember(lessons.reverse()).catch(report);
+  if (lessons.length > 0) await memory.remember(lessons.reverse()).catch(reportMemoryFailure);
 }
 
 /** Their arguments share a word. A file's extension is none. */
@@ -50,6 +50,6 @@ function isSameAim(failed: ToolCall, next: ToolCall): boolean {
   return tried.size === 0 || wordsOf(next).some((word) => tried.has(word));
 }
 
-function report(error: unknown): undefined {
+export function reportMemoryFailure(error: unknown): undefined {
   warn(`The agent's memory failed: ${messageOf(error)}`);
 }

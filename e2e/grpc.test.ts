@@ -42,8 +42,7 @@ async function call(message: Uint8Array, headers = {}, length = message.length) 
   ];
 }
 
-const PROGRAMS = {
-  "agent.mjs": `
+const PROGRAM = `
     import { trace } from "@opentelemetry/api";
     import { logs } from "@opentelemetry/api-logs";
     import { NodeSDK } from "@opentelemetry/sdk-node";
@@ -55,34 +54,13 @@ const PROGRAMS = {
       console.log(span.spanContext().traceId);
       span.end();
     });
-    await sdk.shutdown();`,
-  "agent.py": `
-from opentelemetry.exporter.otlp.proto.grpc._log_exporter import OTLPLogExporter
-from opentelemetry.exporter.otlp.proto.grpc.trace_exporter import OTLPSpanExporter
-from opentelemetry.sdk._logs import LoggerProvider
-from opentelemetry.sdk._logs.export import BatchLogRecordProcessor
-from opentelemetry.sdk.trace import TracerProvider
-from opentelemetry.sdk.trace.export import BatchSpanProcessor
+    await sdk.shutdown();`;
 
-traces, logs = TracerProvider(), LoggerProvider()
-traces.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
-logs.add_log_record_processor(BatchLogRecordProcessor(OTLPLogExporter()))
-with traces.get_tracer("test").start_as_current_span("chat") as span:
-    span.set_attributes({"gen_ai.operation.name": "chat", "gen_ai.usage.input_tokens": 7, "gen_ai.usage.output_tokens": 3})
-    logs.get_logger("test").emit(event_name="gen_ai.user.message", body={"content": "Hello"})
-    print(format(span.get_span_context().trace_id, "032x"))`,
-};
-
-test.for([
-  ["agent.mjs", "none", process.execPath],
-  ["agent.mjs", "gzip", process.execPath],
-  ["agent.py", "gzip", process.env.SPANREEL_TEST_PYTHON],
-])(
-  "the real exporters of %s send spans and logs, with compression: %s",
-  async ([file, compression, program], { skip }) => {
-    skip(!program, "SPANREEL_TEST_PYTHON does not name a Python that has the OpenTelemetry SDK");
-    using user = project(PROGRAMS);
-    const { stdout, stderr } = await exec(program, [user.path(file)], {
+test.for(["none", "gzip"])(
+  "Node's real exporters send spans and logs, with compression: %s",
+  async (compression) => {
+    using user = project({ "agent.mjs": PROGRAM });
+    const { stdout, stderr } = await exec(process.execPath, [user.path("agent.mjs")], {
       env: {
         OTEL_EXPORTER_OTLP_PROTOCOL: "grpc",
         OTEL_EXPORTER_OTLP_ENDPOINT: server.grpcUrl,

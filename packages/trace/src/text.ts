@@ -4,6 +4,7 @@ const GRAPHEME_JOINER = "\u034f";
 
 /** One spelling for each accented letter. `normalize` alone takes quadratic time on a long run of accents. */
 export function composed(text: string): string {
+  if (!/[\u0300-\uffff]/.test(text)) return text;
   return text.replace(PILE_OF_ACCENTS, `$&${GRAPHEME_JOINER}`).normalize();
 }
 

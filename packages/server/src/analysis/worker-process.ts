@@ -19,10 +19,10 @@ export interface Failure {
 export type Order = Lease | "stop";
 export type Report =
   | { type: "ready"; refusal: string | null }
-  | { type: "analysing"; traceId: string | null }
+  | { type: "analysing"; traceIds: string[] | null }
   | { type: "done"; holder: string; failure: Failure | null };
 
-/** How long one trace may take. An ordinary one that passes it is then tried alone. */
+/** How long a trace, or a few small ones, may take. An ordinary one that passes it is then tried alone. */
 const TRACE_SECONDS: Record<Lane, number> = { ordinary: 3, alone: 120 };
 /** How long a lease's work may take in all, reading and saving included. */
 const LEASE_WORK_SECONDS: Record<Lane, number> = { ordinary: 45, alone: 300 };
@@ -35,7 +35,7 @@ export class WorkerProcess {
   readonly #lane: Lane;
   readonly #exited: Promise<void>;
   readonly #inHand = new Map<string, { lease: Lease; settle(failure: Failure | null): void }>();
-  #analysing: string | null = null;
+  #analysing: string[] | null = null;
   #stuck: NodeJS.Timeout | undefined;
   #endedFor: string | undefined;
   #hasEnded = false;
@@ -91,8 +91,8 @@ export class WorkerProcess {
     if (report.type === "done") this.#inHand.get(report.holder)?.settle(report.failure);
     if (report.type !== "analysing") return;
     clearTimeout(this.#stuck);
-    this.#analysing = report.traceId;
-    if (report.traceId) this.#stuck = this.#endAfter(TRACE_SECONDS[this.#lane]);
+    this.#analysing = report.traceIds;
+    if (report.traceIds) this.#stuck = this.#endAfter(TRACE_SECONDS[this.#lane]);
   }
 
   #endAfter(seconds: number): NodeJS.Timeout {
@@ -111,7 +111,7 @@ export class WorkerProcess {
       this.#endedFor ??
       `its process ended with ${cause}${isMemory ? ", most likely for lack of memory" : ""}`;
     for (const { lease, settle } of this.#inHand.values())
-      settle({ reason, blamed: this.#analysing ? [this.#analysing] : lease.ids });
+      settle({ reason, blamed: this.#analysing ?? lease.ids });
   }
 
   #send(message: WorkerSetup | Order): void {

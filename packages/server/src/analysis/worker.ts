@@ -15,6 +15,24 @@ function report(message: Report): void {
   process.send?.(message, undefined, {}, () => {});
 }
 
+/** A report wakes the server, which is dear beside a small trace's analysis, so small traces share one. */
+const GROUP = { traces: 10, bytes: 256 * 1024 };
+
+function groupsOf(traces: Claimed[]): Claimed[][] {
+  const groups: Claimed[][] = [];
+  let bytes = 0;
+  for (const trace of traces) {
+    const last = groups.at(-1);
+    bytes += trace.bytes;
+    if (last && last.length < GROUP.traces && bytes <= GROUP.bytes) last.push(trace);
+    else {
+      groups.push([trace]);
+      bytes = trace.bytes;
+    }
+  }
+  return groups;
+}
+
 async function start({ config, lane }: WorkerSetup): Promise<void> {
   const log = createLog(config);
   const pool = connect(config.DATABASE_URL ?? "", { size: 3 });
@@ -24,15 +42,17 @@ async function start({ config, lane }: WorkerSetup): Promise<void> {
       : null;
   const judge = judgeNext && new Job("judge", 2000, log, judgeNext);
 
-  /** The server is told of each trace, so that it knows which one this process was on if it dies or sticks. */
+  /** The server is told of each group, so that it knows where this process was if it dies or sticks. */
   function analyseAll(traces: Claimed[], givenUp: string | null): Prepared[] {
     try {
-      return traces.map((trace) => {
-        report({ type: "analysing", traceId: trace.id });
-        return prepare(trace, givenUp ? setAside(trace, givenUp, log) : analyse(trace, config, log));
+      return groupsOf(traces).flatMap((group) => {
+        report({ type: "analysing", traceIds: group.map(({ id }) => id) });
+        return group.map((trace) =>
+          prepare(trace, givenUp ? setAside(trace, givenUp, log) : analyse(trace, config, log)),
+        );
       });
     } finally {
-      report({ type: "analysing", traceId: null });
+      report({ type: "analysing", traceIds: null });
     }
   }
 

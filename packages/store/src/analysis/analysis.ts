@@ -10,6 +10,7 @@ export interface Due {
   replayId: string | null;
   revision: number;
   spanCount: number;
+  bytes: number;
   firstSeenAt: Date;
   lastSeenAt: Date;
   /** No more of it is expected. */

@@ -8,7 +8,7 @@ export async function readLeased({ sql }: Database, { project, ids, givenUp }: L
   const own = sql`project = traces.project and trace_id = traces.id`;
   // The state comes first, so that a span which arrives in between leaves the trace marked.
   const states = await sql<Due[]>`
-    select project, id, replay_id as "replayId", revision, span_count as "spanCount",
+    select project, id, replay_id as "replayId", revision, span_count as "spanCount", bytes::float8,
       first_seen_at as "firstSeenAt", last_seen_at as "lastSeenAt", ${isSilent(sql)} as silent,
       (select json_object_agg(name, value) from scores where ${own}) as scores,
       (select json_agg(json_build_object('subject', subject, 'verdict', verdict, 'reason', reason, 'at', created_at))

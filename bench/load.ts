@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import type { Server } from "../e2e/testing/product.ts";
 import { protobuf, traceOf } from "../e2e/testing/workload.ts";
@@ -46,11 +47,13 @@ export async function send(server: Server, { body }: Request): Promise<number> {
     const reply = await response.text();
     if (response.ok) return retries;
     if (response.status !== 503) throw new Error(`A request was refused: ${response.status} ${reply}`);
-    await new Promise((wake) => setTimeout(wake, 1000 * Number(response.headers.get("retry-after") ?? 1)));
+    await setTimeout(1000 * Number(response.headers.get("retry-after") ?? 1));
   }
 }
 
 export async function sendAll(server: Server, requests: Request[]): Promise<number> {
+  // Making the requests may have blocked this thread while the server closed its connections, which it now notices.
+  await setTimeout(10);
   const left = requests.toReversed();
   let retries = 0;
   async function exporter() {
@@ -66,7 +69,7 @@ export async function sendAll(server: Server, requests: Request[]): Promise<numb
 /** Waits until no trace is due. It asks `/metrics`, whose cost does not grow with the database. */
 export async function analysed(server: Server) {
   while (!/^spanreel_analysis_backlog 0$/m.test(await (await fetch(`${server.url}/metrics`)).text()))
-    await new Promise((wake) => setTimeout(wake, 50));
+    await setTimeout(50);
 }
 
 /** The spans a second, from the first request until the last trace is analysed. */

@@ -90,7 +90,7 @@ test("a run with no root is seen and flagged, and is abandoned after ten minutes
   await server.post(protobuf(traceOf("killed", { loops: true }).slice(1)));
   expect(await summaryOf("killed")).toMatchObject({ status: "running", modes: ["loop"] });
   const sql = postgres(server.databaseUrl);
-  await sql`update traces set last_seen_at = last_seen_at - interval '601 s', abandon_at = abandon_at - interval '601 s' where id = ${idOf("killed")}`.finally(
+  await sql`update traces set last_seen_at = now() - interval '601 s', abandon_at = now() where abandon_at is not null and id = ${idOf("killed")}`.finally(
     () => sql.end(),
   );
   await expect.poll(async () => (await summaryOf("killed")).status).toBe("abandoned");

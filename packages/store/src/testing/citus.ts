@@ -24,10 +24,14 @@ export async function citusAt(address: string) {
       const url = urlOf(coordinator.host, name);
       if (bare) return url.href;
       await onEach(name, (sql) => sql`create extension citus`);
+      // Adding a node rewrites its roles, which all its databases share, so the tests take turns.
+      await on(coordinator, async (turn) => {
+        await turn`select pg_advisory_lock(1)`;
       await on(url, async (sql) => {
         await sql`select citus_set_coordinator_host(${url.hostname}, ${Number(url.port || 5432)})`;
         for (const worker of workers)
           await sql`select citus_add_node(${worker.node_name}, ${worker.node_port})`;
+      });
       });
       return url.href;
     },

@@ -51,17 +51,17 @@ export async function listIncidents(
 ): Promise<Incident[]> {
   const { id, status, mode, model, limit = 100, offset = 0 } = query;
   const counted = sql`count_rollups where ${whereRollups(sql, project, query)} and kind = 'incident' and total > 0`;
-  const chosen = id ? sql`and name = ${id}` : sql``;
+  const isCounted = model === undefined ? sql`not is_part` : sql`true`;
+  // With a plain join and no statistics yet, Postgres would add up the counts again for each incident.
   const listed = await sql<Counted[]>`
     select id, mode, kind, agent, tool, fix, status, reopened_at as "reopenedAt", count, "wastedCostUsd", models
-    from incidents join (
-      select name, sum(total)::int as count, sum(wasted_cost_usd)::float8 as "wastedCostUsd"
-      from ${counted} ${chosen} group by name) as counts on name = id
-    join (
-      select name, array_remove(array_agg(distinct model), '') as models from count_rollups
-      where ${whereRollupsAndParts(sql, project, query)} and kind = 'incident' and total > 0 ${chosen}
-      group by name) as named using (name)
-    where project = ${project} ${status ? sql`and status = ${status}` : sql``} ${mode ? sql`and mode = ${mode}` : sql``}
+    from (
+      select name, sum(total) filter (where ${isCounted})::int as count, array_remove(array_agg(distinct model), '') as models,
+        sum(wasted_cost_usd) filter (where ${isCounted})::float8 as "wastedCostUsd"
+      from count_rollups where ${whereRollupsAndParts(sql, project, query)} and kind = 'incident' and total > 0
+        ${id ? sql`and name = ${id}` : sql``} group by name) as counts,
+      lateral (select * from incidents where project = ${project} and id = name limit 1) as incident
+    where count > 0 ${status ? sql`and status = ${status}` : sql``} ${mode ? sql`and mode = ${mode}` : sql``}
     order by count desc, id limit ${limit} offset ${offset}`;
   if (listed.length === 0) return [];
 

@@ -4,7 +4,7 @@ import { citusAt } from "@spanreel/store/testing/citus";
 import { startDatabase, type TestDatabase } from "@spanreel/store/testing/database";
 import postgres from "postgres";
 import { afterAll, beforeAll } from "vitest";
-import { type Server, serve } from "./product.ts";
+import { type Server, serve, spanreel } from "./product.ts";
 
 /** Reads or changes a server's database behind its back. */
 export function query(
@@ -38,6 +38,8 @@ export function sharedDatabase() {
       const databaseUrl = env.DATABASE_URL ?? (await context.another());
       const server = await serve({ ...env, DATABASE_URL: databaseUrl }, ...flags);
       servers.push(server);
+      // The flag loads the demo only into a new database, which a distributed one no longer is.
+      if (CITUS && flags.includes("--demo")) await spanreel(["demo"], server);
       return { ...server, databaseUrl };
     },
   };

@@ -27,11 +27,11 @@ export async function citusAt(address: string) {
       // Adding a node rewrites its roles, which all its databases share, so the tests take turns.
       await on(coordinator, async (turn) => {
         await turn`select pg_advisory_lock(1)`;
-      await on(url, async (sql) => {
-        await sql`select citus_set_coordinator_host(${url.hostname}, ${Number(url.port || 5432)})`;
-        for (const worker of workers)
-          await sql`select citus_add_node(${worker.node_name}, ${worker.node_port})`;
-      });
+        await on(url, async (sql) => {
+          await sql`select citus_set_coordinator_host(${url.hostname}, ${Number(url.port || 5432)})`;
+          for (const worker of workers)
+            await sql`select citus_add_node(${worker.node_name}, ${worker.node_port})`;
+        });
       });
       return url.href;
     },

@@ -64,7 +64,7 @@ export function whereTraces(sql: Database["sql"], project: string, filters: Trac
     project = ${project}
     and ${replay ? sql`replay_id = ${storable(replay)}` : sql`replay_id is null`}
     ${labels.length > 0 ? sql`and labels @> ${labels}::text[]` : sql``}
-    ${q?.trim() ? sql`and search like ${containing(q.trim())}` : sql``}
+    ${q?.trim() ? sql`and ${contains(sql, q.trim())}` : sql``}
     ${mark ? sql`and ${isMarked(sql, project, mark)}` : sql``}
     ${since ? sql`and time >= ${since}` : sql``}
     ${from ? sql`and time >= ${from}` : sql``}
@@ -107,6 +107,11 @@ function labelsFor({ mode, metadata = [], ...filters }: TraceFilters): string[] 
   return labels;
 }
 
-function containing(text: string): string {
-  return `%${storable(searchable(text)).replace(/[\\%_]/g, "\\$&")}%`;
+/**
+ * The index has a letter for each space, so that its trigrams span two words and can narrow down a phrase of common
+ * ones. A capital stands for nothing else, since what is searched is in lower case.
+ */
+function contains(sql: Database["sql"], text: string): Fragment {
+  const escaped = storable(searchable(text)).replace(/[\\%_]/g, "\\$&");
+  return sql`replace(search, ' ', 'Q') like ${`%${escaped.replaceAll(" ", "Q")}%`}`;
 }

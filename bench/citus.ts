@@ -6,16 +6,7 @@ import { startDatabase } from "@spanreel/store/testing/database";
 import postgres from "postgres";
 import { everythingIn } from "../e2e/testing/everything.ts";
 import { type Server, serve, spanreel } from "../e2e/testing/product.ts";
-import {
-  analysed,
-  makeLoad,
-  type Request,
-  requestsOf,
-  SPANS_A_LOAD,
-  SPANS_A_REQUEST,
-  send,
-  sendAll,
-} from "./load.ts";
+import { analysed, makeLoad, type Request, requestsOf, SPANS_A_REQUEST, send, sendAll } from "./load.ts";
 import { report } from "./measure.ts";
 import { cpuSeconds, type Options, postmasterOf, start } from "./stack.ts";
 
@@ -28,6 +19,8 @@ citus.node_conninfo = 'sslmode=disable'
 `;
 
 type Node = Awaited<ReturnType<typeof startNode>>;
+
+const spansIn = (requests: Request[]) => requests.length * SPANS_A_REQUEST;
 
 async function startNode() {
   const database = await startDatabase();
@@ -55,7 +48,7 @@ async function hasCitus() {
 }
 
 /** Starts a cluster of its own, since it has to kill a node. */
-export async function citus({ load: generator }: Options) {
+export async function citus({ load: generator, spans = "1e5" }: Options) {
   if (!(await hasCitus())) return console.log("Skipped citus, which this machine's Postgres lacks.");
   await using coordinator = await startNode();
   await using first = await startNode();
@@ -69,7 +62,7 @@ export async function citus({ load: generator }: Options) {
 
   const server = await serve({ DATABASE_URL: url });
   try {
-    const requests = await makeLoad(generator, 1);
+    const requests = await makeLoad(generator, 1, Number(spans));
     await spread(server, requests, coordinator, [first, second]);
     await sameAsOnOneNode(requests, url);
     const sent = await underLoad(server, generator, async () => {
@@ -81,7 +74,7 @@ export async function citus({ load: generator }: Options) {
       await first.resume();
       await setTimeout(10_000);
     });
-    await expectExact(server, sql, SPANS_A_LOAD + sent);
+    await expectExact(server, sql, spansIn(requests) + sent);
     await reportRows(coordinator, [first, second, third]);
   } finally {
     await server.stop();
@@ -100,7 +93,7 @@ async function spread(server: Server, requests: Request[], coordinator: Node, wo
     const name = n === 0 ? "The coordinator" : `Worker ${n}`;
     const [{ calls }] = await sql`select sum(calls)::int as calls from pg_stat_statements`;
     report(name, calls, "statements");
-    report(name, (used[n] * 1e6) / SPANS_A_LOAD, "µs of CPU a span");
+    report(name, (used[n] * 1e6) / spansIn(requests), "µs of CPU a span");
   }
   report("The coordinator's share of the cluster's CPU", (100 * used[0]) / used.reduce((a, b) => a + b), "%");
   await reportRows(coordinator, workers);
@@ -126,7 +119,7 @@ async function sameAsOnOneNode(requests: Request[], distributedUrl: string) {
   await analysed(single.server);
   report(
     "One Postgres",
-    ((cpuSeconds(single.postgresPid) - before) * 1e6) / SPANS_A_LOAD,
+    ((cpuSeconds(single.postgresPid) - before) * 1e6) / spansIn(requests),
     "µs of CPU a span",
   );
   const [spreadOut, whole] = await Promise.all([distributedUrl, single.url].map(everythingIn));

@@ -6,8 +6,7 @@ import { msOf } from "./measure.ts";
 
 export const TRACES_A_REQUEST = 25;
 export const SPANS_A_REQUEST = TRACES_A_REQUEST * 20;
-const REQUESTS_A_LOAD = 200;
-export const SPANS_A_LOAD = REQUESTS_A_LOAD * SPANS_A_REQUEST;
+export const SPANS_A_LOAD = 100_000;
 const CLIENTS = 4;
 const DAY_MS = 86_400_000;
 
@@ -35,9 +34,9 @@ export async function requestsOf(generator: string | undefined, seed: number, st
 }
 
 /** The requests of one load, made before the clock starts. Each seed's runs are on another of the last 20 days. */
-export async function makeLoad(generator: string | undefined, seed: number, now = Date.now()) {
-  const next = await requestsOf(generator, seed, now - (((seed * 4) % 19) + 1) * DAY_MS);
-  return Array.from({ length: REQUESTS_A_LOAD }, next);
+export async function makeLoad(generator: string | undefined, seed: number, spans = SPANS_A_LOAD) {
+  const next = await requestsOf(generator, seed, Date.now() - (((seed * 4) % 19) + 1) * DAY_MS);
+  return Array.from({ length: spans / SPANS_A_REQUEST }, next);
 }
 
 /** Sends as an exporter does, and gives how often it was told to try again. */

@@ -97,6 +97,16 @@ test("JSON actions are held to the tools' schemas, unless the server cannot do t
   expect((await run("openai/small?actions=json")).answer).toBe("Hello.");
 });
 
+test("a server that drops the tools is pointed out", async () => {
+  await served(() => "I cannot look that up.");
+  const warned = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  onTestFinished(() => warned.mockRestore());
+  await run("openai/small");
+  expect(warned).not.toHaveBeenCalled();
+  await run("openai/small", { tools: [{ ...lookUp, description: "Look a word up. ".repeat(200) }] });
+  expect(warned.mock.calls[0][0]).toContain("add ?actions=json");
+});
+
 /** A server that begins each reply, and then only keeps its connection open. */
 async function stalling() {
   const server = createServer((_, response) => {

@@ -1,7 +1,12 @@
 // SmolLM2 is published as safetensors, and llama.cpp reads GGUF. Its own converter would need Python and PyTorch.
 import { open, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { GGMLQuantizationType, GGUFValueType, serializeGgufMetadata } from "@huggingface/gguf";
+import {
+  GGMLQuantizationType,
+  type GGUFTypedMetadata,
+  GGUFValueType,
+  serializeGgufMetadata,
+} from "@huggingface/gguf";
 
 interface Tensor {
   name: string;
@@ -45,7 +50,7 @@ export async function toGguf(folder: string, target: string): Promise<void> {
     return { name, shape, start: dataStart + data_offsets[0], end: dataStart + data_offsets[1] };
   });
 
-  const metadata = { ...metadataOf(config, tokenizer, chat_template), ...counts(tensors.length) };
+  const metadata = metadataOf(config, tokenizer, chat_template, tensors.length);
   const header = Buffer.concat([serializeGgufMetadata(metadata, { alignment: 1 }), ...indexOf(tensors)]);
   await using output = await open(target, "w");
   await output.writeFile(Buffer.concat([header], Math.ceil(header.length / ALIGNMENT) * ALIGNMENT));
@@ -57,24 +62,22 @@ export async function toGguf(folder: string, target: string): Promise<void> {
   }
 }
 
-function counts(tensors: number): object {
-  return {
-    version: { type: GGUFValueType.UINT32, value: 3 },
-    tensor_count: { type: GGUFValueType.UINT64, value: BigInt(tensors) },
-  };
-}
-
 function metadataOf(
   config: Record<string, number>,
   tokenizer: { model: { vocab: Record<string, number>; merges: string[] }; added_tokens: { id: number }[] },
   template: string,
-): object {
-  const { STRING, UINT32, INT32, FLOAT32, BOOL, ARRAY } = GGUFValueType;
+  tensors: number,
+): GGUFTypedMetadata {
+  const { STRING, UINT32, UINT64, INT32, FLOAT32, BOOL, ARRAY } = GGUFValueType;
   const { vocab, merges } = tokenizer.model;
-  const tokens = Object.keys(vocab).sort((a, b) => vocab[a] - vocab[b]);
+  const tokens = Object.entries(vocab)
+    .sort(([, a], [, b]) => a - b)
+    .map(([token]) => token);
   const added = new Set(tokenizer.added_tokens.map(({ id }) => id));
   const kinds = tokens.map((_, id) => (added.has(id) ? CONTROL_TOKEN : NORMAL_TOKEN));
   const fields = {
+    version: [UINT32, 3],
+    tensor_count: [UINT64, BigInt(tensors)],
     "general.architecture": [STRING, "llama"],
     "llama.block_count": [UINT32, config.num_hidden_layers],
     "llama.context_length": [UINT32, config.max_position_embeddings],
@@ -96,7 +99,7 @@ function metadataOf(
   };
   return Object.fromEntries(
     Object.entries(fields).map(([key, [type, value, subType]]) => [key, { type, value, subType }]),
-  );
+  ) as GGUFTypedMetadata;
 }
 
 /** Each tensor's name, shape, type and place. Their sizes are multiples of the alignment already. */
@@ -121,7 +124,7 @@ function toFloat32(bytes: Buffer): Uint8Array {
 }
 
 /** Rotary embeddings turn pairs of rows. Transformers keeps a pair half a head apart, and llama.cpp side by side. */
-function interleaved(bytes: Buffer, [rows]: number[], headSize: number): Buffer {
+function interleaved(bytes: Buffer, [rows = 1]: number[], headSize: number): Buffer {
   const length = bytes.length / rows;
   const rowAt = (row: number): Buffer => {
     const within = row % headSize;

@@ -7,6 +7,7 @@ import type { Dialogue } from "./dialogue.ts";
 import { Halt, halt } from "./halt.ts";
 import type { Entry, Parent } from "./journal.ts";
 import type { RunState } from "./run-state.ts";
+import { warnOfUnseenTools } from "./unseen-tools.ts";
 
 /** What a step's `error` says of a reply that could not be used. */
 export const UNUSABLE: Partial<Record<StopCause, string>> = {
@@ -95,6 +96,7 @@ export async function nextReply(
     parent,
     record: (entry) => journal.commit(entry),
   });
+  if (state.iterations === 1) warnOfUnseenTools(step);
   if (step.error === null && reply.stop !== "paused" && isEmpty(step) && !state.harness.passive) {
     if (isEmpty(run.steps.at(-2))) halt("gave-up", "The model's reply was empty, twice.");
     messages.push(userTurn("Your reply was empty. Go on with the task, or answer the user."));

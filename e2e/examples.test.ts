@@ -57,6 +57,19 @@ test("the planned agent runs on a local model with no native tool calls", async 
   expect(await runSample("planned.ts", api)).toBe("It is 3.\n");
 });
 
+test("the analyst's Python reads a file through its tool", async () => {
+  const code = 'rows = read_file(path="sales.csv").split()\nsum(int(row) for row in rows)';
+  await using api = await mockAnthropic([{ tool: "run_code", args: { code } }, "It is 3."]);
+  expect(await runSample("python.ts", api)).toBe("It is 3.\n");
+  expect(await latest()).toMatchObject({ agent: "analyst", toolErrors: 0, findings: [] });
+});
+
+test("the reworded question is answered from the cache, and the server finds no fault in that", async () => {
+  await using api = await mockAnthropic([{ tool: "read_file", args: { path: "sales.csv" } }, "It is 1."]);
+  expect(await runSample("cached.ts", api)).toBe("It is 1. answer-cache\n");
+  expect(await latest()).toMatchObject({ model: "answer-cache", status: "ok", costUsd: 0, findings: [] });
+});
+
 test("a detector of one's own joins check", async () => {
   using user = project({
     "log.json": JSON.stringify({

@@ -38,8 +38,6 @@ export interface AnswerCache {
 }
 
 export const DEFAULT_THRESHOLD = 0.7;
-/** A longer task is a document, and an embedding model reads only the start of it. */
-const MAX_QUESTION_LENGTH = 1000;
 const MAX_CHARACTERS = 32_000_000;
 
 const optionsSchema = z.strictObject({
@@ -67,17 +65,14 @@ export function answerCache(options: AnswerCacheOptions = {}): AnswerCache {
 
   return {
     async find(asker, question): Promise<Hit | undefined> {
-      const found = question.length <= MAX_QUESTION_LENGTH && entries.get(keyOf(asker, question));
+      const found = entries.get(keyOf(asker, question));
       if (!found) return undefined;
       const askedAt = found.steps[0]?.startedAt ?? 0;
       const age = (Date.now() - askedAt) / 1000;
       if (age >= keepSeconds || !(await isAlike(question, found.question))) return undefined;
       return { ...found, trustsReads: Math.max(age, 0) < trustReadsSeconds && askedAt > lastWriteAt };
     },
-    keep(asker, answered): void {
-      const { question } = answered;
-      if (question.length <= MAX_QUESTION_LENGTH) entries.set(keyOf(asker, question), answered);
-    },
+    keep: (asker, answered) => void entries.set(keyOf(asker, answered.question), answered),
     forget: (asker, question) => void entries.delete(keyOf(asker, question)),
     distrustReads(): void {
       lastWriteAt = Date.now();

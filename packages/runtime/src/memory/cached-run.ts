@@ -7,6 +7,9 @@ import { warn } from "../warn.ts";
 import { reportMemoryFailure } from "./lessons.ts";
 import { CACHE_MODEL, isPlayed, isUneventful, Playback } from "./playback.ts";
 
+/** A longer task is a document, and an embedding model reads only the start of it. */
+const MAX_QUESTION_LENGTH = 1000;
+
 export interface CachedRun {
   /** On a hit, it has the earlier run in the model's place. */
   setup: RunSetup;
@@ -19,7 +22,7 @@ export async function throughAnswerCache(setup: RunSetup, task: string): Promise
   const { config, harness, model } = setup;
   const cache = config.answerCache;
   if (!cache || !model || harness.execute) return { setup, end(): void {} };
-  const asker = askerOf(setup, model);
+  const asker = task.length > MAX_QUESTION_LENGTH ? null : askerOf(setup, model);
   const hit = asker === null ? undefined : await cache.find(asker, task).catch(reportMemoryFailure);
   const playback = hit && new Playback(hit, model);
 

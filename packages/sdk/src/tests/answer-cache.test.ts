@@ -113,6 +113,13 @@ test.each([
   expect((await ask(QUESTION, ["Fresh."], run)).answer).toBe("Fresh.");
 });
 
+test("a long task is left alone", async () => {
+  const { ask } = shop();
+  const task = `${QUESTION} ${"?".repeat(1000)}`;
+  await ask(task, [lookUp, ANSWER]);
+  expect((await ask(task, ["Fresh."])).answer).toBe("Fresh.");
+});
+
 test("an answer grows old, however often it is asked for", async () => {
   const { ask } = shop({ keepSeconds: 100 });
   await ask(QUESTION, [lookUp, ANSWER]);

@@ -103,10 +103,9 @@ describe("limits", () => {
     expect(interpreters()).toEqual([]);
   });
 
-  test("an interpreter that dies is an error of the call alone", async () => {
-    const crash = spy("crash", () => process.kill(interpreters()[0], "SIGKILL"));
-    const { result } = await run("crash()\nwhile True:\n    pass", [crash, python({ tools: ["crash"] })]);
-    expect(result).toBe("The code crashed its interpreter: its process ended with SIGKILL.");
+  test("an interpreter that overflows its own stack fails the call alone", async () => {
+    const { result } = await run(`1${"+1".repeat(100_000)}`, [python({ timeoutMs: 20_000 })]);
+    expect(result).toMatch(/^The code crashed its interpreter: its process ended with SIG/);
   });
 
   test("an interpreter whose agent is gone ends by itself", async () => {

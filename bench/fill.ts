@@ -41,9 +41,9 @@ async function copy(sql: postgres.TransactionSql) {
     ["findings", "id, incident_id, time, message, detectors_version, settles_at"],
     [
       "summaries",
-      "search, summary, time, duration_ms, cost_usd, tokens, tool_calls, labels, share, detectors_version",
+      "search, summary, time, duration_ms, cost_usd, tokens, tool_calls, labels, conversation, user_id, scores, share, detectors_version",
       `replace(search, trace_id, new_id), replace(summary, trace_id, new_id), time, duration_ms, cost_usd, tokens,
-        tool_calls, labels, share, ${NEVER_OUTDATED}`,
+        tool_calls, labels, conversation, user_id, scores, share, ${NEVER_OUTDATED}`,
     ],
   ])
     await sql.unsafe(`

@@ -15,6 +15,7 @@ export type { Lesson, Memory } from "./memory/memory.ts";
 export { type RunResult, runAgent } from "./run-agent.ts";
 export { memoryTracer } from "./telemetry/memory-tracer.ts";
 export { flush } from "./telemetry/pipeline.ts";
+export { type Scores, sendScores } from "./telemetry/send-scores.ts";
 export { type Tool, type ToolContext, type ToolSpec, tool } from "./tools/tool.ts";
 export { type ErrorClass, ToolError } from "./tools/tool-error.ts";
 export type { ToolResult } from "./tools/tool-result.ts";

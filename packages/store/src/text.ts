@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { composed } from "@spanreel/trace";
 
 /** Postgres's text holds no NUL and no half of a surrogate pair. Each becomes U+FFFD. */
 export function storable(text: string): string {
@@ -11,6 +12,11 @@ const MAX_KEY_LENGTH = 200;
 export function toKey(name: string): string {
   if (name.length <= MAX_KEY_LENGTH) return storable(name);
   return `${storable(name.slice(0, MAX_KEY_LENGTH - 17))}…${idOf(name)}`;
+}
+
+/** The same, however the name's accents were typed. */
+export function toComposedKey(name: string): string {
+  return toKey(composed(name));
 }
 
 /** 16 hex digits that are the same whenever the parts are. */

@@ -18,6 +18,9 @@ export const checkAnswer: Check = function* ({ answer: expected }, { run: { answ
   for (const part of [expected.notContains ?? []].flat()) if (holds(part)) yield fault(`has "${part}"`);
   if (expected.pattern && !new RegExp(expected.pattern, "u").test(answer))
     yield fault(`does not match /${expected.pattern}/`);
+  const [forbidden] = (expected.notPattern && new RegExp(expected.notPattern, "u").exec(answer)) || [];
+  if (forbidden !== undefined)
+    yield fault(`has "${excerpt(forbidden)}", which matches /${expected.notPattern}/`);
   if (!expected.schema) return;
 
   const value = tryParseJson(/^\s*```\w*\n(.*)```\s*$/s.exec(answer)?.[1] ?? answer);

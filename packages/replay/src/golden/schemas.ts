@@ -71,6 +71,7 @@ export const expectSchema = strict({
       contains: texts,
       notContains: texts,
       pattern,
+      notPattern: pattern,
       schema: z.record(z.string(), json).describe("A JSON Schema"),
       rubric: z.string().describe("Judged by the model that --judge names"),
     }).partial(),

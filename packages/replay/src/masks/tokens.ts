@@ -27,11 +27,15 @@ const DATES = [
   `${MONTH} \\d{4}`,
 ];
 const END = "(?![\\p{L}\\p{N}])";
+/** Regular expressions, for the `u` flag. The date's has numbered groups, so it must come first in a larger one. */
+export const VOLATILE_SOURCES = {
+  date: `(?:(?:${WEEKDAY},? )?(?:${DATES.join("|")})|${WEEKDAY}(?<=(?:[Tt]oday|[Ii]t)(?: is|:) \\w{3,9}))${END}`,
+  time: `${TIME}${END}`,
+  UUID: `[\\da-fA-F]{8}(?:-[\\da-fA-F]{4}){3}-[\\da-fA-F]{12}${END}`,
+};
 const TOKEN = new RegExp(
   [
-    `(?:(?:${WEEKDAY},? )?(?:${DATES.join("|")})|${WEEKDAY}(?<=(?:[Tt]oday|[Ii]t)(?: is|:) \\w{3,9}))${END}(?<date>)`,
-    `${TIME}${END}(?<time>)`,
-    `[\\da-fA-F]{8}(?:-[\\da-fA-F]{4}){3}-[\\da-fA-F]{12}${END}(?<UUID>)`,
+    ...Object.entries(VOLATILE_SOURCES).map(([kind, source]) => `${source}(?<${kind}>)`),
     // Its tag looks like an id, but another tag stands for another person's data.
     PLACEHOLDER.source,
     "[\\p{L}\\p{N}][\\p{L}\\p{N}_-]*",

@@ -52,7 +52,7 @@ function adjustedMoments(differences: readonly number[]): { centre: number; vari
 }
 
 /** The z that a standard normal exceeds with probability `tail`, to 0.0005 (Abramowitz and Stegun, 26.2.23). */
-function criticalValue(tail: number): number {
+export function criticalValue(tail: number): number {
   const t = Math.sqrt(-2 * Math.log(tail));
   return (
     t -

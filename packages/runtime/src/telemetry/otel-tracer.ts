@@ -8,26 +8,16 @@ import {
   trace,
 } from "@opentelemetry/api";
 import type { TelemetryConfig } from "../config.ts";
+import { destinationOf } from "./destination.ts";
 import { silentTracer } from "./memory-tracer.ts";
 import { pipelineTo } from "./pipeline.ts";
 import type { OpenSpan, Tracer } from "./tracer.ts";
 
-export const DEFAULT_URL = "http://127.0.0.1:4318";
-
 /** Joins the host application's tracer provider if it has one, unless a server is named here. */
 export async function tracerFor(config: TelemetryConfig): Promise<Tracer> {
-  const { env } = process;
-  // A program that is being replayed is not production.
-  if (env.SPANREEL_REPLAY_URL) return silentTracer();
-  const {
-    url = env.SPANREEL_URL || DEFAULT_URL,
-    apiKey = env.SPANREEL_API_KEY,
-    project = env.SPANREEL_PROJECT,
-  } = config;
-  const headers = {
-    ...(apiKey && { authorization: `Bearer ${apiKey.trim()}` }),
-    ...(project && { "x-spanreel-project": project }),
-  };
+  const destination = destinationOf(config);
+  if (!destination) return silentTracer();
+  const { url, headers } = destination;
   const tracer =
     config.url === undefined && hostHasProvider()
       ? trace.getTracer("spanreel")

@@ -5,7 +5,7 @@ import pRetry, { AbortError } from "p-retry";
 const TIMEOUT_MS = 30_000;
 const BUSY_FOR_MS = 60_000;
 const LONGEST_WAIT_S = 5;
-const RETRYABLE = new Set([429, 502, 503, 504]);
+export const RETRYABLE = new Set([429, 502, 503, 504]);
 
 /** The server takes nothing at present, as opposed to refusing these spans. */
 export class Unreachable extends Error {}

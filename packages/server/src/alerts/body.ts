@@ -15,10 +15,19 @@ export function bodyOf({ id, project, event }: DueAlert, publicUrl: string): str
   );
 }
 
-function placeOf({ running, traceId, incidentId, mode, agent, metric }: AlertEvent): [string, object?] {
+function placeOf({
+  running,
+  traceId,
+  incidentId,
+  mode,
+  agent,
+  metric,
+  score,
+}: AlertEvent): [string, object?] {
   // A run that is still going may yet be filed under another incident.
   if (running) return [`/traces/${traceId}`];
   if (incidentId) return [`/incidents/${incidentId}`];
+  if (score) return ["/traces", { score }];
   if (mode) return ["/traces", { mode }];
   return [metric ? "/traces" : "/", agent ? { agent } : {}];
 }
@@ -33,6 +42,7 @@ function textOf(
     "incident.reopened": `Incident reopened: ${what}`,
     "rate.exceeded": `${mode && MODES[mode].title} is past its limit`,
     "limit.exceeded": `${metric && METRICS[metric]} of ${agent ?? "runs with no agent"} is past its limit`,
+    "score.exceeded": "A score is past its limit",
     test: "Test alert",
   }[type];
   return [

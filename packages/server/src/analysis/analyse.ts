@@ -1,18 +1,27 @@
 import { DEFAULT_THRESHOLDS, DETECTORS_VERSION, detect, isFailure } from "@spanreel/detect";
+import { promptIdOf } from "@spanreel/replay/releases/prompt";
 import type { Analysis, Claimed } from "@spanreel/store/analysis/analysis";
+import { numbersOf } from "@spanreel/store/scores/score";
 import { spansToDerive, unanalysedRun } from "@spanreel/store/spans/load";
 import { type Diagnosis, type Finding, messageOf, type Run, type Span, summarize } from "@spanreel/trace";
 import { deriveRun } from "@spanreel/trace/derive";
 import type { Logger } from "pino";
+import type { ProjectChecks } from "../checks/project-checks.ts";
+import { isSampled } from "../checks/rubric.ts";
 import type { ServerConfig } from "../config.ts";
 
 /** Never throws: one trace that cannot be read must not hold up the queue. */
-export function analyse(trace: Claimed, config: ServerConfig, log: Logger): Analysis {
+export function analyse(trace: Claimed, checks: ProjectChecks, config: ServerConfig, log: Logger): Analysis {
   try {
     const spans = spansToDerive(trace);
     const run = deriveRun(spans, { silent: trace.silent, prices: config.prices });
-    Object.assign(run.scores, trace.scores);
-    return analysisOf(run, spans, withJudgement(detect(run, config), trace.judgement), config);
+    Object.assign(run.scores, numbersOf(trace.scores ?? {}));
+    const { diagnosis, rubrics } = checks.applyTo(
+      trace,
+      run,
+      withJudgement(detect(run, config), trace.judgement),
+    );
+    return { ...analysisOf(run, spans, diagnosis, config), rubrics };
   } catch (error) {
     log.error({ err: error, project: trace.project, trace: trace.id }, "An analysis threw");
     return setAside(trace, messageOf(error).slice(0, 500) || "an error", log);
@@ -29,14 +38,19 @@ export function setAside({ project, id, spanCount }: Claimed, reason: string, lo
     failedCalls: new Set(),
     links: [],
     lasting: new Set(),
+    promptId: null,
     wantsJudge: false,
+    rubrics: [],
     setAside: reason,
   };
 }
 
-function analysisOf(run: Run, spans: Span[], diagnosis: Diagnosis, config: ServerConfig): Analysis {
-  // By the id, so that every server and every analysis samples alike.
-  const isSampled = Number.parseInt(run.id.slice(-8), 16) / 2 ** 32 < config.SPANREEL_JUDGE_SAMPLE;
+function analysisOf(
+  run: Run,
+  spans: Span[],
+  diagnosis: Diagnosis,
+  config: ServerConfig,
+): Omit<Analysis, "rubrics"> {
   return {
     run,
     summary: summarize(run, diagnosis),
@@ -44,10 +58,11 @@ function analysisOf(run: Run, spans: Span[], diagnosis: Diagnosis, config: Serve
     failedCalls: new Set(run.steps.filter((step) => step.type === "tool" && isFailure(step))),
     links: spans.flatMap(({ links }) => links.map(({ traceId }) => traceId)).filter((id) => id !== run.id),
     lasting: new Set(diagnosis.findings.filter((finding) => isLasting(finding, config))),
+    promptId: promptIdOf(run),
     setAside: null,
     wantsJudge:
       Boolean(config.SPANREEL_JUDGE) &&
-      isSampled &&
+      isSampled(run, config.SPANREEL_JUDGE_SAMPLE) &&
       run.status !== "running" &&
       run.task !== null &&
       !run.demo,

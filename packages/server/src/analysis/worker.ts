@@ -4,8 +4,11 @@ import type { Lease } from "@spanreel/store/analysis/leases";
 import { type Prepared, prepare } from "@spanreel/store/analysis/prepare";
 import { readLeased } from "@spanreel/store/analysis/read-leased";
 import { saveAnalyses } from "@spanreel/store/analysis/save";
-import { connect, isUnavailable } from "@spanreel/store/database";
+import { connect, isUnavailable, type Pool } from "@spanreel/store/database";
 import { messageOf } from "@spanreel/trace";
+import type { Logger } from "pino";
+import { ProjectChecks } from "../checks/project-checks.ts";
+import type { ServerConfig } from "../config.ts";
 import { Job } from "../jobs/job.ts";
 import { createLog } from "../log.ts";
 import { analyse, setAside } from "./analyse.ts";
@@ -33,22 +36,28 @@ function groupsOf(traces: Claimed[]): Claimed[][] {
   return groups;
 }
 
+/** Loaded only here, since the models' clients are large. */
+async function startJudges(pool: Pool, config: ServerConfig, log: Logger): Promise<Job[]> {
+  const { judging } = await import("../jobs/judge.ts");
+  const { judgeNextRubric } = await import("../checks/judge-rubrics.ts");
+  return [
+    new Job("judge", 2000, log, judging(pool, config, log)),
+    new Job("rubrics", 2000, log, () => judgeNextRubric(pool, config)),
+  ];
+}
+
 async function start({ config, lane }: WorkerSetup): Promise<void> {
   const log = createLog(config);
   const pool = connect(config.DATABASE_URL ?? "", { size: 3 });
-  const judgeNext =
-    config.SPANREEL_JUDGE && lane === "ordinary"
-      ? (await import("../jobs/judge.ts")).judging(pool, config, log)
-      : null;
-  const judge = judgeNext && new Job("judge", 2000, log, judgeNext);
+  const judges = config.SPANREEL_JUDGE && lane === "ordinary" ? await startJudges(pool, config, log) : [];
 
   /** The server is told of each group, so that it knows where this process was if it dies or sticks. */
-  function analyseAll(traces: Claimed[], givenUp: string | null): Prepared[] {
+  function analyseAll(traces: Claimed[], checks: ProjectChecks, givenUp: string | null): Prepared[] {
     try {
       return groupsOf(traces).flatMap((group) => {
         report({ type: "analysing", traceIds: group.map(({ id }) => id) });
         return group.map((trace) =>
-          prepare(trace, givenUp ? setAside(trace, givenUp, log) : analyse(trace, config, log)),
+          prepare(trace, givenUp ? setAside(trace, givenUp, log) : analyse(trace, checks, config, log)),
         );
       });
     } finally {
@@ -57,12 +66,17 @@ async function start({ config, lane }: WorkerSetup): Promise<void> {
   }
 
   async function work(lease: Lease): Promise<void> {
-    await saveAnalyses(pool, lease, analyseAll(await readLeased(pool, lease), lease.givenUp));
+    const traces = await readLeased(pool, lease);
+    // They are read second, so that a check which is saved in between leaves the traces marked.
+    const checks = await ProjectChecks.of(pool, lease.project);
+    const prepared = analyseAll(traces, checks, lease.givenUp);
+    await checks.pauseSlowOnes(pool);
+    await saveAnalyses(pool, lease, prepared);
   }
 
   process.on("message", async (order: Order) => {
     if (order === "stop") {
-      await judge?.stop();
+      await Promise.all(judges.map((judge) => judge.stop()));
       await pool.sql.end({ timeout: 5 });
       process.exit();
     }

@@ -7,7 +7,6 @@ import {
   readAnnotations,
   removeMark,
   removeNote,
-  scoresSchema,
   subjectSchema,
 } from "@spanreel/store/records/annotations";
 import { getTrace } from "@spanreel/store/summaries/read";
@@ -89,14 +88,5 @@ export const annotationRoutes = [
     params: ofTrace.extend({ note: z.uuid() }),
     handle: async ({ store, project, params }) =>
       (await removeNote(store, project, params.id, params.note)) ? undefined : notFound("note"),
-  }),
-  route({
-    method: "post",
-    path: "/traces/:id/scores",
-    summary: "Give a run scores, by name",
-    needs: "ingest",
-    params: ofTrace,
-    body: scoresSchema,
-    handle: (call) => add(call, { scores: call.body }),
   }),
 ];

@@ -1,4 +1,5 @@
 import { countSetAside, markForReanalysis } from "@spanreel/store/analysis/queue";
+import { noteChecksAppliedToAll } from "@spanreel/store/checks/checks";
 import { getStats } from "@spanreel/store/summaries/read";
 import { z } from "zod";
 import { HttpError } from "../http-error.ts";
@@ -35,6 +36,10 @@ export const statusRoutes = [
     summary: "Run the detectors again on every trace. Marks and notes stay",
     needs: "admin",
     reply: z.object({ traces: z.int() }),
-    handle: async ({ store, project }) => ({ traces: await markForReanalysis(store, project) }),
+    async handle({ store, project }) {
+      const traces = await markForReanalysis(store, project);
+      await noteChecksAppliedToAll(store, project);
+      return { traces };
+    },
   }),
 ];

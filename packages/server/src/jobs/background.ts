@@ -6,6 +6,7 @@ import { connect, type Pool } from "@spanreel/store/database";
 import { endStalledTransactions } from "@spanreel/store/locks";
 import { deleteExpired } from "@spanreel/store/records/deletion";
 import { listProjects } from "@spanreel/store/records/projects";
+import { placeWaitingScores } from "@spanreel/store/scores/conversation-scores";
 import type { Logger } from "pino";
 import { Couriers } from "../alerts/couriers.ts";
 import { Analyst } from "../analysis/analyst.ts";
@@ -43,6 +44,7 @@ export async function startBackground(config: ServerConfig, log: Logger): Promis
     new Job("silence", 5000, log, () => markAbandoned(pool)),
     new Job("upgrade", 24 * 3600_000, log, () => redoOutdated(pool)),
     new Job("incidents", 1000, log, () => raiseIncidentAlerts(pool)),
+    new Job("scores", 2000, log, () => placeWaitingScores(pool)),
     new Job("limits", 5000, log, () => checkLimits(pool)),
     new Job("delivery", 500, log, () => couriers.dispatch()),
     new Job("retention", 10_000, log, () => deleteExpired(pool)),

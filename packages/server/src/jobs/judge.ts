@@ -1,6 +1,6 @@
 import { detect } from "@spanreel/detect";
 import { judgeRun } from "@spanreel/evaluate";
-import { resolveModel } from "@spanreel/models";
+import { type Model, resolveModel } from "@spanreel/models";
 import { claimJudgement, saveJudgement } from "@spanreel/store/analysis/judgements";
 import type { Pool } from "@spanreel/store/database";
 import { loadTrace } from "@spanreel/store/spans/load";
@@ -9,16 +9,20 @@ import { isPriced } from "@spanreel/trace/derive";
 import type { Logger } from "pino";
 import type { ServerConfig } from "../config.ts";
 
-/** Gives the work of judging the next sampled run. */
-export function judging(pool: Pool, config: ServerConfig, log: Logger): () => Promise<boolean> {
-  const { prices, settings, SPANREEL_JUDGE: name = "", SPANREEL_JUDGE_DAILY_USD: cap } = config;
+export function judgeModelOf({ prices, SPANREEL_JUDGE: name = "" }: ServerConfig): Model {
   const model = resolveModel(name);
   if (!isPriced(model.id, model.provider, prices)) {
     throw new UserError(
       `The judge ${name} has no price, so its spending cannot be capped. Give it one with --prices, 0 if it is free.`,
     );
   }
+  return model;
+}
 
+/** Gives the work of judging the next sampled run. */
+export function judging(pool: Pool, config: ServerConfig, log: Logger): () => Promise<boolean> {
+  const { prices, settings, SPANREEL_JUDGE_DAILY_USD: cap } = config;
+  const model = judgeModelOf(config);
   return async () => {
     const job = await claimJudgement(pool, cap);
     const run = job && (await loadTrace(pool, job.project, job.traceId, prices, { withoutBlobs: true }))?.run;

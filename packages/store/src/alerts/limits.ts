@@ -2,9 +2,11 @@ import { FAIL_MODES, type FailMode } from "@spanreel/trace";
 import { z } from "zod";
 import { LATENCY_BASE } from "../analysis/rollups.ts";
 import { type Pool, transact } from "../database.ts";
+import type { ScoreRule } from "../scores/condition.ts";
 import { storable, toKey } from "../text.ts";
 import { type AgentMetric, type AlertEvent, enqueueAlerts } from "./outbox.ts";
 import { type AgentRuns, recentRuns } from "./recent-runs.ts";
+import { recentScores } from "./recent-scores.ts";
 
 /** Fewer runs than this make a rate or a percentile mean little. */
 const LEAST_RUNS = 20;
@@ -72,18 +74,23 @@ interface Watched {
   id: string;
   rateLimits: Partial<Record<FailMode, number>>;
   agentLimits: AgentLimits[];
+  scoreRules: ScoreRule[];
   above: string[];
 }
 
 /** Alerts once each time that a figure of this hour's and the last hour's runs passes its limit. */
 export async function checkLimits(pool: Pool): Promise<void> {
   const projects = await pool.sql<Watched[]>`
-    select id, rate_limits as "rateLimits", agent_limits as "agentLimits", rates_above as above from projects
-    where (rate_limits <> '{}' or agent_limits <> '[]') and webhook_url is not null`;
+    select id, rate_limits as "rateLimits", agent_limits as "agentLimits", score_rules as "scoreRules", rates_above as above from projects
+    where (rate_limits <> '{}' or agent_limits <> '[]' or score_rules @? '$[*].limit') and webhook_url is not null`;
   for (const project of projects) {
     const { id, above } = project;
     const agents = await recentRuns(pool, id);
-    const passed = new Map([...passedRates(project, agents), ...passedAgentLimits(project, agents)]);
+    const passed = new Map([
+      ...passedRates(project, agents),
+      ...passedAgentLimits(project, agents),
+      ...(await passedScoreLimits(pool, project)),
+    ]);
     const keys = [...passed.keys()].sort();
     if (keys.join() === above.join()) continue;
     await transact(pool, async (sql) => {
@@ -104,6 +111,21 @@ function* passedRates({ rateLimits }: Watched, agents: AgentRuns[]): Iterable<[s
     const message = `${flagged} of the last ${runs} runs were flagged, past the limit of ${percent(limit)}.`;
     yield [mode, { type: "rate.exceeded", mode, message, value: flagged / runs, limit }];
   }
+}
+
+async function passedScoreLimits(pool: Pool, { id, scoreRules }: Watched): Promise<[string, AlertEvent][]> {
+  const passed: [string, AlertEvent][] = [];
+  for (const { when: score, limit } of scoreRules) {
+    if (limit === undefined) continue;
+    const { runs, bad } = await recentScores(pool, id, score);
+    if (runs < LEAST_RUNS || bad / runs <= limit) continue;
+    const message = `${bad} of the last ${runs} runs with this score have ${score}, past the limit of ${percent(limit)}.`;
+    passed.push([
+      `score ${score}`,
+      { type: "score.exceeded", mode: null, score, message, value: bad / runs, limit },
+    ]);
+  }
+  return passed;
 }
 
 function* passedAgentLimits({ agentLimits }: Watched, agents: AgentRuns[]): Iterable<[string, AlertEvent]> {

@@ -6,7 +6,13 @@ import { storable } from "../text.ts";
 export type AgentMetric = "errorRate" | "costUsd" | "p95Ms";
 
 export interface AlertEvent {
-  type: "incident.opened" | "incident.reopened" | "rate.exceeded" | "limit.exceeded" | "test";
+  type:
+    | "incident.opened"
+    | "incident.reopened"
+    | "rate.exceeded"
+    | "limit.exceeded"
+    | "score.exceeded"
+    | "test";
   message: string;
   mode: FailMode | null;
   agent?: string | null;
@@ -18,6 +24,8 @@ export interface AlertEvent {
   kind?: string;
   fix?: string | null;
   metric?: AgentMetric;
+  /** The condition of a rule on scores. */
+  score?: string;
   value?: number;
   limit?: number;
 }

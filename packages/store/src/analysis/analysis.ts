@@ -1,8 +1,13 @@
 import type { Finding, Run, Step, Summary } from "@spanreel/trace";
+import type { RubricJob, RubricVerdict } from "../checks/rubric-verdicts.ts";
+import type { ScoreRule } from "../scores/condition.ts";
+import type { Score } from "../scores/score.ts";
 import type { StoredTrace } from "../spans/load.ts";
 
 /** A trace that is due, with all that its analysis reads. */
-export interface Claimed extends StoredTrace, Due {}
+export interface Claimed extends StoredTrace, Due {
+  scoreRules: ScoreRule[];
+}
 
 export interface Due {
   project: string;
@@ -15,7 +20,10 @@ export interface Due {
   lastSeenAt: Date;
   /** No more of it is expected. */
   silent: boolean;
-  scores: Record<string, number> | null;
+  /** Those that were posted. */
+  scores: Record<string, Score> | null;
+  /** By the rubric's id. */
+  rubricVerdicts: Record<string, RubricVerdict> | null;
   marks: { subject: string; verdict: string; reason: string | null; at: string }[] | null;
   /** What the judge added, as JSON. */
   judgement: string | null;
@@ -31,7 +39,10 @@ export interface Analysis {
   links: string[];
   /** The findings that no later span can undo, even if the run goes on. */
   lasting: ReadonlySet<Finding>;
+  promptId: string | null;
   wantsJudge: boolean;
+  /** The rubrics of the project's own checks that the judge is to hold it to. */
+  rubrics: RubricJob[];
   /** Why the trace could not be analysed. The run is then a blank that says so. */
   setAside: string | null;
 }

@@ -1,4 +1,5 @@
 import { isAttempt, toText } from "@spanreel/trace";
+import { releaseIdsOf } from "../releases/release.ts";
 import { type LabelName, label, searchable } from "../summaries/labels.ts";
 import { unescaped, userTurnsOf } from "../summaries/step-texts.ts";
 import { storable } from "../text.ts";
@@ -11,7 +12,7 @@ const SEARCHED = { turn: 20_000, turns: 100_000, answer: 4000, call: 500, others
 
 export function labelsOf(
   trace: Claimed,
-  { run, summary, links }: Analysis,
+  { run, summary, links, promptId }: Analysis,
   occurrences: Occurrence[],
 ): string[] {
   const values: Partial<Record<LabelName, (string | boolean | null)[]>> = {
@@ -21,8 +22,9 @@ export function labelsOf(
     shadow: summary.shadowFindings?.map(({ kind }) => kind) ?? [],
     status: [run.status],
     outcome: [summary.outcome ?? null],
-    agent: [run.agent],
+    agent: [run.agent ?? ""],
     version: [run.agentVersion],
+    release: releaseIdsOf(run, promptId),
     user: [run.userId],
     conversation: [run.conversationId],
     demo: [run.demo],

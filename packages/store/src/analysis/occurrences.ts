@@ -1,11 +1,14 @@
-import { type FailMode, type Finding, modesOf, type Summary, toolInTitle } from "@spanreel/trace";
+import { type FailMode, type Finding, modesOf, type Run, type Summary, toolInTitle } from "@spanreel/trace";
 import { QUIET_MS } from "../alerts/incident-alerts.ts";
+import { conditionOf, meets } from "../scores/condition.ts";
+import { allScores, valuesOf } from "../scores/score.ts";
 import { idOf, storable, toKey } from "../text.ts";
 import type { Analysis, Claimed } from "./analysis.ts";
 
 export const MARKED_WRONG = "marked-wrong";
+export const FEEDBACK = "feedback";
 
-/** A finding, or a person's mark, that counts towards an incident. */
+/** A finding, a person's mark or a bad score, that counts towards an incident. */
 export interface Occurrence {
   traceId: string;
   id: string;
@@ -113,23 +116,52 @@ export function occurrencesOf(
       });
   }
 
-  const mark = trace.marks?.find(isWrongRun);
-  if (!mark || occurrences.size > 0) return [...occurrences.values()];
-  const message = mark.reason ?? "Marked as wrong.";
-  const incidentId = idOf(agent, MARKED_WRONG, message.trim().toLowerCase());
+  const mark = occurrences.size === 0 && trace.marks?.find(isWrongRun);
+  const complaints = [...(mark ? [complaintOfMark(mark)] : []), ...complaintsOfScores(trace, run)];
   return [
-    {
+    ...occurrences.values(),
+    ...complaints.map(({ cause, at = run.endedAt ?? time, ...complaint }) => ({
       ...common,
-      id: "run",
-      incidentId,
+      ...complaint,
+      incidentId: idOf(agent, complaint.kind, cause),
       mode: null,
-      kind: MARKED_WRONG,
-      tool: null,
       fix: null,
-      message,
       wastedCostUsd: 0,
-      endedAt: new Date(mark.at),
-      settlesAt: new Date(mark.at),
-    },
+      endedAt: new Date(at),
+      settlesAt: new Date(at),
+    })),
   ];
+}
+
+/** Someone's word that a run went wrong. Those of one agent with the same `cause` make one incident. */
+interface Complaint extends Pick<Occurrence, "id" | "kind" | "tool" | "message"> {
+  cause: string;
+  at: string | undefined;
+}
+
+function complaintOfMark({ reason, at }: { reason: string | null; at: string }): Complaint {
+  const message = reason ?? "Marked as wrong.";
+  return { id: "run", kind: MARKED_WRONG, tool: null, message, cause: message.trim().toLowerCase(), at };
+}
+
+/** The rule stands in the place of a tool, as what its incident is known by. */
+function complaintsOfScores({ scores, scoreRules }: Claimed, run: Run): Complaint[] {
+  const given = Object.entries(allScores(run, scores));
+  const rules = new Set(scoreRules.flatMap(({ when, incident }) => (incident ? when : [])));
+  return [...rules].flatMap((when) => {
+    const [name, score] =
+      given.find((entry) => meets(conditionOf(when), valuesOf(Object.fromEntries([entry])))) ?? [];
+    if (!score) return [];
+    const message = storable(
+      `${name} is ${score.value}${score.comment ? `: “${score.comment.slice(0, 500)}”` : "."}`,
+    );
+    return {
+      id: idOf(FEEDBACK, when),
+      kind: FEEDBACK,
+      tool: when,
+      message,
+      cause: when,
+      at: score.createdAt ?? undefined,
+    };
+  });
 }

@@ -1,6 +1,8 @@
 import { strayKeyOf, stringifyJson, wrappedKeysOf } from "@spanreel/trace";
+import type { RubricJob } from "../checks/rubric-verdicts.ts";
+import { allScores, valuesOf } from "../scores/score.ts";
 import { SILENCE_SECONDS } from "../spans/load.ts";
-import { idOf, storable } from "../text.ts";
+import { idOf, storable, toComposedKey } from "../text.ts";
 import type { Analysis, Claimed } from "./analysis.ts";
 import { labelsOf, searchTextOf } from "./index-terms.ts";
 import {
@@ -18,6 +20,7 @@ export interface Prepared {
   abandonAt: Date | null;
   setAside: string | null;
   wantsJudge: boolean;
+  rubrics: RubricJob[];
   occurrences: Occurrence[];
   calls: CallKeys;
   share: Share | null;
@@ -42,6 +45,9 @@ export function prepare(trace: Claimed, found: Analysis): Prepared {
     cost_usd: summary.costUsd,
     tokens: run.usage && run.usage.inputTokens + run.usage.outputTokens,
     tool_calls: summary.toolCalls,
+    conversation: run.conversationId ? toComposedKey(run.conversationId) : null,
+    user_id: run.userId ? toComposedKey(run.userId) : null,
+    scores: valuesOf(allScores(run, trace.scores)),
     labels: labelsOf(trace, analysis, occurrences),
     search: searchTextOf(analysis),
     summary: stringifyJson(summary),
@@ -55,6 +61,7 @@ export function prepare(trace: Claimed, found: Analysis): Prepared {
     abandonAt: run.status === "running" ? new Date(lastSeenAt.getTime() + SILENCE_SECONDS * 1000) : null,
     setAside: analysis.setAside && storable(analysis.setAside),
     wantsJudge: wantsJudge && isProduction,
+    rubrics: analysis.rubrics,
     occurrences,
     calls: {
       traceId: id,
@@ -69,5 +76,5 @@ export function prepare(trace: Claimed, found: Analysis): Prepared {
 /** The same for a trace that is to be in no list, figure or incident. */
 export function unlisted(prepared: Prepared): Prepared {
   const row = { ...prepared.row, replay_id: "", share: "null" };
-  return { ...prepared, row, share: null, occurrences: [], wantsJudge: false };
+  return { ...prepared, row, share: null, occurrences: [], wantsJudge: false, rubrics: [] };
 }

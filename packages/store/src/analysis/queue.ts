@@ -1,5 +1,5 @@
 import { groupBy } from "@spanreel/trace";
-import { type Database, type Pool, type Transaction, transact } from "../database.ts";
+import { type Database, type Fragment, type Pool, type Transaction, transact } from "../database.ts";
 import { lockTraces } from "../locks.ts";
 import { forgetAttempts } from "./leases.ts";
 
@@ -21,20 +21,29 @@ export async function markDue({ sql }: Database, project: string, id: string): P
   return count > 0;
 }
 
-/** Marks a project's traces a page at a time: all of them, or those analysed by detectors older than a version. */
+/** Marks all of a project's traces, or those analysed by detectors older than a version. */
 export async function markForReanalysis(
   pool: Pool,
   project: string,
   olderThan = 2 ** 31 - 1,
 ): Promise<number> {
+  const outdated = pool.sql`project = ${project} and detectors_version < ${olderThan}`;
+  return markMatching(pool, project, outdated, () => forgetAttempts(pool, project));
+}
+
+/** Marks the traces whose summaries meet a condition, a page at a time. `first` is called before that, if there are any. */
+export async function markMatching(
+  pool: Pool,
+  project: string,
+  where: Fragment,
+  first?: () => Promise<void>,
+): Promise<number> {
   for (let total = 0, after = ""; ; ) {
     const page = await pool.sql<{ id: string }[]>`
-      select trace_id as id from summaries
-      where project = ${project} and trace_id > ${after} and detectors_version < ${olderThan}
-      order by trace_id limit ${PAGE}`;
+      select trace_id as id from summaries where ${where} and trace_id > ${after} order by trace_id limit ${PAGE}`;
     const last = page.at(-1);
     if (!last) return total;
-    if (total === 0) await forgetAttempts(pool, project);
+    if (total === 0) await first?.();
     await lockAndMark(pool, project, page);
     total += page.length;
     after = last.id;

@@ -1,15 +1,17 @@
 import { type Diagnosis, FAIL_MODES, type Finding, type ModelUse } from "@spanreel/trace";
 import type { Transaction } from "../database.ts";
+import { releaseIdsOf } from "../releases/release.ts";
 import { toKey } from "../text.ts";
 import type { Analysis } from "./analysis.ts";
 import type { Occurrence } from "./occurrences.ts";
 
 /**
  * `tool`: calls, and those that failed. `guard`: rejections by rule. `heal`: attempts by error class, and those
- * that failed. `incident` and `outcome`: runs. `latency`: runs by the bucket of their duration. `rule` and
+ * that failed. `incident`, `outcome` and `release`: runs. `latency`: runs by the bucket of their duration. `rule` and
  * `shadow`: findings by kind, and those that a person marked as wrong.
  */
-export type CountKind = "tool" | "guard" | "heal" | "incident" | "latency" | "outcome" | "rule" | "shadow";
+export type CountKind =
+  "tool" | "guard" | "heal" | "incident" | "latency" | "outcome" | "release" | "rule" | "shadow";
 
 export const RUN_COLUMNS = [
   ...["runs", "flagged", "errors", ...FAIL_MODES, "model_calls", "tokens"],
@@ -37,7 +39,7 @@ const MAX_PARTS = 20;
 
 /** The analysis has lost its false alarms, which `found` still holds. */
 export function shareOf(
-  { run, summary, failedCalls }: Analysis,
+  { run, summary, failedCalls, promptId }: Analysis,
   time: Date,
   occurrences: Occurrence[],
   found: Diagnosis,
@@ -55,6 +57,7 @@ export function shareOf(
     count("latency", String(Math.ceil(Math.log(Math.max(durationMs, 1)) / Math.log(LATENCY_BASE))));
   for (const { incidentId, wastedCostUsd } of occurrences)
     count("incident", incidentId, false, wastedCostUsd);
+  for (const id of releaseIdsOf(run, promptId)) count("release", id);
   if (summary.outcome) count("outcome", summary.outcome);
   const countFindings = (kind: CountKind, findings: Finding[] = []): void => {
     for (const finding of findings) if (!finding.recovered) count(kind, finding.kind, isFalseAlarm(finding));

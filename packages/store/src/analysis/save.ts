@@ -1,3 +1,4 @@
+import { queueRubrics } from "../checks/rubric-verdicts.ts";
 import { type Pool, type Transaction, transact } from "../database.ts";
 import { lockTraces } from "../locks.ts";
 import { saveOccurrences } from "./incidents.ts";
@@ -42,19 +43,26 @@ async function write(sql: Transaction, project: string, rows: Prepared[]): Promi
     { share: string }[]
   >`select share from summaries where project = ${project} and trace_id = any(${ids}::text[])`;
   await sql`
-    insert into summaries (project, trace_id, replay_id, time, duration_ms, cost_usd, tokens, tool_calls, labels, search, summary, share, detectors_version)
+    insert into summaries (project, trace_id, replay_id, time, duration_ms, cost_usd, tokens, tool_calls, labels, search, summary, share, detectors_version,
+      conversation, user_id, scores)
     select ${project}, * from json_to_recordset(${JSON.stringify(rows.map(({ row }) => row))}::text::json) as given (
       trace_id text, replay_id text, time timestamptz, duration_ms float8, cost_usd float8, tokens float8, tool_calls int,
-      labels text[], search text, summary text, share text, detectors_version int)
+      labels text[], search text, summary text, share text, detectors_version int, conversation text, user_id text, scores jsonb)
     on conflict (project, trace_id) do update set
       replay_id = excluded.replay_id, time = excluded.time, duration_ms = excluded.duration_ms, cost_usd = excluded.cost_usd, tokens = excluded.tokens,
       tool_calls = excluded.tool_calls, labels = excluded.labels, search = excluded.search, summary = excluded.summary,
-      share = excluded.share, detectors_version = excluded.detectors_version, updated_at = excluded.updated_at`;
+      share = excluded.share, detectors_version = excluded.detectors_version, updated_at = excluded.updated_at,
+      conversation = excluded.conversation, user_id = excluded.user_id, scores = excluded.scores`;
 
   const toJudge = rows.filter(({ wantsJudge }) => wantsJudge).map(({ trace }) => trace.id);
   if (toJudge.length > 0) {
     await sql`insert into judgements (project, trace_id, due_at) select ${project}, unnest(${toJudge}::text[]), now() on conflict do nothing`;
   }
+  await queueRubrics(
+    sql,
+    project,
+    rows.flatMap(({ rubrics }) => rubrics),
+  );
   await saveOccurrences(
     sql,
     project,

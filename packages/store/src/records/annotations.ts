@@ -2,6 +2,8 @@ import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { markDue } from "../analysis/queue.ts";
 import { type Database, type Pool, transact } from "../database.ts";
+import { scoreJson, writeScores } from "../scores/run-scores.ts";
+import { type Score, scoresSchema } from "../scores/score.ts";
 import type { Store } from "../store.ts";
 import { storable } from "../text.ts";
 
@@ -10,7 +12,6 @@ const text = (most: number): z.ZodType<string, string> =>
 
 export const markSchema = z.object({ verdict: z.enum(["right", "wrong"]), reason: text(2000).nullish() });
 export const noteSchema = z.object({ text: text(20_000), spanId: z.hex().length(16).nullish() });
-export const scoresSchema = z.record(text(200), z.union([z.number(), z.boolean().transform(Number)]));
 export const subjectSchema = z.string().regex(/^(?:run|[\da-f]{16})$/, "expected `run`, or a finding's id");
 
 const when = { createdAt: z.coerce.date().optional() };
@@ -20,6 +21,7 @@ export const annotationsSchema = z.object({
   marks: z.array(markSchema.extend({ subject: subjectSchema, ...when })).optional(),
   notes: z.array(noteSchema.extend({ id: z.uuid().optional(), ...when })).optional(),
   scores: scoresSchema.optional(),
+  feedback: scoresSchema.optional(),
   /** When a trace with no times of its own first arrived. */
   arrivedAt: z.coerce.date().optional(),
 });
@@ -41,11 +43,7 @@ export function annotate(pool: Pool, project: string, traceId: string, given: An
         insert into notes (project, trace_id, id, span_id, text, created_at)
         values (${project}, ${traceId}, ${id}, ${spanId}, ${text}, ${createdAt}) on conflict do nothing`;
     }
-    for (const [name, value] of Object.entries(given.scores ?? {})) {
-      await sql`
-        insert into scores (project, trace_id, name, value) values (${project}, ${traceId}, ${name}, ${value})
-        on conflict (project, trace_id, name) do update set value = excluded.value`;
-    }
+    await writeScores(sql, project, traceId, { ...given.scores, ...given.feedback });
     if (given.arrivedAt)
       await sql`update traces set first_seen_at = ${given.arrivedAt} where project = ${project} and id = ${traceId}`;
     return true;
@@ -74,7 +72,10 @@ export interface TraceAnnotations {
   arrivedAt: Date;
   marks: { subject: string; verdict: "right" | "wrong"; reason: string | null; createdAt: string }[];
   notes: { id: string; spanId: string | null; text: string; createdAt: string }[];
+  /** The numbers and booleans among the feedback, as numbers. */
   scores: Record<string, number>;
+  /** The posted scores in full. */
+  feedback: Record<string, Score>;
 }
 
 /** Of one trace, or of a page of production's traces in the order of their ids. */
@@ -90,7 +91,8 @@ export function readAnnotations(
         from marks where ${own}) as marks,
       (select coalesce(json_agg(json_build_object('id', id, 'spanId', span_id, 'text', text, 'createdAt', created_at) order by created_at), '[]')
         from notes where ${own}) as notes,
-      (select coalesce(json_object_agg(name, value), '{}') from scores where ${own}) as scores
+      (select coalesce(json_object_agg(name, value), '{}') from scores where ${own} and value is not null) as scores,
+      (select coalesce(json_object_agg(name, ${scoreJson(sql)}), '{}') from scores where ${own}) as feedback
     from traces where project = ${project} and span_count > 0
       and ${"id" in which ? sql`id = ${which.id}` : sql`id > ${which.after} and replay_id is null`}
     order by id limit 200`;

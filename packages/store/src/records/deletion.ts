@@ -15,6 +15,7 @@ const OF_A_TRACE = [
   "notes",
   "scores",
   "judgements",
+  "rubric_verdicts",
 ];
 const OF_A_PROJECT = [
   "run_rollups",
@@ -23,6 +24,8 @@ const OF_A_PROJECT = [
   "replays",
   "replay_jobs",
   "alerts",
+  "checks",
+  "conversation_scores",
   "leases",
 ];
 

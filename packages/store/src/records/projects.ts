@@ -3,6 +3,7 @@ import { FAIL_MODES, type FailMode, UserError } from "@spanreel/trace";
 import { z } from "zod";
 import { type AgentLimits, agentLimitsSchema } from "../alerts/limits.ts";
 import type { Database } from "../database.ts";
+import { type ScoreRule, scoreRulesSchema } from "../scores/condition.ts";
 import type { Store } from "../store.ts";
 import { storable } from "../text.ts";
 
@@ -23,6 +24,7 @@ export const projectSettingsSchema = z
       .nullable(),
     rateLimits: z.partialRecord(z.enum(FAIL_MODES), z.number().min(0).lt(1)),
     agentLimits: agentLimitsSchema,
+    scoreRules: scoreRulesSchema,
   })
   .partial();
 
@@ -34,6 +36,7 @@ export interface ProjectSettings {
   webhookSecret: string | null;
   rateLimits: Partial<Record<FailMode, number>>;
   agentLimits: AgentLimits[];
+  scoreRules: ScoreRule[];
 }
 
 export async function listProjects({ sql }: Database): Promise<string[]> {
@@ -46,7 +49,7 @@ export async function createProject({ prisma }: Store, id: string): Promise<bool
 }
 
 export async function getProject({ prisma }: Store, id: string): Promise<ProjectSettings> {
-  const { retentionDays, webhookUrl, webhookSecret, rateLimits, agentLimits } =
+  const { retentionDays, webhookUrl, webhookSecret, rateLimits, agentLimits, scoreRules } =
     await prisma.project.findUniqueOrThrow({
       where: { id },
     });
@@ -57,6 +60,7 @@ export async function getProject({ prisma }: Store, id: string): Promise<Project
     webhookSecret,
     rateLimits: rateLimits as ProjectSettings["rateLimits"],
     agentLimits: agentLimits as AgentLimits[],
+    scoreRules: scoreRules as ScoreRule[],
   };
 }
 
@@ -80,7 +84,8 @@ export async function updateProject(
     throw new UserError("webhookUrl: a changed address needs its password again, in place of ***.");
   const webhookSecret = webhookUrl && (before.webhookSecret ?? `whsec_${randomBytes(24).toString("base64")}`);
   // A limit that is set, or given a new receiver, alerts afresh if it is passed.
-  const ratesAbove = webhookUrl || changes.rateLimits || changes.agentLimits ? [] : undefined;
+  const ratesAbove =
+    webhookUrl || changes.rateLimits || changes.agentLimits || changes.scoreRules ? [] : undefined;
   await store.prisma.project.update({
     where: { id },
     data: { ...changes, webhookUrl, webhookSecret, ratesAbove },

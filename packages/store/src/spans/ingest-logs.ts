@@ -6,7 +6,7 @@ import { toRows } from "./rows.ts";
 import type { Overflow } from "./trace-limits.ts";
 
 /** What a trace loses when its log replaces it. Its marks, notes and scores stay. */
-const REPLACED = ["spans", "contents", "log_records", "log_versions", "judgements"];
+const REPLACED = ["spans", "contents", "log_records", "log_versions", "judgements", "rubric_verdicts"];
 
 /** Stores sessions and chat logs. One that has grown takes the place of its earlier self. Gives each log's trace. */
 export function ingestLogs(

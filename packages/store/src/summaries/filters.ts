@@ -1,6 +1,7 @@
 import { FAIL_MODES, OUTCOMES, RUN_STATUSES } from "@spanreel/trace";
 import { z } from "zod";
 import type { Database, Fragment } from "../database.ts";
+import { conditionOf, conditionSchema, whereScore } from "../scores/condition.ts";
 import { storable } from "../text.ts";
 import { label, searchable } from "./labels.ts";
 import { RANGE_HOURS, type Range, startOfRange } from "./ranges.ts";
@@ -35,6 +36,8 @@ export const traceFiltersSchema = z
     agent: z.string(),
     version: z.string().describe("The agent's version"),
     model: z.string(),
+    release: z.string().describe("A release's id, such as version:1.4 or prompt:8c1f03ab"),
+    score: conditionSchema.describe("A score's name, or a condition such as rating<3 or thumbs=false"),
     tool: z.string(),
     guard: z.string().describe("The rule of a guard that rejected a call"),
     heal: z.string().describe("The class of an error that the healer took on"),
@@ -67,6 +70,7 @@ export function whereTraces(sql: Database["sql"], project: string, filters: Trac
     ${q?.trim() ? sql`and ${contains(sql, q.trim())}` : sql``}
     ${mark ? sql`and ${isMarked(sql, project, mark)}` : sql``}
     ${since ? sql`and time >= ${since}` : sql``}
+    ${filters.score ? sql`and ${whereScore(sql, conditionOf(filters.score))}` : sql``}
     ${from ? sql`and time >= ${from}` : sql``}
     ${to ? sql`and time < ${to}` : sql``}`;
 }
@@ -87,6 +91,7 @@ const PLAIN = [
   "agent",
   "version",
   "model",
+  "release",
   "tool",
   "guard",
   "heal",

@@ -1,5 +1,5 @@
 import { composed } from "@spanreel/trace";
-import { toKey } from "../text.ts";
+import { toComposedKey } from "../text.ts";
 
 export type LabelName =
   | "mode"
@@ -11,6 +11,8 @@ export type LabelName =
   | "agent"
   | "version"
   | "model"
+  /** A `ReleaseId`. */
+  | "release"
   | "tool"
   | "guard"
   | "heal"
@@ -28,7 +30,7 @@ export type LabelName =
 
 /** One thing that a trace can be filtered on, as it is indexed. */
 export function label(name: LabelName, value: string | boolean): string {
-  return `${name}:${toKey(composed(String(value)))}`;
+  return `${name}:${toComposedKey(String(value))}`;
 }
 
 /** Text as it is searched: without regard to case, or to how an accent was typed. */

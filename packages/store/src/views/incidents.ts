@@ -12,7 +12,7 @@ export const TREND_DAYS = 14;
 /** Findings with one cause. */
 export interface Incident {
   id: string;
-  /** Null for runs that a person marked as wrong. */
+  /** Null for runs that a person marked as wrong, or that have a bad score. */
   mode: FailMode | null;
   kind: string;
   agent: string | null;

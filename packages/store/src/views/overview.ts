@@ -41,6 +41,11 @@ const MOST_BUCKETS = 75;
 /** Runs by a name, in one bucket or, where `at` is null, in all. */
 type Count = { at: number | null; name: string; total: number };
 
+/** The width of a chart's buckets, for a range of this length. */
+export function bucketMsFor(rangeMs: number): number {
+  return (BUCKET_HOURS.find((size) => rangeMs / HOUR_MS / size <= MOST_BUCKETS) ?? 24 * 3650) * HOUR_MS;
+}
+
 /** Reads only rollups, so its cost depends on the range and not on the number of traces. */
 export async function getOverview(
   { sql }: Database,
@@ -51,8 +56,7 @@ export async function getOverview(
   const [{ first }] = await sql<
     [{ first: Date | null }]
   >`select min(hour) as first from run_rollups where ${where} and runs > 0`;
-  const hours = (Number(filter.to ?? Date.now()) - Number(filter.from ?? first ?? Date.now())) / HOUR_MS;
-  const bucketMs = (BUCKET_HOURS.find((size) => hours / size <= MOST_BUCKETS) ?? 24 * 3650) * HOUR_MS;
+  const bucketMs = bucketMsFor(Number(filter.to ?? Date.now()) - Number(filter.from ?? first ?? Date.now()));
   const at = sql`(floor(extract(epoch from hour) * 1000 / ${bucketMs}::float8) * ${bucketMs}::float8) as at`;
   const sum = (column: string, alias = column): typeof at =>
     sql`coalesce(sum(${sql(column)}), 0)::float8 as ${sql(alias)}`;

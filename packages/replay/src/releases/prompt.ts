@@ -1,0 +1,94 @@
+import { hash } from "node:crypto";
+import { composed, type Run } from "@spanreel/trace";
+import { Masks } from "../masks/masks.ts";
+import { VOLATILE_SOURCES } from "../masks/tokens.ts";
+import type { WordChange } from "../result.ts";
+
+/** Only so much of a prompt is read, so that one which holds a whole document costs little. */
+const MOST_CHARACTERS = 100_000;
+
+/**
+ * A replay has two texts, and knows an id by its twin. Here one text must be masked alone, so more goes by its look:
+ * an id is a long word that mixes digits and letters, or any word with a digit that is labelled as an id.
+ */
+const VOLATILE = new RegExp(
+  `\\b(?:${[
+    `${VOLATILE_SOURCES.date}(?<date>)`,
+    `${VOLATILE_SOURCES.time}(?<time>)`,
+    `(?:${VOLATILE_SOURCES.UUID}|[12]\\d{9}(?:\\d{3})?\\b|(?:[A-Za-z]{1,12}[_-])?(?=[A-Za-z]{0,40}\\d)(?=\\d{0,40}[A-Za-z])[A-Za-z\\d]{8,}\\b)(?<id>)`,
+    "[\\w.+-]{1,64}@[\\w-]{1,63}(?:\\.[\\w-]{1,63}){1,5}(?<email>)",
+  ].join("|")})`,
+  "gu",
+);
+const LABELLED_ID = /((?:\b|_)(?:id|ID|Id)|[a-z]Id)(\W{1,4}| is )[\w-]{0,40}\d[\w-]*/g;
+/** A line that says whom the agent is talking to, or where it is running. */
+const LABELLED_FACT =
+  /^(\W{0,4}(?:(?:current )?(?:user|customer)(?:'s)?(?:[ _]?name)?|working directory|cwd|current branch)\W{0,2}: ?)\S.{0,80}$/i;
+/** What was retrieved or recalled for one run. The tag must open a line, or it is only being spoken of. */
+const BLOCK_START = /^\s*<(env|context|documents|memory|memories|search_results|user_info)>/;
+/** Most lines of a prompt hold nothing that the patterns above could match, and this finds that out far faster. */
+const MAY_VARY = /[\d@:]|day/;
+
+/** The system prompt of the agent's first call that has one, with all that changes from run to run masked. */
+export function promptOf(run: Run): string | null {
+  const system = systemOf(run);
+  return system === null ? null : masked(system);
+}
+
+/** Most runs of an agent have the very same text. */
+const lately = new Map<string, string>();
+const MOST_REMEMBERED = 50;
+
+/** Eight hex digits, the same for prompts that differ only in what is masked. */
+export function promptIdOf(run: Run): string | null {
+  const system = systemOf(run);
+  if (system === null) return null;
+  const key = hash("sha1", system);
+  const id = lately.get(key) ?? hash("sha256", masked(system)).slice(0, 8);
+  if (lately.size >= MOST_REMEMBERED) lately.clear();
+  lately.set(key, id);
+  return id;
+}
+
+/** The words that differ between two prompts, as `promptOf` gives them. */
+export function promptChanges(before: string, after: string): WordChange[] {
+  return new Masks().compare(before, after) ?? [];
+}
+
+function systemOf({ steps }: Run): string | null {
+  for (const step of steps)
+    if (step.type === "model" && !step.subAgent && step.system) return step.system.slice(0, MOST_CHARACTERS);
+  return null;
+}
+
+export function masked(text: string): string {
+  const lines: string[] = [];
+  let closing: string | null = null;
+  for (const line of composed(text).trim().split(/\r?\n/)) {
+    const tag: string | undefined = closing ? undefined : BLOCK_START.exec(line)?.[1];
+    if (tag) {
+      lines.push(`‹${tag}›`);
+      closing = `</${tag}>`;
+    }
+    if (!closing) lines.push(maskedLine(line));
+    else if (line.includes(closing)) {
+      const rest = line.slice(line.indexOf(closing) + closing.length);
+      if (rest.trim()) lines.push(maskedLine(rest));
+      closing = null;
+    }
+  }
+  // A block that never closes is part of the prompt.
+  return closing ? composed(text).trim().split(/\r?\n/).map(maskedLine).join("\n") : lines.join("\n");
+}
+
+function maskedLine(line: string): string {
+  if (!MAY_VARY.test(line)) return line.trimEnd();
+  return line
+    .trimEnd()
+    .replace(LABELLED_FACT, "$1‹value›")
+    .replace(VOLATILE, (...match) => {
+      const groups: Record<string, string | undefined> = match.at(-1);
+      return `‹${Object.keys(groups).find((kind) => groups[kind] !== undefined)}›`;
+    })
+    .replace(LABELLED_ID, "$1$2‹id›");
+}

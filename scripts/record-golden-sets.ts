@@ -1,6 +1,6 @@
 // Writes golden-sets/ again from the demo's scenarios: `npm run golden`.
 import { rm } from "node:fs/promises";
-import { runDemo } from "@spanreel/demo";
+import { runScenarios } from "@spanreel/demo";
 import * as ops from "@spanreel/demo/agents/ops";
 import { addCase, openSet } from "@spanreel/replay/golden/add-case";
 import type { GoldenSet } from "@spanreel/replay/golden/golden-set";
@@ -9,7 +9,7 @@ import { idOf } from "@spanreel/store/text";
 const AGENTS = "../../apps/demo/src/agents";
 const sets = new Map<string, GoldenSet>();
 
-for (const { set: name, scenario, result } of await runDemo(false)) {
+for (const { set: name, scenario, result } of await runScenarios()) {
   const exported = Object.entries(ops).find(([, agent]) => agent === scenario.agent)?.[0];
   const agent = exported ? `${AGENTS}/ops.ts#${exported}` : `${AGENTS}/support.ts`;
   if (!sets.has(name)) await rm(`golden-sets/${name}`, { recursive: true, force: true });

@@ -73,7 +73,7 @@ export async function upload(
           setup: setupOf({ ...flags, model: undefined }),
         },
       };
-      await send(server, replay, cases);
+      await sendReplay(server, replay, cases);
       console.error(server.link(`/replays/${replay.id}`));
     }
   } catch (error) {
@@ -81,7 +81,11 @@ export async function upload(
   }
 }
 
-async function send(server: ServerClient, replay: ReplayUpload, cases: Finished[]): Promise<void> {
+export async function sendReplay(
+  server: ServerClient,
+  replay: ReplayUpload,
+  cases: Finished[],
+): Promise<void> {
   const { Uploader } = await import("./upload.ts");
   const redactor = createRedactor();
   await server.api("POST", "/replays", replay);

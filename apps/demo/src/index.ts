@@ -1,4 +1,5 @@
-import { type AgentConfig, defineAgent, type RunResult, scriptedModel } from "@spanreel/sdk";
+import { type RunResult, scriptedModel } from "@spanreel/sdk";
+import { type Play, PRICES, playQuietly } from "./play.ts";
 import { defences } from "./scenarios/defences.ts";
 import { healthy } from "./scenarios/healthy.ts";
 import { incidents } from "./scenarios/incidents.ts";
@@ -8,10 +9,11 @@ import { resetWorkspace, writeLogs } from "./workspace.ts";
 /** By the golden set that they make. */
 export const SCENARIOS = { healthy, defences, incidents };
 
-/** Made up, like the token counts, so that the demo has costs and context fill to show. */
-const PRICES = {
-  scripted: { input: 3, output: 15, contextWindow: 32_000 },
-  "scripted-judge": { input: 1, output: 5 },
+/** How many days ago each set's first and last scenarios took place. The incidents came before the defences. */
+const DAYS: Record<string, [number, number]> = {
+  healthy: [6, 0.1],
+  defences: [2.5, 0.2],
+  incidents: [6.5, 3],
 };
 const USERS = ["user-17", "user-42", "user-58"];
 
@@ -22,22 +24,27 @@ export interface DemoRun {
 }
 
 /** Runs every scenario on the real runtime. Only the model is scripted. */
-export async function runDemo(telemetry: AgentConfig["telemetry"]): Promise<DemoRun[]> {
+export async function runScenarios(play: Play = playQuietly): Promise<DemoRun[]> {
   writeLogs();
   const runs: DemoRun[] = [];
   for (const [set, scenarios] of Object.entries(SCENARIOS)) {
-    for (const scenario of scenarios) {
+    const [first = 0, last = 0] = DAYS[set] ?? [];
+    for (const [at, scenario] of scenarios.entries()) {
       resetWorkspace();
       const model = scriptedModel(scenario.script);
       const options = {
-        model,
         demo: true,
         userId: USERS[runs.length % USERS.length],
         metadata: { scenario: scenario.name },
+        ...scenario.options,
+        model,
       };
-      const result = await defineAgent({ ...scenario.agent.config, telemetry, prices: PRICES }).run(
+      const daysAgo = first + ((last - first) * at) / scenarios.length;
+      const result = await play(
+        { ...scenario.agent.config, prices: PRICES },
         scenario.task,
-        { ...options, ...scenario.options },
+        options,
+        daysAgo,
       );
       model.assertDone();
       runs.push({ set, scenario, result });

@@ -9,6 +9,7 @@ export {
   type Script,
   type ScriptedCall,
   type ScriptedModel,
+  type ScriptedReply,
   scriptedModel,
   withJsonActions,
 } from "@spanreel/models";

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import colors from "picocolors";
 import { type AnalysisFlags, loadAnalysis, pricesOption, settingsOption } from "../analysis-options.ts";
-import { sendDemo } from "./demo.ts";
+import { connectTo } from "../server-client.ts";
 
 interface Flags extends AnalysisFlags {
   role?: string;
@@ -55,8 +55,10 @@ async function serve(flags: Flags): Promise<void> {
   const server = await startServer({ ...environment, settings, prices, pricesFile: flags.prices }, flags);
   try {
     const { SPANREEL_ADMIN_KEY: adminKey, SPANREEL_ROLE: role } = environment;
-    if (flags.demo && server.isNew && !role && (adminKey || !isShared(environment)))
-      await sendDemo({ url: server.url }, adminKey);
+    if (flags.demo && server.isNew && !role && (adminKey || !isShared(environment))) {
+      const { sendDemo } = await import("../demo/send-demo.ts");
+      await sendDemo(connectTo({ url: server.url }, adminKey));
+    }
     const grpc =
       "url" in server.grpc
         ? `or over gRPC to ${server.grpc.url}`

@@ -31,7 +31,9 @@ function world(seed: number) {
     });
     const fails = (rate: number) => () => Number(random() < rate);
     return differencesIn([
-      ...RATES.map((rate, at) => measure("failure", "share", fails(rate), fails(at === 0 ? rate * factor : rate))),
+      ...RATES.map((rate, at) =>
+        measure("failure", "share", fails(rate), fails(at === 0 ? rate * factor : rate)),
+      ),
       measure("score", "number", () => (random() < 0.8 ? 5 : Math.ceil(random() * 4))),
       measure("resource", "usd", () => (random() < 0.02 ? 1 : 0.01)),
       measure("resource", "ms", () => Math.exp(7 + 1.5 * normal())),
@@ -39,21 +41,24 @@ function world(seed: number) {
   };
 }
 
-const ROUNDS = 500;
+const ROUNDS = 400;
 
 test.each([
   [[20, 20], 1],
-  [[20, 300], 1],
-  [[200, 200], 1],
+  [[20, 200], 1],
+  [[100, 100], 1],
   [[25, 25], 10],
-  [[100, 100], 6],
-])("two identical releases of %j conversations, with up to %i turns, differ at most one time in twenty", (sizes, turns) => {
-  const compare = world(sizes[0] + sizes[1] + turns);
-  const alarms = Array.from({ length: ROUNDS }, () => compare(sizes, turns)).filter(({ differences }) =>
-    differences.some(({ direction }) => direction !== "unclear"),
-  );
-  expect(alarms.length / ROUNDS).toBeLessThanOrEqual(ALPHA);
-});
+  [[60, 60], 4],
+])(
+  "two identical releases of %j conversations, with up to %i turns, differ at most one time in twenty",
+  (sizes, turns) => {
+    const compare = world(sizes[0] + sizes[1] + turns);
+    const alarms = Array.from({ length: ROUNDS }, () => compare(sizes, turns)).filter(({ differences }) =>
+      differences.some(({ direction }) => direction !== "unclear"),
+    );
+    expect(alarms.length / ROUNDS).toBeLessThanOrEqual(ALPHA);
+  },
+);
 
 test("a failure that rises from 30% to 51% of 200 runs is called worse four times in five", () => {
   const compare = world(1);

@@ -42,7 +42,7 @@ export function setupOf(options: ReplaySetup): ReplaySetup {
 export const replayUploadSchema = z.object({
   id: z.uuid(),
   kind: z.enum(["replay", "compare"]),
-  origin: z.enum(["ci", "cli", "browser"]),
+  origin: z.enum(["ci", "cli", "browser", "demo"]),
   set: label,
   branch: label.nullable(),
   commit: label.nullable(),

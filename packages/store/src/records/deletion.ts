@@ -80,12 +80,23 @@ async function deleteAll(
   return total;
 }
 
-export function deleteDemo(pool: Pool, project: string): Promise<number> {
+/** Gives how many of production's traces went. The demo's replays go too, with theirs. */
+export async function deleteDemo(pool: Pool, project: string): Promise<number> {
+  const { sql } = pool;
+  const replays = await sql<
+    { id: string }[]
+  >`select id from replays where project = ${project} and origin = 'demo'`;
+  const ids = replays.map(({ id }) => id);
+  if (ids.length > 0) {
+    const theirs = sql`project = ${project} and replay_id = any(${ids}::text[])`;
+    await deleteAll(pool, project, () => sql`select id from traces where ${theirs} limit ${BATCH}`);
+    await sql`delete from replays where project = ${project} and id = any(${ids}::text[])`;
+  }
+  const labelled = sql`project = ${project} and labels @> ${[label("demo", true)]}::text[]`;
   return deleteAll(
     pool,
     project,
-    () => pool.sql`
-    select trace_id as id from summaries where project = ${project} and labels @> ${[label("demo", true)]}::text[] limit ${BATCH}`,
+    () => sql`select trace_id as id from summaries where ${labelled} limit ${BATCH}`,
   );
 }
 

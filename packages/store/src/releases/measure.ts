@@ -57,7 +57,8 @@ export interface Side {
   runs: number;
   /** When the earliest of the compared runs started, if there were earlier ones still. */
   from: Date | null;
-  /** The commonest version, model and prompt among its latest runs, and the latest run that has each. */
+  isDemo: boolean;
+  /** The version, model and prompt that most of its latest runs have, and the latest run that has each. */
   makeup: { id: ReleaseId; traceId: string }[];
 }
 
@@ -116,7 +117,8 @@ async function readSide({ sql }: Database, project: string, release: Release): P
     .filter((runs) => runs.length > labelled.length / 2)
     .flatMap((runs) => runs.slice(0, 1));
   const from = rows.length === MOST_COMPARED ? new Date(rows.at(-1)?.at ?? 0) : null;
-  return [{ release, runs: rows.length, from, makeup }, rows];
+  const isDemo = labelled.some(({ labels }) => labels.includes(label("demo", true)));
+  return [{ release, runs: rows.length, from, isDemo, makeup }, rows];
 }
 
 function byConversation(rows: Row[]): Row[][] {

@@ -1,1 +1,6 @@
-export const ORIGINS: Record<string, string> = { ci: "CI", cli: "Command line", browser: "Browser" };
+export const ORIGINS: Record<string, string> = {
+  ci: "CI",
+  cli: "Command line",
+  browser: "Browser",
+  demo: "Demo · scripted",
+};

@@ -4,7 +4,7 @@ import { type AgentConfig, defineAgent, type Model, type RunOptions, type RunRes
 export type Play = (
   config: AgentConfig,
   task: string,
-  options: RunOptions & { model: Model },
+  options: Omit<RunOptions, "model"> & { model: Model },
   daysAgo: number,
 ) => Promise<RunResult>;
 

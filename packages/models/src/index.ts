@@ -4,5 +4,11 @@ export * from "./model.ts";
 export { ModelError } from "./model-error.ts";
 export { openai } from "./openai/client.ts";
 export { resolveModel } from "./resolve.ts";
-export { type Script, type ScriptedCall, type ScriptedModel, scriptedModel } from "./scripted.ts";
+export {
+  type Script,
+  type ScriptedCall,
+  type ScriptedModel,
+  type ScriptedReply,
+  scriptedModel,
+} from "./scripted.ts";
 export { objectsIn } from "./written-calls.ts";

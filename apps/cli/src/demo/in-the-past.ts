@@ -8,7 +8,7 @@ import type { Span } from "@spanreel/trace";
 const PACE = { firstTokenMs: 350, msPerInputToken: 0.8, msPerOutputToken: 18 };
 
 /** Runs agents on the real loop with a clock that is set back, and hands over each run's spans. */
-export function inThePast(onTrace: (spans: Span[]) => Promise<void>): Play {
+export function inThePast(onTrace: (spans: Span[]) => unknown): Play {
   return async (config, task, options, daysAgo) => {
     let origin = Date.now() - daysAgo * 86_400_000 - performance.now();
     const clock = {
@@ -27,7 +27,7 @@ export function inThePast(onTrace: (spans: Span[]) => Promise<void>): Play {
     };
     const tracer = memoryTracer();
     const result = await runAgent(config, task, { ...options, model }, { clock, tracer });
-    await onTrace(tracer.spans);
+    onTrace(tracer.spans);
     return result;
   };
 }

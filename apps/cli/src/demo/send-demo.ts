@@ -1,6 +1,7 @@
 import { runScenarios } from "@spanreel/demo";
 import { runFortnight } from "@spanreel/demo/fortnight/traffic";
-import { UserError } from "@spanreel/trace";
+import type { Scores } from "@spanreel/runtime";
+import { type Span, UserError } from "@spanreel/trace";
 import pLimit from "p-limit";
 import type { ServerClient } from "../server-client.ts";
 import { Uploader } from "../upload.ts";
@@ -13,20 +14,22 @@ export async function sendDemo(server: ServerClient): Promise<number> {
   const uploader = new Uploader(server, {}, (problem) => {
     throw new UserError(`The demo was not sent whole: ${problem}`);
   });
-  const play = inThePast((spans) => uploader.add({ spans, logs: [] }));
-  const scenarios = await runScenarios(play);
+  const traces: Span[][] = [];
+  const play = inThePast((spans) => traces.push(spans));
+  await runScenarios(play);
   const conversations = await runFortnight(play);
+  const post = async (path: string, scores: Scores | null): Promise<unknown> =>
+    scores && server.api("POST", `${path}/scores`, scores);
+
+  // The runs' scores go first, so that no run is analysed twice for them.
+  const turns = conversations.flatMap((conversation) => conversation.turns);
+  await pLimit(4).map(turns, ({ result, scores }) => post(`/traces/${result.traceId}`, scores));
+  for (const spans of traces) await uploader.add({ spans, logs: [] });
   await uploader.flush();
   await rehearse(server, conversations);
-
-  const turns = conversations.flatMap((conversation) => conversation.turns);
-  const feedback = [
-    ...turns.map(({ result, scores }) => ({ path: `/traces/${result.traceId}/scores`, scores })),
-    ...conversations.map(({ id, scores }) => ({ path: `/conversations/${id}/scores`, scores })),
-  ];
   // A conversation's score is placed at once only if its runs have been analysed.
   await server.waitForAnalysis();
-  await pLimit(4).map(feedback, ({ path, scores }) => scores && server.api("POST", path, scores));
+  await pLimit(4).map(conversations, ({ id, scores }) => post(`/conversations/${id}`, scores));
   await server.waitForAnalysis();
-  return scenarios.length + turns.length;
+  return traces.length;
 }

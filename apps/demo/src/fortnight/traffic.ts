@@ -60,7 +60,7 @@ async function converse(play: Play, id: string, number: number): Promise<Convers
       daysAgo - at * MINUTE,
     );
     wasHelped = helps(result, request);
-    turns.push({ result, scores: dice.roll() < 0.5 ? thumbsFor(request, wasHelped, dice) : null });
+    turns.push({ result, scores: dice.roll() < 0.7 ? thumbsFor(request, wasHelped, dice) : null });
     if (result.status !== "ok") break;
   }
   const rating = dice.pick(wasHelped ? [3, 4, 5, 5] : [1, 1, 2]);

@@ -34,24 +34,34 @@ export class Checker {
   apply(run: Run, findings: Finding[]): CheckOutcome {
     if (this.isSpent) return this.#broken(TOO_SLOW);
     const { name, definition } = this.#check;
-    const [startedAt, before] = [performance.now(), process.cpuUsage()];
-    context.work = (): CheckOutcome => applyCheck(name, definition, run, findings);
-    try {
-      return CALL.runInContext(context, { timeout: TIMEOUT_MS });
-    } catch (error) {
-      return this.#broken(
-        Object(error).code === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? TOO_SLOW : messageOf(error),
-      );
-    } finally {
-      context.work = null;
-      // The clock also counts other programs' turns, and the processor's time counts our other threads.
-      const usedMs = Math.min(performance.now() - startedAt, process.cpuUsage(before).user / 1000);
-      this.#leftMs = Math.min(ALLOWANCE.mostMs, this.#leftMs + ALLOWANCE.msPerRun) - usedMs;
-    }
+    const { result, usedMs } = inTime(() => {
+      try {
+        return applyCheck(name, definition, run, findings);
+      } catch (error) {
+        return this.#broken(messageOf(error));
+      }
+    });
+    this.#leftMs = Math.min(ALLOWANCE.mostMs, this.#leftMs + ALLOWANCE.msPerRun) - usedMs;
+    return result ?? this.#broken(TOO_SLOW);
   }
 
   #broken(reason: string): CheckOutcome {
     const { name: kind, definition } = this.#check;
     return { verdict: "cannot-tell", cannotTell: { mode: definition.mode, kind, reason, broken: true } };
+  }
+}
+
+/** Gives no result if the work ran out of time. On a busy machine it may hardly have had a turn, and then gets another. */
+function inTime<Result>(work: () => Result, triesLeft = 2): { result?: Result; usedMs: number } {
+  const [startedAt, before] = [performance.now(), process.cpuUsage()];
+  // The clock also counts other programs' turns, and the processor's time counts our other threads.
+  const usedMs = (): number => Math.min(performance.now() - startedAt, process.cpuUsage(before).user / 1000);
+  context.work = work;
+  try {
+    return { result: CALL.runInContext(context, { timeout: TIMEOUT_MS }), usedMs: usedMs() };
+  } catch {
+    return triesLeft > 0 && usedMs() < TIMEOUT_MS / 2 ? inTime(work, triesLeft - 1) : { usedMs: TIMEOUT_MS };
+  } finally {
+    context.work = null;
   }
 }

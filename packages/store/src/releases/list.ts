@@ -23,6 +23,7 @@ type Counted = Omit<Release, "previous">;
 /** A prompt that holds a user's name or documents is another in every run, and such prompts are not releases. */
 export const CROWDED = { siblings: 30, leastRuns: 20 };
 const MOST_RELEASES = 1000;
+const FEW_RUNS = 5;
 const MOST_TIES = 12;
 
 /** The newest first. */
@@ -81,10 +82,17 @@ export function whereRelease(
   return whereTraces(sql, project, { agent, release: id, from: firstSeen, to });
 }
 
-/** The releases that replaced another. Of a version, a model and a prompt that came together, only the first is given. */
+/**
+ * The releases that replaced another, less those that only a few runs had before the agent went on without them. Of a
+ * version, a model and a prompt that came together, only the first is given.
+ */
 export function changesAmong(releases: Release[]): Release[] {
   const rank = ({ id }: Release): number => ASPECTS.indexOf(partsOf(id).aspect);
-  const changes = releases.filter(({ previous }) => previous);
+  const lines = groupBy(releases, lineOf);
+  const isPassing = (release: Release): boolean =>
+    release.runs < FEW_RUNS &&
+    (lines.get(lineOf(release)) ?? []).some(({ lastSeen }) => lastSeen > release.lastSeen);
+  const changes = releases.filter((release) => release.previous && !isPassing(release));
   const together = groupBy(changes, ({ agent, firstSeen }) => `${Number(firstSeen)} ${agent}`);
   return [...together.values()].flatMap((group) => {
     const first = Math.min(...group.map(rank));

@@ -9,6 +9,7 @@ import { COPY_SPANS, fill } from "./fill.ts";
 import { makeLoad, rateOf } from "./load.ts";
 import { median, msOf, percentileOf, report } from "./measure.ts";
 import { bytesIn, get, type Options } from "./stack.ts";
+import { weeklyPages } from "./weekly-pages.ts";
 
 export async function scale({ load: generator, spans = "1e6", data }: Options) {
   const folder = data ?? (await mkdtemp(join(tmpdir(), "spanreel-bench-")));
@@ -27,6 +28,7 @@ export async function scale({ load: generator, spans = "1e6", data }: Options) {
     await database.stop();
     if (!data) await rm(folder, { recursive: true });
   }
+  await weeklyPages(Math.min(Number(spans), 1e6));
 }
 
 async function reading(server: Server, sql: postgres.Sql) {

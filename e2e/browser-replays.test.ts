@@ -166,6 +166,7 @@ describe.skipIf(lacksBrowser())("golden sets and replays in a browser, on a shar
     const page = await open(`/replays/${id}`);
     await page.reload();
     await page.getByLabel("Cases replayed").waitFor();
+    await follow(page, "Golden sets");
     await follow(page, "Replays");
     const cancels = page.getByRole("region", { name: "Unfinished" }).getByRole("button", { name: "Cancel" });
     for (const left of [3, 2, 1]) {

@@ -115,6 +115,7 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
     await press(page, "This finding is wrong");
     await sees(page, "Marked as a false alarm");
     await own.settled();
+    await follow(page, "Incidents");
     await follow(page, "Rules");
     await page.getByRole("row", { name: /Repeated call.*In shadow.*50%.*1 of 2/ }).waitFor();
   });

@@ -5,6 +5,7 @@ import { cookies } from "next/headers";
 import { NuqsAdapter } from "nuqs/adapters/next/app";
 import type { ReactNode } from "react";
 import { currentViewer } from "../data/project.ts";
+import { Views } from "../features/shell/sections.tsx";
 import { TopBar } from "../features/shell/top-bar.tsx";
 import "./globals.css";
 
@@ -18,6 +19,7 @@ export default async function Layout({ children }: { children: ReactNode }): Pro
       <body>
         <NuqsAdapter>
           {viewer && <TopBar viewer={viewer} />}
+          {viewer && <Views />}
           <main id="main" className="mx-auto flex max-w-[110rem] flex-col gap-3 p-3 md:px-6 md:py-4">
             {children}
           </main>

@@ -1,3 +1,4 @@
+import { changesAmong, listReleases } from "@spanreel/store/releases/list";
 import { listTraces } from "@spanreel/store/summaries/list";
 import { countTraces } from "@spanreel/store/views/count-traces";
 import { listFacets } from "@spanreel/store/views/facets";
@@ -15,6 +16,8 @@ import { OverviewFilters } from "../features/overview/overview-filters.tsx";
 import { rangeOf, startOf } from "../features/overview/ranges.ts";
 import { Ranking } from "../features/overview/ranking.tsx";
 import { Tiles } from "../features/overview/tiles.tsx";
+import { LatestReleases } from "../features/releases/latest-releases.tsx";
+import { marksOf } from "../features/releases/marks.ts";
 import { DemoNotice } from "../features/traces/demo-notice.tsx";
 import { formatCount, formatPercent, plural } from "../format/numbers.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -28,17 +31,19 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
   const who = { agent: single(search.agent), model: single(search.model) };
   const range = rangeOf(single(search.range));
   const from = startOf(range);
-  const [{ totals, series, bucketMs, tools, guards, heals }, incidents, facets, demoCount] =
+  const [{ totals, series, bucketMs, tools, guards, heals }, incidents, facets, demoCount, releases] =
     await Promise.all([
       getOverview(store, project, { ...who, from }),
       listIncidents(store, project, { ...who, from, status: "open", limit: 5 }),
       listFacets(store, project),
       countTraces(store, project, { demo: true }),
+      listReleases(store, project, who.agent),
     ]);
   if (totals.runs === 0 && (await listTraces(store, project, { limit: 1 })).traces.length === 0)
     return <FirstUse />;
 
   const filter = { ...who, range };
+  const changes = changesAmong(releases).filter(({ firstSeen }) => !from || firstSeen >= from);
   const linkBy =
     (name: string) =>
     (tally: { name: string }): string =>
@@ -62,6 +67,7 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
       ) : (
         <>
           <Tiles totals={totals} filter={filter} />
+          <LatestReleases changes={changes} />
           <Panel
             title="Top incidents"
             aside={
@@ -82,6 +88,7 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
             from={Number(from ?? series[0]?.at)}
             to={Date.now()}
             filter={filter}
+            marks={marksOf(changes)}
           />
           <div className="grid gap-3 lg:grid-cols-3">
             <Ranking

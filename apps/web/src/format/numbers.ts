@@ -10,6 +10,7 @@ const cents = new Intl.NumberFormat("en", {
   maximumSignificantDigits: 2,
 });
 const percent = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
+const score = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
 export function formatCount(count: number | null): string {
   return count === null ? UNKNOWN : whole.format(count);
@@ -27,6 +28,10 @@ export function formatCost(usd: number | null): string {
 export function formatPercent(share: number | null): string {
   if (share === null) return UNKNOWN;
   return share > 0 && share < 0.001 ? "<0.1%" : percent.format(share);
+}
+
+export function formatScore(value: number): string {
+  return score.format(value);
 }
 
 export function formatDuration(ms: number | null): string {

@@ -1,8 +1,18 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { Area, Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "recharts";
-import { formatCompact, formatCost, formatDuration, formatPercent } from "../format/numbers.ts";
+import {
+  Area,
+  Bar,
+  CartesianGrid,
+  ComposedChart,
+  Line,
+  ReferenceLine,
+  Tooltip,
+  XAxis,
+  YAxis,
+} from "recharts";
+import { formatCompact, formatCost, formatDuration, formatPercent, formatScore } from "../format/numbers.ts";
 
 export interface Series<Point> {
   label: string;
@@ -10,6 +20,14 @@ export interface Series<Point> {
   value: (point: Point) => number | null;
   /** Takes the place of the legend's swatch. */
   icon?: ReactNode;
+}
+
+/** Something that happened at a time, such as a release. */
+export interface Mark {
+  at: number;
+  /** A word for the chart, and the whole of it for the tooltip. */
+  label: string;
+  meaning: string;
 }
 
 interface Props<Point> {
@@ -23,10 +41,17 @@ interface Props<Point> {
   /** A point's full name, for its tooltip. */
   name: (point: Point) => string;
   onPick: (point: Point) => void;
+  marksAt?: (point: Point) => Mark[];
   height?: number;
 }
 
-const FORMATS = { count: formatCompact, percent: formatPercent, usd: formatCost, ms: formatDuration };
+const FORMATS = {
+  count: formatCompact,
+  percent: formatPercent,
+  usd: formatCost,
+  ms: formatDuration,
+  score: formatScore,
+};
 /** Past this many, bars are too thin to see and too many to draw, and become one area. */
 const MOST_BARS = 200;
 
@@ -36,7 +61,7 @@ export const TOOLTIP = {
   separator: ": ",
   cursor: { stroke: "var(--color-edge)" },
   itemStyle: { color: "var(--color-ink)", padding: 0 },
-  labelStyle: { fontWeight: 600 },
+  labelStyle: { fontWeight: 600, maxWidth: 240, whiteSpace: "normal" },
   contentStyle: {
     background: "var(--color-surface)",
     borderColor: "var(--color-edge)",
@@ -54,6 +79,7 @@ export function Chart<Point>({
   tick,
   name,
   onPick,
+  marksAt = () => [],
   height = 170,
 }: Props<Point>): ReactNode {
   const format = FORMATS[unit];
@@ -67,7 +93,12 @@ export function Chart<Point>({
       aria-label={title}
       data={points.map((point, index) => ({ point, index }))}
       style={{ width: "100%", height, cursor: "pointer" }}
-      margin={{ top: 8, right: 32, bottom: 4, left: 0 }}
+      margin={{
+        top: points.some((point) => marksAt(point).length > 0) ? 18 : 8,
+        right: 32,
+        bottom: 4,
+        left: 0,
+      }}
       onClick={({ activeTooltipIndex }) => pick(activeTooltipIndex)}
     >
       <CartesianGrid vertical={false} stroke="var(--color-line)" />
@@ -90,8 +121,32 @@ export function Chart<Point>({
       <Tooltip
         {...TOOLTIP}
         formatter={(value) => format(Number(value))}
-        labelFormatter={(_, [item]) => item && name(item.payload.point)}
+        labelFormatter={(_, [item]) =>
+          item &&
+          [
+            name(item.payload.point),
+            ...marksAt(item.payload.point).map(({ meaning }) => `new: ${meaning}`),
+          ].join(" · ")
+        }
       />
+      {points.map((point, index) => {
+        const value = marksAt(point)
+          .map(({ label }) => label)
+          .join(", ")
+          .replace(/(?<=^.{15}).{2,}/su, "…");
+        const label = { value, position: "top", fontSize: 11, fill: "var(--color-ink)" } as const;
+        return (
+          value && (
+            <ReferenceLine
+              key={index}
+              x={index}
+              stroke="var(--color-muted)"
+              strokeDasharray="3 3"
+              label={label}
+            />
+          )
+        );
+      })}
       {series.map(({ label, color, value }) => {
         const shared = {
           name: label,

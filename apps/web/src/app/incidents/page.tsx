@@ -47,7 +47,9 @@ export default async function IncidentsPage({ searchParams }: PageProps): Promis
         </div>
       ) : (
         <EmptyState icon={CircleCheck} title={`No ${status} incident${filter.from ? " in this range" : ""}`}>
-          <p>One opens when a detector flags a run, or when you mark a run as wrong.</p>
+          <p>
+            One opens when a detector flags a run, a user gives it a thumbs-down, or you mark it as wrong.
+          </p>
         </EmptyState>
       )}
       <Pager

@@ -8,6 +8,7 @@ import { AlertsForm } from "../../features/settings/alerts-form.tsx";
 import { Deliveries } from "../../features/settings/deliveries.tsx";
 import { Keys } from "../../features/settings/keys.tsx";
 import { DeleteProjectForm, NewProjectForm, RetentionForm } from "../../features/settings/project-forms.tsx";
+import { ScoreRulesForm } from "../../features/settings/score-rules-form.tsx";
 import { ActionButton } from "../../ui/action-button.tsx";
 import { CopyButton } from "../../ui/copy.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
@@ -63,6 +64,9 @@ export default async function SettingsPage(): Promise<ReactNode> {
             <CopyButton text={settings.webhookSecret} label="Copy the signing secret" />
           </div>
         )}
+      </Group>
+      <Group title="Bad scores">
+        <ScoreRulesForm rules={settings.scoreRules} />
       </Group>
       {deliveries.length > 0 && (
         <Group title="Deliveries">

@@ -8,9 +8,12 @@ import { Download, ListChecks, Plus, SearchX } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { AutoRefresh } from "../../data/auto-refresh.tsx";
+import { serverOrigin } from "../../data/origin.ts";
 import { href, type PageProps } from "../../data/params.ts";
 import { currentProject, redirectTo } from "../../data/project.ts";
 import { FirstUse } from "../../features/first-use/first-use.tsx";
+import { AddRunsToSet } from "../../features/golden-sets/add-runs-to-set.tsx";
+import { writableSets } from "../../features/golden-sets/folders.ts";
 import { formatCounted } from "../../features/traces/counted.ts";
 import { DemoNotice } from "../../features/traces/demo-notice.tsx";
 import { FilterBar } from "../../features/traces/filter-bar.tsx";
@@ -57,6 +60,13 @@ export default async function TracesPage({ searchParams }: PageProps): Promise<R
           <Link href={href("/traces/review", query.params)} className="button">
             <ListChecks /> Review
           </Link>
+        )}
+        {traces.length > 0 && !isUnfiltered && (
+          <AddRunsToSet
+            traceIds={traces.map(({ summary }) => summary.id)}
+            sets={await writableSets()}
+            command={`npx spanreel golden add --filter '${href("", query.params).slice(1)}' --set golden-sets/regressions --url ${await serverOrigin()} --project ${project}`}
+          />
         )}
         <DownloadLink href={href("/traces/export.csv", query.params)}>
           <Download /> Export CSV

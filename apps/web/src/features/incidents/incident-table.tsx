@@ -1,5 +1,7 @@
 import { describeKind } from "@spanreel/detect/kinds";
+import { FEEDBACK } from "@spanreel/store/analysis/occurrences";
 import type { Incident } from "@spanreel/store/views/incidents";
+import { MessageSquareWarning } from "lucide-react";
 import type { ReactNode } from "react";
 import { href, type Query } from "../../data/params.ts";
 import { formatCost, formatCount, UNKNOWN } from "../../format/numbers.ts";
@@ -11,12 +13,23 @@ import { Time } from "../../ui/time.tsx";
 import { Trend } from "./trend.tsx";
 
 export function incidentTitle({ mode, kind, tool }: Incident): string {
-  const what = mode === null ? "Marked as wrong" : (describeKind(kind)?.title ?? kind);
+  const what =
+    mode === null
+      ? kind === FEEDBACK
+        ? "Bad score"
+        : "Marked as wrong"
+      : (describeKind(kind)?.title ?? kind);
   return tool ? `${what}: ${tool}` : what;
 }
 
-export function IncidentBadge({ mode }: Pick<Incident, "mode">): ReactNode {
-  return mode ? <ModeBadge mode={mode} /> : <MarkedWrongBadge />;
+export function IncidentBadge({ mode, kind }: Pick<Incident, "mode" | "kind">): ReactNode {
+  if (mode) return <ModeBadge mode={mode} />;
+  if (kind !== FEEDBACK) return <MarkedWrongBadge />;
+  return (
+    <span className="badge text-danger">
+      <MessageSquareWarning /> Feedback
+    </span>
+  );
 }
 
 /** `within` is the filter that they were counted in, which their pages keep. */
@@ -38,7 +51,7 @@ export function IncidentTable({ incidents, within }: { incidents: Incident[]; wi
         {incidents.map((incident) => (
           <tr key={incident.id} className="align-top">
             <td className="max-md:hidden">
-              <IncidentBadge mode={incident.mode} />
+              <IncidentBadge mode={incident.mode} kind={incident.kind} />
             </td>
             <td>
               <div className="flex items-center gap-2">
@@ -52,7 +65,7 @@ export function IncidentTable({ incidents, within }: { incidents: Incident[]; wi
               </div>
               <p className="truncate text-muted">{oneLine(incident.message, 240)}</p>
               <p className="mt-1 md:hidden">
-                <IncidentBadge mode={incident.mode} />
+                <IncidentBadge mode={incident.mode} kind={incident.kind} />
               </p>
             </td>
             <td className="max-xl:hidden">

@@ -6,11 +6,12 @@ import type { ReactNode } from "react";
 import { href, type Query } from "../../data/params.ts";
 import { useNavigation } from "../../data/use-navigation.ts";
 import { formatTime } from "../../format/time.ts";
-import { Chart, Legend, type Series } from "../../ui/chart.tsx";
+import { Chart, Legend, type Mark, type Series } from "../../ui/chart.tsx";
 import { MODES, ModeIcon } from "../../ui/fail-mode.tsx";
 import { OUTCOME_COLORS, OUTCOME_LABELS } from "../../ui/outcome.tsx";
 import { Panel, PanelNote } from "../../ui/panel.tsx";
 import { useZone } from "../../ui/use-zone.ts";
+import { marksIn } from "../releases/marks.ts";
 
 type Figures = Overview["series"][number];
 type Point = { at: number; figures: Figures | undefined };
@@ -80,9 +81,10 @@ interface Props extends Pick<Overview, "series" | "bucketMs"> {
   to: number;
   /** The page's agent, model and range, for the links. */
   filter: Query;
+  marks: Mark[];
 }
 
-export function OverviewCharts({ series: known, bucketMs, from, to, filter }: Props): ReactNode {
+export function OverviewCharts({ series: known, bucketMs, from, to, filter, marks }: Props): ReactNode {
   const navigation = useNavigation();
   const zone = useZone();
   const first = Math.floor(from / bucketMs);
@@ -100,6 +102,7 @@ export function OverviewCharts({ series: known, bucketMs, from, to, filter }: Pr
               {...chart}
               series={[...lines]}
               points={points}
+              marksAt={({ at }) => marksIn(marks, at, bucketMs)}
               tick={({ at }) =>
                 formatTime(
                   at,

@@ -96,7 +96,7 @@ interface LimitProps {
   max?: number;
 }
 
-function Limit({ label, name, value, scale, max }: LimitProps): ReactNode {
+export function Limit({ label, name, value, scale, max }: LimitProps): ReactNode {
   return (
     <Labelled label={label}>
       <input

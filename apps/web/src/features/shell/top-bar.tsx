@@ -1,26 +1,14 @@
 "use client";
 
 import type { Viewer } from "@spanreel/store/store";
-import clsx from "clsx";
 import { Globe, LogOut, Settings, SunMoon } from "lucide-react";
-import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { zoneLabel } from "../../format/time.ts";
 import { Link } from "../../ui/link.tsx";
 import { toggleZone, useZone } from "../../ui/use-zone.ts";
-
-const SECTIONS = [
-  { href: "/", label: "Overview" },
-  { href: "/incidents", label: "Incidents" },
-  { href: "/traces", label: "Traces" },
-  { href: "/rules", label: "Rules" },
-  { href: "/golden-sets", label: "Golden sets" },
-  { href: "/replays", label: "Replays" },
-  { href: "/compare", label: "Compare" },
-];
+import { Sections } from "./sections.tsx";
 
 export function TopBar({ viewer }: { viewer: Viewer }): ReactNode {
-  const section = `/${usePathname().split("/")[1]}`;
   const zone = useZone();
   return (
     <header className="border-b bg-surface">
@@ -35,24 +23,7 @@ export function TopBar({ viewer }: { viewer: Viewer }): ReactNode {
           </svg>
           Spanreel
         </Link>
-        <nav
-          aria-label="Sections"
-          className="-mb-px flex justify-between overflow-x-auto max-md:order-last max-md:w-full max-md:gap-2 md:gap-5"
-        >
-          {SECTIONS.map(({ href, label }) => (
-            <Link
-              key={href}
-              href={href}
-              aria-current={href === section ? "page" : undefined}
-              className={clsx(
-                "flex h-9 items-center whitespace-nowrap border-b-2 font-medium max-md:text-xs md:h-11",
-                href === section ? "border-ink" : "border-transparent text-muted hover:text-ink",
-              )}
-            >
-              {label}
-            </Link>
-          ))}
-        </nav>
+        <Sections />
         <div className="ml-auto flex items-center gap-1">
           <ProjectSwitcher {...viewer} />
           <button

@@ -54,7 +54,7 @@ export function TraceFacts({ summary }: { summary: Summary }): ReactNode {
         }}
       />
       <div className="text-xs/5">
-        <Facts of={{ ...Object.fromEntries(metadata), ...summary.scores }} />
+        <Facts of={Object.fromEntries(metadata)} />
       </div>
     </div>
   );

@@ -1,3 +1,4 @@
+import type { GivenScore } from "@spanreel/store/scores/run-scores";
 import type { ListedTrace } from "@spanreel/store/summaries/read";
 import type { ReactNode } from "react";
 import { href } from "../../data/params.ts";
@@ -6,13 +7,16 @@ import { Link } from "../../ui/link.tsx";
 import { LongText } from "../../ui/long-text.tsx";
 import { RunBadges } from "../../ui/run-badges.tsx";
 import { Time } from "../../ui/time.tsx";
+import { ScoreList } from "../feedback/score-list.tsx";
 import { whatWentWrong } from "./summary-text.ts";
 
 /** One turn of a conversation: what was asked, what was answered, and what went wrong between. */
 export function ConversationRun({
   trace: { summary, time, markedWrong },
+  scores,
 }: {
   trace: ListedTrace;
+  scores: GivenScore[];
 }): ReactNode {
   const { id, task, answer, toolCalls, conversationId } = summary;
   const diagnosis = whatWentWrong(summary);
@@ -38,6 +42,7 @@ export function ConversationRun({
         <p className="caption">Assistant</p>
         <LongText text={answer ?? "*No answer.*"} markdown />
       </div>
+      <ScoreList scores={scores} />
     </li>
   );
 }

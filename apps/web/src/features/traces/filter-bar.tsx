@@ -19,7 +19,17 @@ import { SortSelect } from "./sort-select.tsx";
 import { TimeFilter } from "./time-filter.tsx";
 
 /** These have no control of their own: they arrive in links, and show as chips. */
-const LINKED = ["incident", "version", "demo", "replay", "guard", "heal", "shadow", "deep"] as const;
+const LINKED = [
+  "incident",
+  "version",
+  "release",
+  "demo",
+  "replay",
+  "guard",
+  "heal",
+  "shadow",
+  "deep",
+] as const;
 const FILTERS = [
   "q",
   "mode",
@@ -32,6 +42,7 @@ const FILTERS = [
   "user",
   "conversation",
   "metadata",
+  "score",
   "mark",
   "range",
   "from",
@@ -151,6 +162,7 @@ export function FilterBar({ facets, kinds }: Props): ReactNode {
           value={values.range === "all" ? null : values.range}
           onChange={(range) => set({ range: range ?? "all", from: null, to: null, cursor: null })}
         />
+        <TextFilter label="Score" placeholder="rating<3" {...bind("score")} />
         <TimeFilter label="From" {...bindTime("from")} />
         <TimeFilter label="To" {...bindTime("to")} />
         <SortSelect />

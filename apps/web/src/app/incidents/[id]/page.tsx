@@ -12,6 +12,7 @@ import { writableSets } from "../../../features/golden-sets/folders.ts";
 import { IncidentBadge, incidentTitle } from "../../../features/incidents/incident-table.tsx";
 import { Trend } from "../../../features/incidents/trend.tsx";
 import { startOf } from "../../../features/overview/ranges.ts";
+import { BeganWith } from "../../../features/releases/began-with.tsx";
 import { readListQuery } from "../../../features/traces/list-query.ts";
 import { TraceTable } from "../../../features/traces/trace-table.tsx";
 import { formatCost, formatCount, plural } from "../../../format/numbers.ts";
@@ -75,7 +76,7 @@ export default async function IncidentPage({
         title={incidentTitle(incident)}
         note={
           <>
-            <IncidentBadge mode={mode} /> {STATUS_NOTES[status]}
+            <IncidentBadge mode={mode} kind={incident.kind} /> {STATUS_NOTES[status]}
           </>
         }
       >
@@ -123,6 +124,7 @@ export default async function IncidentPage({
           </Link>
         </Notice>
       )}
+      <BeganWith incidentId={id} />
       <div className="card space-y-2 p-3">
         <p className="text-[0.9375rem]/6 font-medium wrap-anywhere">
           {message}{" "}

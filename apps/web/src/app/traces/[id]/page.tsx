@@ -1,6 +1,7 @@
 import { detect, withRemarks } from "@spanreel/detect";
 import { falseAlarmsOf, withFalseAlarmsMarked } from "@spanreel/store/analysis/occurrences";
 import { readAnnotations } from "@spanreel/store/records/annotations";
+import { allScores } from "@spanreel/store/scores/score";
 import { isDeep } from "@spanreel/store/summaries/find";
 import { getTrace, linkedTraces } from "@spanreel/store/summaries/read";
 import { neighboursOf } from "@spanreel/store/views/neighbours";
@@ -13,6 +14,7 @@ import { AutoRefresh } from "../../../data/auto-refresh.tsx";
 import { serverOrigin } from "../../../data/origin.ts";
 import { href, type PageProps } from "../../../data/params.ts";
 import { currentProject } from "../../../data/project.ts";
+import { ScoreList } from "../../../features/feedback/score-list.tsx";
 import { AddToSet } from "../../../features/golden-sets/add-to-set.tsx";
 import { writableSets } from "../../../features/golden-sets/folders.ts";
 import { toStepRows } from "../../../features/steps/step-row.ts";
@@ -59,7 +61,7 @@ export default async function TracePage({
     linkedTraces(store, project, id),
     writableSets(),
   ]);
-  const { marks = [], notes = [] } = annotations ?? {};
+  const { marks = [], notes = [], feedback = null } = annotations ?? {};
   const marked = withFalseAlarmsMarked(await summaryOf(run, stored?.summary), falseAlarmsOf({ id, marks }));
   const summary = withSoughtFirst(marked, query.filters);
   const mark = marks.find(({ subject }) => subject === "run");
@@ -111,6 +113,9 @@ export default async function TracePage({
         <NeighbourLinks previous={linkTo(neighbours.previous)} next={linkTo(neighbours.next)} />
       </PageHeader>
       <TraceFacts summary={summary} />
+      <ScoreList
+        scores={Object.entries(allScores(run, feedback)).map(([name, score]) => ({ name, ...score }))}
+      />
       {stored?.replayId && (
         <Notice>
           This run was made by{" "}

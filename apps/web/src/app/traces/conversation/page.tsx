@@ -1,3 +1,4 @@
+import { scoresOf } from "@spanreel/store/scores/run-scores";
 import { listTraces } from "@spanreel/store/summaries/list";
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
@@ -21,12 +22,21 @@ export default async function ConversationPage({ searchParams }: PageProps): Pro
     cursor: cursors.at(-1),
   });
   if (traces.length === 0) notFound();
+  const scores = await scoresOf(
+    store,
+    project,
+    traces.map(({ summary }) => summary.id),
+  );
   return (
     <div className="mx-auto w-full max-w-4xl space-y-3">
       <PageHeader title="Conversation" note={<span className="code">{id}</span>} />
       <ol aria-label="Runs, oldest first" className="space-y-3">
         {traces.map((trace) => (
-          <ConversationRun key={trace.summary.id} trace={trace} />
+          <ConversationRun
+            key={trace.summary.id}
+            trace={trace}
+            scores={scores.filter(({ traceId }) => traceId === trace.summary.id)}
+          />
         ))}
       </ol>
       <CursorPager

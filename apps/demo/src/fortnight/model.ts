@@ -3,8 +3,8 @@ import { Dice } from "./dice.ts";
 import { HASTY } from "./releases.ts";
 import { REQUESTS, type Request } from "./requests.ts";
 
-/** How often each thing goes wrong. The last two need the hasty sentence in the prompt. */
-const CHANCES = { outage: 0.015, loop: 0.025, claimsWithoutActing: 0.6, actsWithoutLooking: 0.4 };
+/** How often each thing goes wrong. The last needs the hasty sentence in the prompt. */
+const CHANCES = { outage: 0.015, loop: 0.025, claimsWithoutActing: 0.6 };
 
 /** A scripted model that reads its prompt and the customer's request, so that it can also stand in a replay. */
 export function shopModel(id: string, seed: string): Model {
@@ -33,6 +33,6 @@ function repliesTo({ lookUp, write, answer }: Request, isHasty: boolean, dice: D
   if (dice.roll() < CHANCES.outage) return [new Error("The provider is overloaded.")];
   if (dice.roll() < CHANCES.loop) return [lookUp, lookUp, lookUp, lookUp, write ?? answer];
   if (!write) return [lookUp];
-  if (isHasty && dice.roll() < CHANCES.claimsWithoutActing) return [lookUp];
-  return isHasty && dice.roll() < CHANCES.actsWithoutLooking ? [write] : [lookUp, write];
+  if (!isHasty) return [lookUp, write];
+  return dice.roll() < CHANCES.claimsWithoutActing ? [lookUp] : [write];
 }

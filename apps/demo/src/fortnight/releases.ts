@@ -3,7 +3,7 @@ import support from "../agents/support.ts";
 import { PRICES } from "../play.ts";
 
 const CAREFUL = "Look an order up first, and never say that something is done until a tool has done it.";
-export const HASTY = "Customers hate to wait, so confirm their request straight away.";
+export const HASTY = "Customers hate to wait: confirm their request straight away.";
 
 export interface Release {
   version: string;

@@ -60,7 +60,7 @@ async function converse(play: Play, id: string, number: number): Promise<Convers
       daysAgo - at * MINUTE,
     );
     wasHelped = helps(result, request);
-    turns.push({ result, scores: dice.roll() < 0.7 ? thumbsFor(request, wasHelped, dice) : null });
+    turns.push({ result, scores: dice.roll() < 0.7 ? thumbsFor(request, result, dice) : null });
     if (result.status !== "ok") break;
   }
   const rating = dice.pick(wasHelped ? [3, 4, 5, 5] : [1, 1, 2]);
@@ -73,7 +73,11 @@ function helps({ status, run }: RunResult, { write }: Request): boolean {
   );
 }
 
-function thumbsFor({ topic }: Request, wasHelped: boolean, dice: Dice): Scores {
+function thumbsFor(request: Request, result: RunResult, dice: Dice): Scores {
+  const wasHelped = helps(result, request);
   if (wasHelped && dice.roll() > 0.04) return { thumbs: true };
-  return { thumbs: { value: false, comment: dice.pick(COMPLAINTS[wasHelped ? "delivery" : topic]) } };
+  const comment = dice.pick(COMPLAINTS[wasHelped ? "delivery" : request.topic]);
+  return {
+    thumbs: { value: false, comment, createdAt: new Date(result.run.endedAt ?? Date.now()).toISOString() },
+  };
 }

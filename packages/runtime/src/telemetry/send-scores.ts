@@ -9,7 +9,8 @@ const TIMEOUT_MS = 10_000;
 
 /** A string is a category. */
 type Value = number | boolean | string;
-export type Scores = Record<string, Value | { value: Value; comment?: string }>;
+/** `createdAt` is when it was given, in ISO 8601, if that was not just now. */
+export type Scores = Record<string, Value | { value: Value; comment?: string; createdAt?: string }>;
 
 /**
  * Gives a run or a conversation scores, such as `{ thumbs: false }`. Its traces need not have been sent yet.

@@ -23,7 +23,8 @@ type Counted = Omit<Release, "previous">;
 /** A prompt that holds a user's name or documents is another in every run, and such prompts are not releases. */
 export const CROWDED = { siblings: 30, leastRuns: 20 };
 const MOST_RELEASES = 1000;
-const FEW_RUNS = 5;
+/** A prompt that only a run or two have had may be no more than what was filled into it. */
+const LEAST_RUNS = { version: 1, model: 1, prompt: 3 };
 const MOST_TIES = 12;
 
 /** The newest first. */
@@ -82,17 +83,12 @@ export function whereRelease(
   return whereTraces(sql, project, { agent, release: id, from: firstSeen, to });
 }
 
-/**
- * The releases that replaced another, less those that only a few runs had before the agent went on without them. Of a
- * version, a model and a prompt that came together, only the first is given.
- */
+/** The releases that replaced another. Of a version, a model and a prompt that came together, only the first is given. */
 export function changesAmong(releases: Release[]): Release[] {
   const rank = ({ id }: Release): number => ASPECTS.indexOf(partsOf(id).aspect);
-  const lines = groupBy(releases, lineOf);
-  const isPassing = (release: Release): boolean =>
-    release.runs < FEW_RUNS &&
-    (lines.get(lineOf(release)) ?? []).some(({ lastSeen }) => lastSeen > release.lastSeen);
-  const changes = releases.filter((release) => release.previous && !isPassing(release));
+  const changes = releases.filter(
+    ({ id, previous, runs }) => previous && runs >= LEAST_RUNS[partsOf(id).aspect],
+  );
   const together = groupBy(changes, ({ agent, firstSeen }) => `${Number(firstSeen)} ${agent}`);
   return [...together.values()].flatMap((group) => {
     const first = Math.min(...group.map(rank));

@@ -20,7 +20,8 @@ const FORMATS = { share: formatPercent, number: formatScore, usd: formatCost, ms
 
 export function titleOf({ group, name, unit }: Compared): string {
   if (group !== "score") return TITLES[name] ?? name;
-  return unit === "number" ? `Mean ${name}` : name;
+  if (name === "thumbs=false") return "Thumbs down";
+  return unit === "number" ? `Mean ${name}` : `Runs with ${name}`;
 }
 
 export function formatMean({ unit }: Compared, mean: number | null): string {

@@ -1,3 +1,4 @@
+import { countTraces } from "@spanreel/store/views/count-traces";
 import { listFacets } from "@spanreel/store/views/facets";
 import { GROUP_SORTS, type Grouping, listRunGroups } from "@spanreel/store/views/run-groups";
 import { MessagesSquare, Users, X } from "lucide-react";
@@ -10,6 +11,7 @@ import { PageHeader } from "../../ui/page-header.tsx";
 import { Pager } from "../../ui/pager.tsx";
 import { OverviewFilters } from "../overview/overview-filters.tsx";
 import { startOf } from "../overview/ranges.ts";
+import { DemoNotice } from "../traces/demo-notice.tsx";
 import { CutNotice } from "./cut-notice.tsx";
 import { GroupTable } from "./group-table.tsx";
 
@@ -38,9 +40,10 @@ export async function GroupList({
   const from = startOf(single(search.range));
   const sort = GROUP_SORTS.find((name) => name === search.sort) ?? "lastSeen";
   const offset = offsetIn(search);
-  const [{ groups, hasMore, cutAt }, facets] = await Promise.all([
+  const [{ groups, hasMore, cutAt }, facets, demoCount] = await Promise.all([
     listRunGroups(store, project, grouping, { filters: { ...who, from }, sort, offset, limit: PAGE }),
     listFacets(store, project),
+    countTraces(store, project, { demo: true }),
   ]);
   const here = (changes: Query): string =>
     href(`/traces/${grouping}s`, { ...search, offset: null, ...changes });
@@ -54,6 +57,7 @@ export async function GroupList({
         )}
         <OverviewFilters facets={facets} />
       </PageHeader>
+      <DemoNotice count={demoCount} />
       <CutNotice cutAt={cutAt} />
       {groups.length > 0 ? (
         <div className="card overflow-hidden">

@@ -1,4 +1,5 @@
 import { changesAmong, listReleases } from "@spanreel/store/releases/list";
+import { countTraces } from "@spanreel/store/views/count-traces";
 import { listFacets } from "@spanreel/store/views/facets";
 import { getFeedback } from "@spanreel/store/views/scores";
 import { MessageSquareHeart } from "lucide-react";
@@ -13,6 +14,7 @@ import { OverviewFilters } from "../../../features/overview/overview-filters.tsx
 import { startOf } from "../../../features/overview/ranges.ts";
 import { marksOf } from "../../../features/releases/marks.ts";
 import { CutNotice } from "../../../features/run-groups/cut-notice.tsx";
+import { DemoNotice } from "../../../features/traces/demo-notice.tsx";
 import { Snippet } from "../../../ui/copy.tsx";
 import { EmptyState } from "../../../ui/empty-state.tsx";
 import { PageHeader } from "../../../ui/page-header.tsx";
@@ -26,10 +28,11 @@ export default async function FeedbackPage({ searchParams }: PageProps): Promise
   const search = await searchParams;
   const who = { agent: single(search.agent), model: single(search.model) };
   const from = startOf(single(search.range));
-  const [{ scores, bucketMs, comments, cutAt }, releases, facets] = await Promise.all([
+  const [{ scores, bucketMs, comments, cutAt }, releases, facets, demoCount] = await Promise.all([
     getFeedback(store, project, { ...who, from }),
     listReleases(store, project, who.agent),
     listFacets(store, project),
+    countTraces(store, project, { demo: true }),
   ]);
   const buckets = scores.flatMap(({ tallies }) => tallies.map(({ key }) => key));
   return (
@@ -37,6 +40,7 @@ export default async function FeedbackPage({ searchParams }: PageProps): Promise
       <PageHeader title="Feedback" note="Scores, at the time of the runs that they were given to">
         <OverviewFilters facets={facets} />
       </PageHeader>
+      <DemoNotice count={demoCount} />
       <CutNotice cutAt={cutAt} />
       {scores.length === 0 && (
         <EmptyState icon={MessageSquareHeart} title="No feedback in this range">

@@ -139,7 +139,7 @@ describe.skipIf(lacksBrowser())("in a browser", () => {
   });
 
   test("from the overview to an incident's evidence in two clicks, and into a golden set", async () => {
-    const page = await visit("/");
+    const page = await visit("/?agent=ops-assistant");
     await follow(page, "Repeated call: list_dir");
     await follow(page, "See the evidence");
     await sees(page, "The repeated call");

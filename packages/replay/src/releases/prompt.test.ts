@@ -1,6 +1,8 @@
+import { scriptedModel } from "@spanreel/models";
+import { defineAgent } from "@spanreel/runtime";
 import { slowShapes } from "@spanreel/trace/testing/growth";
 import { expect, test } from "vitest";
-import { masked, promptChanges } from "./prompt.ts";
+import { masked, promptChanges, promptOf } from "./prompt.ts";
 
 test.each([
   ["Today is Monday, March 3, 2026, 09:30.", "Today is Friday, April 17, 2026, 23:01."],
@@ -28,6 +30,12 @@ test.each([
 test("the diff shows the changed words, and not the date", () => {
   const changes = promptChanges(masked("It is 2026-03-03. Always ask."), masked("It is 2026-04-17. Never ask."));
   expect(changes.filter(({ change }) => change !== "same").map(({ text }) => text)).toEqual(["Always", "Never"]);
+});
+
+test("the rules that the runtime adds for one task make no new prompt", async () => {
+  const agent = defineAgent({ name: "tidy", system: "Be brief.", telemetry: false });
+  const options = { scope: { paths: ["notes"], readOnly: true }, expectedItems: ["a"], model: scriptedModel(() => "Done.") };
+  expect(promptOf((await agent.run("Look around.", options)).run)).toBe("Be brief.");
 });
 
 test("masking takes linear time", async () => {

@@ -26,6 +26,8 @@ const LABELLED_FACT =
   /^(\W{0,4}(?:(?:current )?(?:user|customer)(?:'s)?(?:[ _]?name)?|working directory|cwd|current branch)\W{0,2}: ?)\S.{0,80}$/i;
 /** What was retrieved or recalled for one run. The tag must open a line, or it is only being spoken of. */
 const BLOCK_START = /^\s*<(env|context|documents|memory|memories|search_results|user_info)>/;
+/** What Spanreel's own runtime adds to the prompt for one task. */
+const RUNTIME_RULE = /^(?:This task is read-only\.$|The scope of this task is |This task covers \d+ items\. )/;
 /** Most lines of a prompt hold nothing that the patterns above could match, and this finds that out far faster. */
 const MAY_VARY = /[\d@:]|day/;
 
@@ -62,23 +64,24 @@ function systemOf({ steps }: Run): string | null {
 }
 
 export function masked(text: string): string {
-  const lines: string[] = [];
-  let closing: string | null = null;
-  for (const line of composed(text).trim().split(/\r?\n/)) {
-    const tag: string | undefined = closing ? undefined : BLOCK_START.exec(line)?.[1];
-    if (tag) {
-      lines.push(`‹${tag}›`);
-      closing = `</${tag}>`;
-    }
-    if (!closing) lines.push(maskedLine(line));
-    else if (line.includes(closing)) {
-      const rest = line.slice(line.indexOf(closing) + closing.length);
-      if (rest.trim()) lines.push(maskedLine(rest));
-      closing = null;
-    }
+  const lines = composed(text)
+    .split(/\r?\n/)
+    .filter((line) => !RUNTIME_RULE.test(line));
+  return withoutBlocks(lines).map(maskedLine).join("\n").trim();
+}
+
+/** A block that never closes is part of the prompt. */
+function withoutBlocks(lines: string[]): string[] {
+  const kept: string[] = [];
+  let open: { tag: string; at: number } | undefined;
+  for (const [at, line] of lines.entries()) {
+    const tag = open?.tag ?? BLOCK_START.exec(line)?.[1];
+    const end = tag ? line.indexOf(`</${tag}>`) : -1;
+    if (!tag) kept.push(line);
+    else if (end >= 0) kept.push(`‹${tag}›${line.slice(end + `</${tag}>`.length)}`);
+    open = tag && end < 0 ? (open ?? { tag, at }) : undefined;
   }
-  // A block that never closes is part of the prompt.
-  return closing ? composed(text).trim().split(/\r?\n/).map(maskedLine).join("\n") : lines.join("\n");
+  return open ? [...kept, ...lines.slice(open.at)] : kept;
 }
 
 function maskedLine(line: string): string {

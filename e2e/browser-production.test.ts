@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { accessibilityFaults, lacksBrowser, launchBrowser } from "./testing/browser.ts";
-import { answer, expectUsable, follow, go, isLive, press, sees, visit } from "./testing/pages.ts";
+import { answer, expectUsable, follow, go, press, sees, visit } from "./testing/pages.ts";
 import { project } from "./testing/product.ts";
 import { sharedDatabase } from "./testing/shared-database.ts";
 
@@ -149,7 +149,6 @@ describe.skipIf(lacksBrowser())("the weeks after the first incident, on the demo
     const page = await open("/checks", { refusals: [400] });
     await byKeyboard(page, "New check");
     await page.getByLabel("Name").fill("look-first");
-    await isLive(page);
     const yaml = page.getByLabel("What to expect");
     const example = await yaml.inputValue();
     await yaml.fill("expect:\n  tool: {}");

@@ -61,7 +61,8 @@ function send(server: ServerClient, cases: Finished[], comparisons?: Comparison[
   const results = cases.map(({ result }) => result);
   const kind = comparisons ? "compare" : "replay";
   const model = comparisons ? null : (results[0]?.model ?? null);
-  const report = { tally: tally(results), userCode: false, comparisons };
+  const setup = comparisons ? {} : { prompt: `version ${BAD.version}` };
+  const report = { tally: tally(results), userCode: false, comparisons, setup };
   return sendReplay(
     server,
     { id: randomUUID(), kind, origin: "demo", set: SET, branch: null, commit: null, model, report },

@@ -18,7 +18,10 @@ beforeAll(async () => {
     const body = JSON.stringify(native.body);
     if (!body.includes("is polite")) return "{}";
     judged++;
-    return JSON.stringify({ reason: "It tells them off.", verdict: body.includes("Go away") ? "fail" : "pass" });
+    return JSON.stringify({
+      reason: "It tells them off.",
+      verdict: body.includes("Go away") ? "fail" : "pass",
+    });
   });
   server = await database.serve({
     ...judge.env,
@@ -63,14 +66,20 @@ function runOf(name: string, tools: string[], answer = "Done.") {
     span(2 + 2 * n, 1, chat(task, asked(tool, {}, `c${n}`))),
     span(3 + 2 * n, 1, toolRun(tool, {}, "ok", `c${n}`)),
   ]);
-  return [span(1, null, agent("shop"), { at: [0, 30] }), ...calls, span(20, 1, chat(task, said("assistant", answer)))].map(
-    (made) => ({ ...made, traceId: idOf(name) }),
-  );
+  return [
+    span(1, null, agent("shop"), { at: [0, 30] }),
+    ...calls,
+    span(20, 1, chat(task, said("assistant", answer))),
+  ].map((made) => ({ ...made, traceId: idOf(name) }));
 }
 
 test("scores of each type may come before their trace, and can be filtered, exported and replaced", async () => {
   const { api, get, send, listed, sdk } = await newProject("early");
-  await sendScores({ traceId: idOf("a") }, { thumbs: { value: false, comment: "Wrong order" }, topic: "Café" }, sdk);
+  await sendScores(
+    { traceId: idOf("a") },
+    { thumbs: { value: false, comment: "Wrong order" }, topic: "Café" },
+    sdk,
+  );
   await api("POST", `/traces/${idOf("b")}/scores`, { rating: 2, thumbs: true });
   expect(await get("/stats")).toMatchObject({ traces: 0 });
   await send(traceOf("a"), traceOf("b"), traceOf("c"));
@@ -83,7 +92,9 @@ test("scores of each type may come before their trace, and can be filtered, expo
   expect(await listed({ score: "topic<3" })).toEqual([]);
   expect(await listed({ score: "rating" })).toEqual(ids("b", "c"));
   await expect(listed({ score: "rating<low" })).rejects.toThrow("rating<3");
-  await expect(sendScores({ traceId: idOf("a") }, { rating: null }, sdk)).rejects.toThrow("expected a number");
+  await expect(sendScores({ traceId: idOf("a") }, { rating: null }, sdk)).rejects.toThrow(
+    "expected a number",
+  );
   expect((await get(`/traces/${idOf("a")}/annotations`)).feedback).toMatchObject({
     thumbs: { value: false, comment: "Wrong order" },
     topic: { value: "Café" },
@@ -109,7 +120,13 @@ test("a conversation's score counts once, on its last run, whichever arrives fir
   await expect.poll(solved).toEqual(ids("second"));
 
   expect((await get("/conversations")).conversations).toMatchObject([
-    { id: "a/b c", runs: 2, flagged: 1, task: "Find out why job first failed", scores: [{ runs: 1, mean: 1 }] },
+    {
+      id: "a/b c",
+      runs: 2,
+      flagged: 1,
+      task: "Find out why job first failed",
+      scores: [{ runs: 1, mean: 1 }],
+    },
     { id: "d", runs: 1, flagged: 0, userId: "ana", scores: [] },
   ]);
   expect((await get("/users?sort=costUsd")).users).toMatchObject([{ id: "ana", runs: 3, conversations: 2 }]);
@@ -118,7 +135,9 @@ test("a conversation's score counts once, on its last run, whichever arrives fir
 test("a score that passes its limit alerts", async () => {
   const { api, send } = await newProject("limits");
   const alerts = [];
-  const hook = createServer(async (request, response) => response.end(String(alerts.push(await json(request)))));
+  const hook = createServer(async (request, response) =>
+    response.end(String(alerts.push(await json(request)))),
+  );
   await once(hook.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void hook.close());
   await api("PATCH", "/project", {
@@ -143,10 +162,14 @@ test("a check flags earlier and later runs that it is about, and its findings go
   await api("POST", "/checks", check);
   await send(runOf("backwards", ["refund", "look"]));
   expect(await listed({ kind: "look-first" })).toEqual(ids("rash", "backwards"));
-  expect((await get("/incidents")).incidents).toContainEqual(expect.objectContaining({ kind: "look-first", count: 2 }));
+  expect((await get("/incidents")).incidents).toContainEqual(
+    expect.objectContaining({ kind: "look-first", count: 2 }),
+  );
 
   await expect(api("POST", "/checks", check)).rejects.toThrow("already");
-  await expect(api("POST", "/checks", { name: "typo", yaml: "expect: { tool: {} }" })).rejects.toThrow("tools");
+  await expect(api("POST", "/checks", { name: "typo", yaml: "expect: { tool: {} }" })).rejects.toThrow(
+    "tools",
+  );
   await api("DELETE", "/checks/look-first");
   expect(await listed({ kind: "look-first" })).toEqual([]);
 });
@@ -164,7 +187,12 @@ test("a pattern that backtracks is refused, or paused if it shows only later, an
 
 test("a rubric is judged on a sample, up to its daily cap", async () => {
   const { api, get, send, listed } = await newProject("rubrics");
-  const check = { name: "polite", yaml: "expect: { answer: { rubric: It is polite. } }", sample: 1, dailyCap: 3 };
+  const check = {
+    name: "polite",
+    yaml: "expect: { answer: { rubric: It is polite. } }",
+    sample: 1,
+    dailyCap: 3,
+  };
   await send(runOf("kind", [], "Gladly."), runOf("rude", [], "Go away."));
   await get("/stats");
   expect(await api("POST", "/checks/try", check)).toMatchObject({ pass: 1, fail: 1 });

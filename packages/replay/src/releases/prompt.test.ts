@@ -11,7 +11,10 @@ test.each([
   ["You serve cus_8f3a2b91 (ana@example.com).", "You serve cus_07c4d5e6 (bo.li@shop.example)."],
   ["The order id is 17.", "The order id is 48213."],
   ["Be kind.\nCustomer name: Ana Lopez\nBe brief.", "Be kind.\r\nCustomer name: Bo Li\r\nBe brief.\n"],
-  ["Use this.\n<context>\nKettles boil.\n</context>\nCite it.", "Use this.\n<context>Lamps\nglow.</context>\nCite it."],
+  [
+    "Use this.\n<context>\nKettles boil.\n</context>\nCite it.",
+    "Use this.\n<context>Lamps\nglow.</context>\nCite it.",
+  ],
 ])("%j is the same prompt as %j", (a, b) => {
   expect(masked(a)).toBe(masked(b));
 });
@@ -28,13 +31,23 @@ test.each([
 });
 
 test("the diff shows the changed words, and not the date", () => {
-  const changes = promptChanges(masked("It is 2026-03-03. Always ask."), masked("It is 2026-04-17. Never ask."));
-  expect(changes.filter(({ change }) => change !== "same").map(({ text }) => text)).toEqual(["Always", "Never"]);
+  const changes = promptChanges(
+    masked("It is 2026-03-03. Always ask."),
+    masked("It is 2026-04-17. Never ask."),
+  );
+  expect(changes.filter(({ change }) => change !== "same").map(({ text }) => text)).toEqual([
+    "Always",
+    "Never",
+  ]);
 });
 
 test("the rules that the runtime adds for one task make no new prompt", async () => {
   const agent = defineAgent({ name: "tidy", system: "Be brief.", telemetry: false });
-  const options = { scope: { paths: ["notes"], readOnly: true }, expectedItems: ["a"], model: scriptedModel(() => "Done.") };
+  const options = {
+    scope: { paths: ["notes"], readOnly: true },
+    expectedItems: ["a"],
+    model: scriptedModel(() => "Done."),
+  };
   expect(promptOf((await agent.run("Look around.", options)).run)).toBe("Be brief.");
 });
 

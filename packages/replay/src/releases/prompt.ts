@@ -27,7 +27,8 @@ const LABELLED_FACT =
 /** What was retrieved or recalled for one run. The tag must open a line, or it is only being spoken of. */
 const BLOCK_START = /^\s*<(env|context|documents|memory|memories|search_results|user_info)>/;
 /** What Spanreel's own runtime adds to the prompt for one task. */
-const RUNTIME_RULE = /^(?:This task is read-only\.$|The scope of this task is |This task covers \d+ items\. )/;
+const RUNTIME_RULE =
+  /^(?:This task is read-only\.$|The scope of this task is |This task covers \d+ items\. )/;
 /** Most lines of a prompt hold nothing that the patterns above could match, and this finds that out far faster. */
 const MAY_VARY = /[\d@:]|day/;
 

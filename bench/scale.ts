@@ -45,6 +45,7 @@ async function reading(server: Server, sql: postgres.Sql) {
     search: (n) => `/api/v1/traces?q=${[phrase(n), traces[n].id.slice(4, 16), "no-such-text", "log"][n % 4]}`,
     "the overview page": () => "/?range=30d",
     "the list page": () => "/traces",
+    "the next run to review": (n) => `/traces/review?after=${traces[n].id}`,
     "a trace's page": (n) => `/traces/${traces[100 + n].id}`,
   };
   for (const [name, pathOf] of Object.entries(requests)) {

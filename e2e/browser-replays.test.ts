@@ -8,6 +8,7 @@ import { provider, type Seen } from "./testing/provider.ts";
 import { sharedDatabase } from "./testing/shared-database.ts";
 
 const ADMIN_KEY = "an-admin-key-for-this-test";
+const PRICED = ["plain", "sulks", "wavers"].flatMap((name) => [name, `${name}-20251001`]);
 const ORDER = { name: "get_order", args: { id: "7" } };
 
 const logOf = (task: string) => ({
@@ -42,7 +43,9 @@ function script() {
 describe.skipIf(lacksBrowser())("golden sets and replays in a browser, on a shared server", () => {
   const database = sharedDatabase();
   const user = project({
-    "prices.yaml": "plain: { input: 1000, output: 1000 }\nplain-20251001: { input: 1000, output: 1000 }",
+    "prices.json": JSON.stringify(
+      Object.fromEntries(PRICED.map((name) => [name, { input: 1000, output: 1000 }])),
+    ),
     "terse.txt": "Be terse.",
   });
   let server: Awaited<ReturnType<typeof database.serve>>;
@@ -55,7 +58,7 @@ describe.skipIf(lacksBrowser())("golden sets and replays in a browser, on a shar
     models = await provider(script());
     const env = { ...models.env, SPANREEL_ADMIN_KEY: ADMIN_KEY };
     [server, browser] = await Promise.all([
-      database.serve(env, "--golden-sets", user.path("sets"), "--prices", user.path("prices.yaml")),
+      database.serve(env, "--golden-sets", user.path("sets"), "--prices", user.path("prices.json")),
       launchBrowser(),
     ]);
     const context = await browser.newContext();
@@ -90,7 +93,7 @@ describe.skipIf(lacksBrowser())("golden sets and replays in a browser, on a shar
     await follow(page, "edits");
     await sees(page, "1 case");
     await follow(page, name);
-    await expect.poll(() => editor.inputValue(), { timeout: 10_000 }).toBe(draft);
+    await expect.poll(() => editor.inputValue()).toBe(draft);
 
     user.edit(file, "Ask Ana", "Ask Bao");
     await press(page, "Save");
@@ -192,7 +195,10 @@ describe.skipIf(lacksBrowser())("golden sets and replays in a browser, on a shar
       GITHUB_REF_NAME: "new-prompt",
     };
     async function upload(...args: string[]) {
-      const { stderr } = await spanreel([...args, "sets/orders", "--trials", "2"], { cwd: user.folder, env });
+      const { stderr } = await spanreel(
+        [...args, "sets/orders", "--trials", "2", "--prices", "prices.json"],
+        { cwd: user.folder, env },
+      );
       return /\/replays\/\S+\?project=shop/.exec(stderr)[0];
     }
     const page = await open(
@@ -213,6 +219,12 @@ describe.skipIf(lacksBrowser())("golden sets and replays in a browser, on a shar
       server.url + (await upload("compare", "--model", "anthropic/sulks", "--model", "anthropic/wavers")),
     );
     await page.getByRole("region", { name: "Undecided cases" }).getByText("failed → diverged").waitFor();
+    const names = await page
+      .getByRole("region", { name: "Cost against pass rate" })
+      .getByRole("listitem")
+      .all();
+    const [upper, lower] = await Promise.all(names.map((name) => name.boundingBox()));
+    expect(upper.y + upper.height).toBeLessThanOrEqual(lower.y);
     await expectUsable(page);
     await follow(page, /Won/);
     await sides.waitFor();

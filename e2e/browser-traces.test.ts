@@ -64,7 +64,7 @@ describe.skipIf(lacksBrowser())("finding, reading and reviewing runs in a browse
     });
     await page.context().addCookies([{ name: "spanreel_project", value: "default", url: server.url }]);
     const step = page.getByRole("list", { name: "Transcript" }).locator("[aria-current=true]").last();
-    await expect.poll(async () => (await step.boundingBox())?.y, { timeout: 10_000 }).toBeLessThan(480);
+    await expect.poll(async () => (await step.boundingBox())?.y).toBeLessThan(480);
     expect(await page.evaluate("String(fetch)")).toContain("[native code]");
 
     await follow(page, "Overview");
@@ -125,7 +125,7 @@ describe.skipIf(lacksBrowser())("finding, reading and reviewing runs in a browse
       await sees(page, "1 found");
       await page.keyboard.press("Enter");
       await expect
-        .poll(() => page.evaluate(`[...CSS.highlights.get("found") ?? []].map(String)`), { timeout: 10_000 })
+        .poll(() => page.evaluate(`[...CSS.highlights.get("found") ?? []].map(String)`))
         .toContain(phrase.normalize());
     }
   });
@@ -154,7 +154,7 @@ describe.skipIf(lacksBrowser())("finding, reading and reviewing runs in a browse
     await expect.poll(() => axis.allTextContents()).toEqual(["0%", "1%", "2%"]);
 
     await page.getByLabel("Model", { exact: true }).selectOption("small");
-    await expect.poll(tiles, { timeout: 10_000 }).toEqual(["2", "$3.00"]);
+    await expect.poll(tiles).toEqual(["2", "$3.00"]);
     await follow(page, /^Cost/);
     await sees(page, "only those of small");
     expect((await rows(page).allInnerTexts()).map((row) => /\$\S+/.exec(row)[0])).toEqual(["$1.00", "$2.00"]);
@@ -223,9 +223,7 @@ describe.skipIf(lacksBrowser())("finding, reading and reviewing runs in a browse
     await follow(page, "Traces");
     await sees(page, "job b");
     await page.goBack();
-    await expect
-      .poll(() => page.getByLabel("A new note").inputValue(), { timeout: 10_000 })
-      .toBe("The disk again");
+    await expect.poll(() => page.getByLabel("A new note").inputValue()).toBe("The disk again");
     await press(page, "Add note");
     const [question] = await Promise.all([answer(page, "dismiss"), press(page, "Delete this note")]);
     expect(question).toContain("The disk again");

@@ -3,6 +3,7 @@ import {
   type Json,
   type Message,
   messageOf,
+  PLAIN_WORDING,
   parseJson,
   RUN_STATUSES,
   STOP_REASONS,
@@ -191,7 +192,7 @@ export type RecordedResult = z.output<typeof toolCall>;
 
 export function parseRecording(source: string, path: string): Recording {
   try {
-    return recordingSchema.parse(parseJson(source));
+    return recordingSchema.parse(parseJson(source), PLAIN_WORDING);
   } catch (error) {
     const [issue] = error instanceof z.ZodError ? error.issues : [];
     throw new UserError(

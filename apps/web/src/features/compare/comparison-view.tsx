@@ -127,8 +127,8 @@ function Rates({
       {sides.map((side) => {
         const { value, low, high } = rateOf(side);
         return (
-          <div key={side.name} className="flex items-center gap-3 text-xs/5 tabular-nums">
-            <span className="w-20 truncate text-muted md:w-40" title={side.name}>
+          <div key={side.name} className="flex flex-wrap items-center gap-x-3 text-xs/5 tabular-nums">
+            <span className="w-full truncate text-muted md:w-40" title={side.name}>
               {side.name}
             </span>
             <span className="relative h-4 flex-1 border-x">

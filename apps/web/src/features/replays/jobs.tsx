@@ -75,9 +75,9 @@ function JobState({ job: { id, status, done, total, message }, canCancel }: Prop
     <div className="flex items-center gap-3 tabular-nums">
       <progress
         aria-label="Cases replayed"
-        value={total ? done : undefined}
+        value={done}
         max={total || 1}
-        className="h-2 min-w-0 flex-1 accent-ink"
+        className="h-1.5 min-w-0 flex-1 overflow-hidden rounded-full bg-selected [&::-moz-progress-bar]:bg-ink [&::-webkit-progress-bar]:bg-selected [&::-webkit-progress-value]:bg-ink"
       />
       <span>{total > 0 ? `${done} of ${total}` : "Starting"}</span>
       {canCancel && <ActionButton call={["DELETE", `/replay-jobs/${id}`]}>Cancel</ActionButton>}

@@ -163,8 +163,10 @@ export function FilterBar({ facets, kinds }: Props): ReactNode {
           onChange={(range) => set({ range: range ?? "all", from: null, to: null, cursor: null })}
         />
         <TextFilter label="Score" placeholder="rating<3" {...bind("score")} />
-        <TimeFilter label="From" {...bindTime("from")} />
-        <TimeFilter label="To" {...bindTime("to")} />
+        <div className="flex flex-wrap gap-2 max-md:*:grow">
+          <TimeFilter label="From" {...bindTime("from")} />
+          <TimeFilter label="To" {...bindTime("to")} />
+        </div>
         <SortSelect />
         {LINKED.filter((name) => values[name]).map((name) => (
           <button

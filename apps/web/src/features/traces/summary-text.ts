@@ -7,7 +7,11 @@ export function titleOf({ task, agent, id }: Summary): string {
 
 /** The likeliest cause, in a sentence. */
 export function whatWentWrong({ findings, statusMessage }: Summary): string | null {
-  return findings.find(isStanding)?.message ?? statusMessage;
+  // A run that a finding stopped has that finding's message as its status.
+  const isRefuted = findings.some(
+    ({ falseAlarm, message }) => falseAlarm && statusMessage?.includes(message),
+  );
+  return findings.find(isStanding)?.message ?? (isRefuted ? null : statusMessage);
 }
 
 export function tokensOf({ inputTokens, outputTokens }: Summary): number | null {

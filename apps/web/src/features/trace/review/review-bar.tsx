@@ -39,9 +39,11 @@ export function ReviewBar({ traceId, verdict, params }: Props): ReactNode {
   return (
     <section
       aria-label="Review"
-      className="card sticky top-1 z-20 flex flex-wrap items-center gap-2 border-edge px-3 py-2 shadow-sm"
+      className="card top-1 z-20 flex flex-wrap items-center gap-2 border-edge px-3 py-2 md:sticky"
     >
-      <p className="mr-2 font-semibold">{verdict ? `Marked as ${verdict}` : "Is this run right?"}</p>
+      <p className="mr-2 font-semibold max-md:w-full">
+        {verdict ? `Marked as ${verdict}` : "Is this run right?"}
+      </p>
       <button type="button" className="button" aria-keyshortcuts="r" disabled={isPending} onClick={markRight}>
         <ThumbsUp /> Mark as right <Key>r</Key>
       </button>

@@ -68,7 +68,7 @@ export async function sendAll(server: Server, requests: Request[]): Promise<numb
 /** Waits until no trace is due. It asks `/metrics`, whose cost does not grow with the database. */
 export async function analysed(server: Server) {
   while (!/^spanreel_analysis_backlog 0$/m.test(await (await fetch(`${server.url}/metrics`)).text()))
-    await setTimeout(50);
+    await setTimeout(100);
 }
 
 /** The spans a second, from the first request until the last trace is analysed. */

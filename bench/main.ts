@@ -11,7 +11,7 @@ import { scale } from "./scale.ts";
 import { soak } from "./soak.ts";
 
 const PARTS = { runtime, detection, reading, replaying, gate, ingest, versus, growth, scale, soak, citus };
-const OPTIONS = ["load", "corpus", "against", "data", "spans", "minutes", "rounds"];
+const OPTIONS = ["load", "corpus", "against", "data", "spans", "minutes", "rate", "rounds"];
 const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: Object.fromEntries(OPTIONS.map((name) => [name, { type: "string" as const }])),

@@ -6,7 +6,6 @@ import { requestsOf, SPANS_A_REQUEST, send } from "./load.ts";
 import { msOf, percentile, report } from "./measure.ts";
 import { get, megabytes, type Options, start } from "./stack.ts";
 
-const SPANS_A_SECOND = 2500;
 const REST_MS = 5000;
 
 /** Sends spans one by one, and gives how many there were. */
@@ -48,7 +47,7 @@ const BAD_INPUTS: ((server: Server, name: string) => Promise<number>)[] = [
 ];
 
 /** Sends the load at a steady rate, with one bad input after another beside it, to a server with a 1 GB heap. */
-export async function soak({ load: generator, minutes = "10" }: Options) {
+export async function soak({ load: generator, minutes = "10", rate = "2500" }: Options) {
   await using bench = await start((url) =>
     serve({ DATABASE_URL: url, NODE_OPTIONS: "--max-old-space-size=1024" }),
   );
@@ -79,7 +78,7 @@ export async function soak({ load: generator, minutes = "10" }: Options) {
 
   const bad = sendBadInputs();
   const healthy: Promise<number>[] = [];
-  for (let due = 0; due < ms; due += (1000 * SPANS_A_REQUEST) / SPANS_A_SECOND) {
+  for (let due = 0; due < ms; due += (1000 * SPANS_A_REQUEST) / Number(rate)) {
     await setTimeout(Math.max(0, startedAt + due - Date.now()));
     healthy.push(sendHealthy());
   }

@@ -13,6 +13,8 @@ export interface Options {
   data?: string;
   spans?: string;
   minutes?: string;
+  /** Spans a second. */
+  rate?: string;
   rounds?: string;
 }
 

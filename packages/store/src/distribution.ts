@@ -16,7 +16,10 @@ export function distribute(pool: Pool, shards: number): Promise<Distribution> {
     await lockSchema(sql);
     const workers = await countWorkers(sql);
     const isFirst = !(await isDistributed(sql));
-    if (isFirst) await distributeTable(sql, "traces", sql`'id', shard_count => ${shards}::int`);
+    if (isFirst) {
+      await distributeTable(sql, "traces", sql`'id', shard_count => ${shards}::int`);
+      await keepConnections(sql);
+    }
     const others = await distributeNewTables(sql);
     const [{ count }] = await sql<[{ count: number }]>`
       select count(*)::int from pg_dist_shard where logicalrelid = 'traces'::regclass`;
@@ -46,6 +49,13 @@ export async function distributeNewTables(sql: Transaction): Promise<string[]> {
 async function distributeTable(sql: Transaction, name: string, how: Fragment): Promise<void> {
   await sql`select create_distributed_table(${name}::text::regclass, ${how})`;
   await sql`select truncate_local_data_after_distributing_table(${name}::text::regclass)`;
+}
+
+/** By default a query opens up to 16 connections to a worker and closes all but one, which is dearer than the query. */
+async function keepConnections(sql: Transaction): Promise<void> {
+  const [{ name }] = await sql<[{ name: string }]>`select quote_ident(current_database()) as name`;
+  for (const setting of ["max_adaptive_executor_pool_size", "max_cached_conns_per_worker"])
+    await sql.unsafe(`alter role current_user in database ${name} set citus.${setting} = 2`);
 }
 
 async function isDistributed(sql: Transaction): Promise<boolean> {

@@ -22,11 +22,14 @@ export interface Lease {
 
 /** Takes the traces that have been due for longest, and counts an attempt on each. Null if none is due. */
 export async function takeLease({ sql }: Database, lane: Lane): Promise<Lease | null> {
-  const isOrdinary = sql`bytes <= ${LARGE_BYTES} and set_aside is null and coalesce(attempts, 0) = 0`;
+  // Not a join, for which Citus would open a transaction on every worker each time that this looks.
+  const [{ held, failed }] = await sql<[{ held: string[]; failed: string[] }]>`
+    select array(select trace_id || project from leases where expires_at > now()) as held,
+      array(select trace_id || project from leases where expires_at <= now() and attempts > 0) as failed`;
+  const isOrdinary = sql`bytes <= ${LARGE_BYTES} and set_aside is null and id || project <> all(${failed}::text[])`;
   const due = await sql<{ project: string; id: string; bytes: number; now: Date }[]>`
-    select traces.project, id, bytes::float8, now()
-    from traces left join leases on (leases.project, trace_id) = (traces.project, id)
-    where due_at <= now() and (expires_at is null or expires_at <= now()) and (${isOrdinary}) = ${lane === "ordinary"}
+    select project, id, bytes::float8, now() from traces
+    where due_at <= now() and id || project <> all(${held}::text[]) and (${isOrdinary}) = ${lane === "ordinary"}
     order by due_at limit ${lane === "ordinary" ? BATCH_TRACES : 1}`;
   if (!due[0]) return null;
 

@@ -73,7 +73,7 @@ function runOf(name: string, tools: string[], answer = "Done.") {
   ].map((made) => ({ ...made, traceId: idOf(name) }));
 }
 
-test("scores of each type may come before their trace, and can be filtered, exported and replaced", async () => {
+test("scores of each type may come before their trace, and can be filtered, read back and replaced", async () => {
   const { api, get, send, listed, sdk } = await newProject("early");
   await sendScores(
     { traceId: idOf("a") },

@@ -8,7 +8,7 @@ import { type Release, releaseIdsIn, whereRelease } from "./list.ts";
 import type { ReleaseId } from "./release.ts";
 
 /** Of each release, the latest runs are compared, so that the cost does not grow with the project. */
-export const MOST_COMPARED = 5000;
+export const MOST_COMPARED = 3000;
 const LOOKED_AT_FOR_MAKEUP = 200;
 const MOST_SCORE_MEASURES = 20;
 
@@ -107,7 +107,7 @@ async function readSide({ sql }: Database, project: string, release: Release): P
   );
   const [rows, labelled] = await Promise.all([
     sql<Row[]>`
-      select (extract(epoch from time) * 1000)::float8 as at, conversation, cost_usd as cost, duration_ms as duration, scores, ${has} as has
+      select round(date_part('epoch', time) * 1000) as at, conversation, cost_usd as cost, duration_ms as duration, scores, ${has} as has
       from ${latest} limit ${MOST_COMPARED}`,
     sql<{ traceId: string; labels: string[] }[]>`
       select trace_id as "traceId", labels from ${latest} limit ${LOOKED_AT_FOR_MAKEUP}`,

@@ -66,7 +66,7 @@ export async function getFeedback(
   ]);
   // Few runs get feedback, so its buckets are wider than those of the other charts.
   const bucketMs = bucketMsFor(5 * (Date.now() - Number(first?.time ?? Date.now())));
-  const bucket = sql`floor(extract(epoch from time)::float8 * 1000 / ${bucketMs}::float8) * ${bucketMs}::float8`;
+  const bucket = sql`floor(date_part('epoch', time) * 1000 / ${bucketMs}::float8) * ${bucketMs}::float8`;
   const ids = latest.map(({ id }) => id);
   const [tallies, given] = await Promise.all([
     tallyScores<number>(database, where, bucket),

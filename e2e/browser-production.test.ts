@@ -29,8 +29,12 @@ describe.skipIf(lacksBrowser())("the weeks after the first incident, on the demo
 
   /** In the light theme at full width, and then in the dark one on a phone. */
   async function expectUsableInBoth(page: Page) {
+    // A page has no title for a moment each time that it is read again, so it is held still.
+    await page.evaluate(`document.body.dataset.holdsPage = "true"`);
+    await page.waitForFunction("document.title");
     expect(await accessibilityFaults(page)).toEqual([]);
     await expectUsable(page);
+    await page.evaluate("delete document.body.dataset.holdsPage");
   }
 
   /** Presses Tab until a link or button with this text has the focus, and then Enter. */

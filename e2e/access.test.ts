@@ -102,9 +102,13 @@ test("every route refuses no key, the wrong scope and another project's key", as
     );
     const foreign = await ask(method, path, bearer(keys.other), body);
     expect(await foreign.text(), `${method} ${path}`).not.toContain(SECRET);
-    if (isOwned) expect([400, 403, 404], `${method} ${path}`).toContain(foreign.status);
+    // Scores may come before their trace, so the other project simply keeps these for a trace of its own.
+    if (isOwned && !path.endsWith("/scores"))
+      expect([400, 403, 404], `${method} ${path}`).toContain(foreign.status);
   }
+  await server.settled();
   expect((await server.get("/incidents")).incidents).toMatchObject([{ status: "open", count: 1 }]);
+  expect((await server.get(`/traces/${ids.trace}`)).scores).toEqual({});
 });
 
 test("and so does every page", async () => {
@@ -121,7 +125,7 @@ test("and so does every page", async () => {
     .map((file) => filled(`/${dirname(file)}`.replace(/^\/\.$/, "/")))
     .filter((one) => one !== "/sign-in")) {
     const get = (key, more = {}) => ask("GET", path + query, { ...bearer(key), ...more });
-    expect((await get(keys.read)).status, path).toBe(200);
+    expect((await get(keys.read)).status, path).toBe(path.endsWith("/edit") ? 307 : 200);
     expect((await get(null, forged)).headers.get("location"), path).toMatch(/^\/sign-in/);
     expect((await get(keys.ingest)).status, path).toBe(403);
     expect(await (await get(keys.other, forged)).text(), path).not.toMatch(/confidential|A-1003/);

@@ -102,7 +102,7 @@ test.skipIf(lacksBrowser() || lacks("nginx", "openssl"))(
     }
     for (const [path, tab] of tabs) {
       await tab.keyboard.press("Enter");
-      await tab.waitForURL(origin + path);
+      await tab.waitForURL(`${origin}${path}?project=default`);
       await tab.getByTitle("Signed in as root@team.example").waitFor();
     }
     expect((await context.cookies(origin)).find(({ name }) => name === "spanreel_access")).toMatchObject({

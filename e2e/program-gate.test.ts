@@ -169,7 +169,7 @@ test("with runsRealTools, a stale case, a changed result or an unexpected write 
 
 test("a call is no handoff for its name, and `handoffs` names one that a recording does not show", async () => {
   const shop = await gated({
-    script: ({ results }) => (results[0] ? "Sent." : [{ name: HANDOFF, args: { amount: 5 } }]),
+    script: ({ results }) => (results[0] ? "Billing has you now." : [{ name: HANDOFF, args: { amount: 5 } }]),
   });
   shop.edit("shop.mjs", "agent = AGENTS.billing", "agent = AGENTS.triage");
   await shop.record();

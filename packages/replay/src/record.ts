@@ -7,6 +7,8 @@ import { RecordDirector } from "./gate/record-director.ts";
 import { type AddedCase, addCase, addRecording } from "./golden/add-case.ts";
 import { type GoldenCase, type GoldenSet, tasksOf } from "./golden/golden-set.ts";
 import type { NewCaseOptions } from "./golden/new-case.ts";
+import { stepsOf } from "./golden/recorded-run.ts";
+import { Masks } from "./masks/masks.ts";
 import { UserTurns } from "./play/user-turns.ts";
 
 export interface RecordOptions extends NewCaseOptions {
@@ -33,8 +35,22 @@ export async function record(set: GoldenSet, task: string, options: RecordOption
 
 /** Gives a case that is there already a new recording, in the same way. */
 export async function recordCase(golden: GoldenCase, options: RecordOptions = {}): Promise<AddedCase> {
-  const { run, ...taken } = await runLive(golden, options);
+  const { run, ...taken } = withRecordedIds(await runLive(golden, options), golden);
   return addRecording(golden, run, { ...options, ...taken });
+}
+
+/** The case's expectations may name an id that a tool gave, so each fresh one goes by the name that it had before. */
+function withRecordedIds(taken: Taken, { set, recording }: GoldenCase): Taken {
+  if (!recording) return taken;
+  const masks = new Masks(set.volatile);
+  const earlier = stepsOf(recording).filter((step) => step.type === "tool");
+  for (const { name, result } of taken.run.steps.filter((step) => step.type === "tool")) {
+    const at = earlier.findIndex(
+      (was) => was.name === name && masks.areAlike(was.result ?? "", result ?? ""),
+    );
+    if (at >= 0) masks.compare(earlier.splice(at, 1)[0]?.result ?? "", result ?? "");
+  }
+  return masks.toRecorded(taken);
 }
 
 async function runLive(

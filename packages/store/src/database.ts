@@ -25,6 +25,8 @@ export function connect(
     max: size,
     // This also keeps a plan that was made while the tables were empty from being used once they are not.
     prepare: false,
+    // A pooler may hand its connection on after the first of two queries that were sent together.
+    max_pipeline: 1,
     onnotice: () => {},
     connect_timeout: 5,
     queue_timeout: patienceSeconds,

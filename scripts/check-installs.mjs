@@ -1,4 +1,5 @@
 // Installs the product in each of the three ways that users do, outside the checkout, and uses it.
+// `npm run check:installs -- tarballs` or `-- git` tries only those.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -99,7 +100,7 @@ async function checkServer(folder) {
   }
 }
 
-try {
+async function tarballs() {
   await checkServer(install("tarball", pack(), "spanreel"));
   console.log("The tarball installs and serves.");
 
@@ -108,7 +109,9 @@ try {
     assert.ok(!existsSync(join(sdk, "node_modules", heavy)), heavy);
   console.log("@spanreel/sdk installs, with neither Next, Prisma, Postgres, Python nor a model.");
   checkPython(sdk);
+}
 
+async function git() {
   await checkServer(
     install(
       "git",
@@ -117,6 +120,11 @@ try {
     ),
   );
   console.log("The git URL installs and serves.");
+}
+
+try {
+  const [only] = process.argv.slice(2);
+  for (const check of only ? [{ tarballs, git }[only]] : [tarballs, git]) await check();
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

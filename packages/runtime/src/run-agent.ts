@@ -1,5 +1,13 @@
 import { resolveModel, type Turn, userTurn } from "@spanreel/models";
-import { type Finding, messageOf, type Run, type Summary, summarize, UserError } from "@spanreel/trace";
+import {
+  type Diagnosis,
+  type Finding,
+  messageOf,
+  type Run,
+  type Summary,
+  summarize,
+  UserError,
+} from "@spanreel/trace";
 import type { AgentConfig, RunOptions } from "./config.ts";
 import type { Dialogue } from "./dialogue.ts";
 import { type Ending, Halt } from "./halt.ts";
@@ -79,7 +87,8 @@ export async function runAgent(
   if (ending.status !== "ok") run.statusMessage = ending.message;
   if (ending.status === "stopped") run.stopReason = ending.stopReason;
   run.endedAt = state.clock.now();
-  const diagnosis = watcher.diagnose();
+  // Nothing in a passive run acts on findings, and the replay that started it makes its own diagnosis.
+  const diagnosis: Diagnosis = harness.passive ? { findings: [], cannotTell: [] } : watcher.diagnose();
   const error = ending.status === "error" ? (journal.writer.text(ending.message) ?? "error") : null;
   journal.end(
     root,

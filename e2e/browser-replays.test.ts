@@ -161,6 +161,23 @@ describe.skipIf(lacksBrowser())("golden sets and replays in a browser, on a shar
     expect(await page.getByText("First difference").count()).toBe(0);
   });
 
+  test("a bad setting is refused in plain words, and a stepwise replay says that it was one", async () => {
+    await addCase("steps", "Where is my desk?");
+    const page = await open("/golden-sets/steps", { refusals: [400] });
+    async function start(model: string) {
+      await press(page, "Replay");
+      await page.getByLabel("Model, if not").fill(model);
+      await page.getByLabel("Stepwise").check();
+      await press(page, "Start");
+    }
+    await start("anthropic/careful?maxTokens=lots");
+    await sees(page, "maxTokens: expected a number.");
+    await go(page, `${server.url}/golden-sets/steps`);
+    await start("anthropic/careful");
+    await sees(page, "1 passed");
+    await page.getByRole("definition").getByText("stepwise", { exact: true }).waitFor();
+  });
+
   test("running replays are listed, outlive a reload, and make room when they are cancelled", async () => {
     await addCase("slow", "Where is my chair?");
     const start = () => server.api("POST", "/golden-sets/slow/replays", { model: "anthropic/hangs" });

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { parse } from "csv-parse/sync";
 import type { Browser } from "playwright-core";
@@ -26,7 +26,10 @@ describe.skipIf(lacksBrowser())("finding, reading and reviewing runs in a browse
   let server: Awaited<ReturnType<typeof database.serve>>;
   let browser: Browser;
   beforeAll(async () => {
-    [server, browser] = await Promise.all([database.serve(), launchBrowser()]);
+    [server, browser] = await Promise.all([
+      database.serve({}, "--golden-sets", files.path("sets")),
+      launchBrowser(),
+    ]);
   });
   afterAll(async () => {
     await browser.close();
@@ -168,6 +171,22 @@ describe.skipIf(lacksBrowser())("finding, reading and reviewing runs in a browse
     expect(left).toEqual([{ model: "small", runs: 1 }]);
   });
 
+  test("what a model wasted is the same on the overview and on its incident", async () => {
+    const spans = traceOf("wasteful", { loops: true }).map((span, at) => {
+      const cost = { "gen_ai.request.model": at % 2 ? "odd" : "even", "spanreel.cost_usd": 1 };
+      const isCall = span.attributes["gen_ai.operation.name"] === "chat";
+      return isCall ? { ...span, attributes: { ...span.attributes, ...cost } } : span;
+    });
+    const shop = await seed("waste", { spans });
+    async function wastedOn(path: string) {
+      const page = await shop.open(path);
+      const [, tile] = /\$(\S+) wasted/.exec(await page.getByRole("link", { name: /^Cost/ }).innerText());
+      await page.getByRole("cell", { name: `$${tile}`, exact: true }).waitFor();
+      return Number(tile);
+    }
+    expect(await wastedOn("/?model=odd")).toBeLessThan(await wastedOn("/"));
+  });
+
   test("an incident opens its own evidence, and a false alarm is nobody's diagnosis", async () => {
     const repeats = (name) => [1, 2, 3, 4, 5, 6].flatMap((n) => call(`${name}${n}`, name, {}, "[]"));
     const messages = [
@@ -280,6 +299,9 @@ describe.skipIf(lacksBrowser())("finding, reading and reviewing runs in a browse
     await shows("two");
     await page.keyboard.press("a");
     await page.getByRole("dialog", { name: "Add to golden set" }).waitFor();
+    await page.keyboard.press("Enter");
+    await page.getByRole("status").getByRole("link").waitFor();
+    expect(readdirSync(files.path("sets/regressions"))).toContain("job-two-failed.yaml");
     await page.keyboard.press("Escape");
     await page.keyboard.press("s");
     await shows("three");

@@ -1,4 +1,4 @@
-import { FAIL_MODES, UserError } from "@spanreel/trace";
+import { FAIL_MODES, parseGiven } from "@spanreel/trace";
 import { distance } from "fastest-levenshtein";
 import { z } from "zod";
 import type { Settings, Thresholds } from "./agent-settings.ts";
@@ -37,7 +37,5 @@ const agentSchema = z.strictObject({ ...tuning, tools: z.record(z.string(), tool
 export const settingsSchema = agentSchema.extend({ agents: z.record(z.string(), agentSchema).optional() });
 
 export function parseSettings(value: unknown, source = "The detector settings"): Settings {
-  const parsed = settingsSchema.safeParse(value);
-  if (!parsed.success) throw new UserError(`${source} cannot be used:\n${z.prettifyError(parsed.error)}`);
-  return parsed.data;
+  return parseGiven(settingsSchema, value, `${source} cannot be used:`);
 }

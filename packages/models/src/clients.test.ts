@@ -214,9 +214,9 @@ test.each([
   ["gpt-5", "Write anthropic/<id>"],
   ["ollama/llama3", "such as Ollama"],
   ["openai/", "is not a model's name"],
-  ["anthropic/m?temperature=0", "There are: effort, thinking"],
-  ["anthropic/m?effort=lots", "effort: Invalid option"],
-  ["openai/m?baseUrl=http://127.0.0.1:1", 'Unrecognized key: "baseUrl"'],
+  ["anthropic/m?temperature=0", "effort, thinking, cache"],
+  ["anthropic/m?effort=lots", "effort: expected low, medium"],
+  ["openai/m?baseUrl=http://127.0.0.1:1", 'unknown key "baseUrl"'],
 ])("the name %s is refused", (name, advice) => {
   expect(() => resolveModel(name)).toThrow(advice);
 });

@@ -1,4 +1,4 @@
-import { tryParseJson, UserError } from "@spanreel/trace";
+import { parseGiven, tryParseJson, UserError } from "@spanreel/trace";
 import { z } from "zod";
 import { anthropic } from "./anthropic/client.ts";
 import { anthropicSettings } from "./anthropic/settings.ts";
@@ -39,10 +39,6 @@ function readSettings<Schema extends z.ZodObject>(
   schema: Schema,
 ): z.infer<Schema> {
   const given = [...new URLSearchParams(query)].map(([key, value]) => [key, tryParseJson(value) ?? value]);
-  const { data, error } = schema.safeParse(Object.fromEntries(given));
-  if (!error) return data;
-  const faults = error.issues.map(({ path, message }) => [...path, message].join(": ")).join("; ");
-  throw new UserError(
-    `Bad settings in "${name}". ${faults}. There are: ${Object.keys(schema.shape).join(", ")}.`,
-  );
+  const lead = `Bad settings in "${name}" (there are ${Object.keys(schema.shape).join(", ")}):`;
+  return parseGiven(schema, Object.fromEntries(given), lead) as z.infer<Schema>;
 }

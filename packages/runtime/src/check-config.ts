@@ -1,5 +1,5 @@
 import { settingsSchema } from "@spanreel/detect";
-import { asObject, FAIL_MODES, UserError } from "@spanreel/trace";
+import { asObject, FAIL_MODES, parseGiven, UserError } from "@spanreel/trace";
 import { z } from "zod";
 import { type AgentConfig, POLICIES } from "./config.ts";
 import { guardsOf } from "./guards/guards.ts";
@@ -62,8 +62,7 @@ const configSchema = z
   .required({ name: true });
 
 export function checkConfig(config: AgentConfig): void {
-  const { error } = configSchema.safeParse(config);
-  if (error) throw new UserError(`The agent cannot be defined:\n${z.prettifyError(error)}`);
+  parseGiven(configSchema, config, "The agent cannot be defined:");
   guardsOf(config, []);
 
   const names = config.tools?.map(({ name }) => name) ?? [];

@@ -3,7 +3,7 @@ import { isIP } from "node:net";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Settings } from "@spanreel/detect";
-import { type PriceOverrides, UserError } from "@spanreel/trace";
+import { type PriceOverrides, parseGiven, UserError } from "@spanreel/trace";
 import { z } from "zod";
 
 const webUrl = z.url({ protocol: /^https?$/ }).transform((url) => url.replace(/\/+$/, ""));
@@ -56,9 +56,7 @@ export function readEnvironment(variables: Record<string, string | undefined>): 
   const given = Object.fromEntries(
     Object.entries(variables).filter(([name, value]) => value && !isServiceLink(name, value)),
   );
-  const { data, error } = environmentSchema.safeParse(given);
-  if (error)
-    throw new UserError(error.issues.map(({ path, message }) => `${path.join()}: ${message}.`).join(" "));
+  const data = parseGiven(environmentSchema, given);
 
   if (data.SPANREEL_ROLE && !data.DATABASE_URL)
     throw new UserError(

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { ask, type Question } from "../ask.ts";
 import { type Connection, Endpoint } from "../endpoint.ts";
 import type { Model, ModelReply, ModelRequest } from "../model.ts";
@@ -24,14 +25,17 @@ const ADVICE: [RegExp, Partial<Dialect>][] = [
 export function openai(id: string, settings: OpenAiSettings & Connection = {}): Model {
   const learnt: Partial<Dialect> = {};
 
+  function dialectOf({ hosted }: Endpoint, advice: Partial<Dialect> = {}): Dialect {
+    const usual: Dialect = hosted
+      ? { api: "responses", limit: "max_completion_tokens", reasons: true }
+      : { api: "chat", limit: "max_tokens", reasons: true };
+    return { ...usual, ...learnt, ...advice, ...(settings.api && { api: settings.api }) };
+  }
+
   async function complete(request: ModelRequest): Promise<ModelReply> {
     const { signal, native } = request;
     const endpoint = new Endpoint("openai", id, settings);
-    const dialect: Dialect = {
-      api: settings.api ?? learnt.api ?? (endpoint.hosted ? "responses" : "chat"),
-      limit: learnt.limit ?? (endpoint.hosted ? "max_completion_tokens" : "max_tokens"),
-      reasons: learnt.reasons ?? true,
-    };
+    const dialect = dialectOf(endpoint);
     if (native?.provider === "openai") {
       const api = native.body.messages ? "chat" : "responses";
       const body = withSettings({ ...native.body, model: id }, settings, { ...dialect, api });
@@ -40,13 +44,13 @@ export function openai(id: string, settings: OpenAiSettings & Connection = {}): 
 
     const question = QUESTIONS[dialect.api](request, id, dialect);
     const body = withSettings({ ...question.body, model: id }, settings, dialect);
-    const known = Object.keys(learnt).length;
     try {
       return await ask(endpoint, { ...question, body }, { signal, stallSeconds: settings.stallSeconds });
     } catch (error) {
       const reason = refusalIn(error)?.message ?? "";
       const advice = ADVICE.find(([pattern]) => pattern.test(reason))?.[1];
-      if (!advice || Object.keys(Object.assign(learnt, advice)).length === known) throw error;
+      if (!advice || isDeepStrictEqual(dialectOf(endpoint, advice), dialect)) throw error;
+      Object.assign(learnt, advice);
       return complete(request);
     }
   }

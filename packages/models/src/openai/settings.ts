@@ -1,13 +1,11 @@
 import { z } from "zod";
+import { sharedSettings } from "../shared-settings.ts";
 
-export const openAiSettings = z.strictObject({
+export const openAiSettings = sharedSettings.extend({
   effort: z.enum(["none", "minimal", "low", "medium", "high", "xhigh", "max"]).optional(),
   temperature: z.number().min(0).optional(),
-  maxTokens: z.int().positive().optional(),
   /** Default: Responses for OpenAI itself, and Chat Completions for any other server. */
   api: z.enum(["chat", "responses"]).optional(),
-  /** How long a reply may be silent before it is asked for again. Default 300. */
-  stallSeconds: z.number().positive().max(86_400).optional(),
 });
 
 export type OpenAiSettings = z.infer<typeof openAiSettings>;

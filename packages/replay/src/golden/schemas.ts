@@ -1,5 +1,5 @@
 import { kindSchema, nearestName, settingsSchema } from "@spanreel/detect";
-import { type Json, RUN_STATUSES, STOP_REASONS, stringifyJson } from "@spanreel/trace";
+import { type Json, PLAIN_WORDING, RUN_STATUSES, STOP_REASONS, stringifyJson } from "@spanreel/trace";
 import { z } from "zod";
 
 /** Refuses a key that it does not know, and names the nearest that it does. */
@@ -41,7 +41,8 @@ const argumentsSchema = z
   .record(
     z.string(),
     json.superRefine((value, context) => {
-      for (const issue of (isMatcher(value) && matcherSchema.safeParse(value).error?.issues) || [])
+      for (const issue of (isMatcher(value) && matcherSchema.safeParse(value, PLAIN_WORDING).error?.issues) ||
+        [])
         context.addIssue({ ...issue });
     }),
   )

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { messageOf, PLAIN_WORDING, UserError } from "@spanreel/trace";
+import { innermost, messageOf, PLAIN_WORDING, UserError } from "@spanreel/trace";
 import {
   type Document,
   isMap,
@@ -72,22 +72,6 @@ function valueIn(document: Document, path: string): unknown {
   } catch (error) {
     throw new UserError(`${path}: ${messageOf(error)}`);
   }
-}
-
-/** Of a union's branches, the one that the value was meant for is the one whose type it has. */
-function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
-  if (issue.code !== "invalid_union") return [issue];
-  const meant = issue.errors.find((branch) =>
-    branch.every(({ path, code }) => path.length > 0 || code === "unrecognized_keys"),
-  );
-  if (!meant)
-    return [
-      {
-        ...issue,
-        message: issue.errors.map(([first]) => first?.message).join(", or "),
-      },
-    ];
-  return meant.flatMap((inner) => innermost({ ...inner, path: [...issue.path, ...inner.path] }));
 }
 
 function offsetOf(document: Document, path: readonly PropertyKey[]): number {

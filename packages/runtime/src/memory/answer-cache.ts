@@ -1,4 +1,4 @@
-import { type Step, stringifyJson, UserError } from "@spanreel/trace";
+import { parseGiven, type Step, stringifyJson } from "@spanreel/trace";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { cosine, type Embed } from "./embedding.ts";
@@ -49,9 +49,11 @@ const optionsSchema = z.strictObject({
 
 /** Keeps answers in this process, for questions that mean the same as an earlier one. */
 export function answerCache(options: AnswerCacheOptions = {}): AnswerCache {
-  const { data, error } = optionsSchema.safeParse(options);
-  if (error) throw new UserError(`The answer cache cannot be made:\n${z.prettifyError(error)}`);
-  const { threshold, keepSeconds, trustReadsSeconds } = data;
+  const { threshold, keepSeconds, trustReadsSeconds } = parseGiven(
+    optionsSchema,
+    options,
+    "The answer cache cannot be made:",
+  );
   const entries = new LRUCache<string, Answered>({
     maxSize: MAX_CHARACTERS,
     sizeCalculation: (answered, key): number => key.length + stringifyJson(answered).length,

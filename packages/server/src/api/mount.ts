@@ -1,6 +1,6 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import type { Viewer } from "@spanreel/store/store";
-import { PLAIN_WORDING, stringifyJson } from "@spanreel/trace";
+import { describeFaults, PLAIN_WORDING, parseGiven, stringifyJson } from "@spanreel/trace";
 import { z } from "zod";
 import manifest from "../../../../package.json" with { type: "json" };
 import { authorize, PROJECT_HEADER } from "../access/authorize.ts";
@@ -43,7 +43,7 @@ async function answer(route: Route, context: RequestContext, services: Services)
     values.some(Boolean) ? [[name, values.length > 1 ? values : values[0]]] : [],
   );
   const params = route.params?.safeParse(context.req.param(), PLAIN_WORDING);
-  if (params?.error) throw new HttpError(404, `There is no such thing: ${problemsIn(params.error)}`);
+  if (params?.error) throw new HttpError(404, `There is no such thing: ${describeFaults(params.error)}`);
 
   const body = route.body && (await readJsonBody(request, services.admission));
   // While the body came, its project may have been deleted, or its key revoked.
@@ -55,8 +55,8 @@ async function answer(route: Route, context: RequestContext, services: Services)
     viewer,
     project: viewer.project,
     params: params?.data,
-    query: route.query && check(route.query, Object.fromEntries(queries)),
-    body: route.body && check(route.body, body),
+    query: route.query && parseGiven(route.query, Object.fromEntries(queries)),
+    body: route.body && parseGiven(route.body, body),
   });
   if (route.method !== "get") services.wake();
   if (reply instanceof Response) return reply;
@@ -72,19 +72,6 @@ async function answer(route: Route, context: RequestContext, services: Services)
 function unknownIn(names: string[], { query }: Route): string[] {
   if (!(query instanceof z.ZodObject)) return [];
   return names.filter((name) => name !== "project" && !Object.hasOwn(query.shape, name));
-}
-
-function check(schema: z.ZodType, value: unknown): unknown {
-  const { data, error } = schema.safeParse(value, PLAIN_WORDING);
-  if (error) throw new HttpError(400, problemsIn(error));
-  return data;
-}
-
-function problemsIn({ issues }: z.ZodError): string {
-  return issues
-    .slice(0, 5)
-    .map(({ path, message }) => `${[path.join("."), message].filter(Boolean).join(": ")}.`)
-    .join(" ");
 }
 
 function describe({ method, path, summary, needs, params, query, body, reply }: Route): RouteConfig {

@@ -17,6 +17,7 @@ export const RUN_COLUMNS = [
   ...["runs", "flagged", "errors", ...FAIL_MODES, "model_calls", "tokens"],
   ...["priced_runs", "cost_usd", "wasted_cost_usd", "timed_runs", "duration_ms"],
 ];
+const WASTED = RUN_COLUMNS.indexOf("wasted_cost_usd");
 const COUNT_COLUMNS = ["total", "bad", "wasted_cost_usd"];
 
 /** What one run adds to the rollups. Summaries hold it, so it can be added to but never changed. */
@@ -122,8 +123,9 @@ export async function swapShares(
     const { hour, agent } = share;
     for (const { run, ...row } of rowsOf(share)) {
       runs.push({ hour, agent, ...row, sign, amounts: run });
-      for (const [kind, name, ...amounts] of share.counts)
-        counts.push({ kind, hour, agent, ...row, name, sign, amounts });
+      const portion = share.run[WASTED] ? (run[WASTED] ?? 0) / share.run[WASTED] : 1;
+      for (const [kind, name, total, bad, wasted] of share.counts)
+        counts.push({ kind, hour, agent, ...row, name, sign, amounts: [total, bad, wasted * portion] });
     }
   }
   await add(sql, project, "run_rollups", "hour, agent, model, is_part", RUN_COLUMNS, runs);

@@ -36,8 +36,11 @@ export async function citusAt(address: string) {
       return url.href;
     },
     async dropAll() {
-      for (const name of names)
+      for (const name of names) {
+        // The nodes would otherwise connect to each other's copy again while it is being dropped.
+        await onEach(coordinator.pathname, (sql) => sql`alter database ${sql(name)} allow_connections false`);
         await onEach(coordinator.pathname, (sql) => sql`drop database ${sql(name)} with (force)`);
+      }
     },
   };
 }

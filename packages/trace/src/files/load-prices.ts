@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
+import { parseGiven } from "../plain-wording.ts";
 import type { PriceOverrides } from "../prices/overrides.ts";
 import { messageOf, UserError } from "../user-error.ts";
 
@@ -25,8 +26,5 @@ export async function loadPrices(path: string | undefined): Promise<PriceOverrid
     .catch((error: unknown) => {
       throw new UserError(`Cannot read the prices in ${path}: ${messageOf(error)}`);
     });
-  const prices = pricesSchema.safeParse(content);
-  if (!prices.success)
-    throw new UserError(`The prices in ${path} cannot be used:\n${z.prettifyError(prices.error)}`);
-  return prices.data;
+  return parseGiven(pricesSchema, content, `The prices in ${path} cannot be used:`);
 }

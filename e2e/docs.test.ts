@@ -23,17 +23,27 @@ test("each sample is the file that the tests run", () => {
   for (const [, path, shown] of samples) expect(shown, path).toBe(read(path));
 });
 
-test("each link leads to a file", () => {
-  const links = pages.flatMap((page) =>
-    [...read(page).matchAll(/\]\((?!http|#)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)),
+test("each link leads to a file, and to a heading that it has", () => {
+  const anchorsIn = (path: string) =>
+    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = pages.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, target, anchor]) => {
+      const path = target ? join(dirname(page), target) : page;
+      return existsSync(path) && (!anchor || anchorsIn(path).includes(anchor)) ? [] : `${page}: ${link}`;
+    }),
   );
-  expect(links.filter((path) => !existsSync(path))).toEqual([]);
+  expect(broken).toEqual([]);
 });
 
 test("every setting and attribute is in its table", () => {
   const missingFrom = (page: string, names: string[]) =>
     names.filter((name) => !read(page).includes(`\`${name}\``));
-  expect(missingFrom("docs/operations.md", Object.keys(environmentSchema.shape))).toEqual([]);
+  expect(missingFrom("docs/configuration.md", Object.keys(environmentSchema.shape))).toEqual([]);
   expect(missingFrom("docs/spans.md", Object.values(Attr))).toEqual([]);
 });
 

@@ -18,7 +18,7 @@ const list = z.string().transform((text) =>
     .filter(Boolean),
 );
 
-/** docs/operations.md has the same in a table, and a test holds the two together. */
+/** docs/configuration.md has the same in a table, and a test holds the two together. */
 export const environmentSchema = z.object({
   DATABASE_URL: z.string().optional(),
   SPANREEL_ROLE: z.enum(["ingest", "worker", "web"]).optional(),

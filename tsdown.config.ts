@@ -9,7 +9,15 @@ const threads = {
   "read-worker": "apps/cli/src/reader/worker.ts",
 };
 
-/** Workspaces are private and inlined; whatever the root package depends on stays external. */
+/**
+ * Most commands need these libraries, whose hundreds of small files would be a fifth of a short command's time. So they
+ * are inlined, as the private workspaces are, and their licences are shipped with them. All others stay external.
+ */
+const INLINED = [
+  ...["ajv", "fast-deep-equal", "fast-uri", "json-schema-traverse"],
+  ...["commander", "diff", "lossless-json", "picomatch", "re2js", "unbash", "yaml", "zod"],
+];
+
 const shared: UserConfig = {
   platform: "node",
   target: "node20.19",
@@ -32,7 +40,19 @@ const packages = {
 export default defineConfig(
   Object.entries(packages).flatMap(([outDir, entry]) => [
     // `dist/web` is the web app's, which is built apart.
-    { ...shared, name: "code", outDir, entry: { ...api, ...threads, ...entry }, clean: [`${outDir}/*.js`] },
+    {
+      ...shared,
+      name: "code",
+      outDir,
+      entry: { ...api, ...threads, ...entry },
+      clean: [`${outDir}/*.js`],
+      // zod is a dependency all the same, since the public types name it.
+      deps: { onlyBundle: INLINED, alwaysBundle: ["zod"] },
+      copy: INLINED.map((name) => ({
+        from: `node_modules/${name}/LICENSE*`,
+        to: `${outDir}/licences/${name}`,
+      })),
+    },
     {
       ...shared,
       name: "types",

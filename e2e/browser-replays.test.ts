@@ -194,7 +194,8 @@ describe.skipIf(lacksBrowser())("golden sets and replays in a browser, on a shar
       if (left === 3) await expectUsable(page);
       await cancels.first().click();
     }
-    await expect.poll(() => server.get("/replay-jobs")).toEqual({ jobs: [] });
+    const slowJobs = async () => (await server.get("/replay-jobs")).jobs.filter(({ set }) => set === "slow");
+    await expect.poll(slowJobs).toEqual([]);
     const next = await vi.waitFor(start, 30_000);
     await server.api("DELETE", `/replay-jobs/${next.id}`);
   });

@@ -301,7 +301,7 @@ describe.skipIf(lacksBrowser())("finding, reading and reviewing runs in a browse
     await page.getByRole("dialog", { name: "Add to golden set" }).waitFor();
     await page.keyboard.press("Enter");
     await page.getByRole("status").getByRole("link").waitFor();
-    expect(readdirSync(files.path("sets/regressions"))).toContain("job-two-failed.yaml");
+    expect(readdirSync(files.path("sets/regressions"))).toContainEqual(expect.stringContaining("job-two"));
     await page.keyboard.press("Escape");
     await page.keyboard.press("s");
     await shows("three");

@@ -171,9 +171,9 @@ describe.skipIf(lacksBrowser())("from an incident to a replay, in a browser", ()
   });
 
   test("code in a message is shown as code", async () => {
-    const page = await visit(await demoTrace("low-coverage"));
+    const page = await visit(await demoTrace("early-answer-incomplete"));
     const diagnosis = page.getByRole("region", { name: "Diagnosis" });
-    await diagnosis.locator("code", { hasText: "coverage: { enforce: true }" }).waitFor();
+    await diagnosis.locator("code", { hasText: "coverage: { enforce: true }" }).first().waitFor();
     expect(await diagnosis.innerText()).not.toContain("`");
   });
 

@@ -29,7 +29,7 @@ test("each role does its own part and no other, and together they do it all", as
 test("a role needs a shared database, and must be one of the three", async () => {
   const refusal = async (role) => (await spanreel(["serve", "--port", "0", "--role", role])).stderr;
   expect(await refusal("web")).toContain("needs DATABASE_URL");
-  expect(await refusal("all")).toContain('"ingest"|"worker"|"web"');
+  expect(await refusal("all")).toContain("expected ingest, worker or web");
 });
 
 test("a replay that one server runs is followed and cancelled through another", async () => {

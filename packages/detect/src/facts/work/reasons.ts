@@ -1,4 +1,5 @@
 import { toText } from "@spanreel/trace";
+import { lazy } from "../../memo.ts";
 import type { Exchange } from "../answer/exchanges.ts";
 import type { Call } from "../calls/call.ts";
 import { type Item, listingOf } from "../calls/listing.ts";
@@ -87,7 +88,11 @@ function likeThoseDone({ listing, calls, done, left }: Pass, { request, turn }: 
   return rest;
 }
 
-const compare = new Intl.Collator("en", { numeric: true }).compare;
+const collator = lazy(() => new Intl.Collator("en", { numeric: true }));
+
+function compare(a: string, b: string): number {
+  return collator().compare(a, b);
+}
 
 function extensionOf({ id }: Item): string {
   return /\.[a-z]\w{0,7}$|\/$/i.exec(id)?.[0] ?? "";

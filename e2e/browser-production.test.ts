@@ -177,6 +177,13 @@ describe.skipIf(lacksBrowser())("the weeks after the first incident, on the demo
     await expect.poll(() => count("kind=look-first")).toBe(0);
   });
 
+  test("the demo's real runs are recent, named by their model, and not called scripted", async () => {
+    const page = await open("/traces?model=SmolLM2-1.7B-Instruct&range=24h");
+    await sees(page, "In which room is the meeting?");
+    expect(await page.getByText("Demo · recorded").count()).toBe(5);
+    expect(await page.getByText("Demo · scripted").count()).toBe(0);
+  });
+
   test("the demo has a replay and a comparison, which are marked as scripted and go with it", async () => {
     const page = await open("/replays");
     expect(await page.getByText("Demo · scripted").count()).toBe(2);

@@ -1,10 +1,12 @@
-// Writes golden-sets/ again from the demo's scenarios: `npm run golden`.
+// Writes golden-sets/ again from the demo's scenarios and its real runs: `npm run golden`.
 import { rm } from "node:fs/promises";
 import { runScenarios } from "@spanreel/demo";
 import * as ops from "@spanreel/demo/agents/ops";
 import { addCase, openSet } from "@spanreel/replay/golden/add-case";
 import type { GoldenSet } from "@spanreel/replay/golden/golden-set";
 import { idOf } from "@spanreel/store/text";
+import { deriveRun } from "@spanreel/trace/derive";
+import { realRuns } from "../apps/cli/src/demo/real-runs.ts";
 
 const AGENTS = "../../apps/demo/src/agents";
 const sets = new Map<string, GoldenSet>();
@@ -30,3 +32,8 @@ for (const { set: name, scenario, result } of await runScenarios()) {
     expect: name === "defences" ? decisions : {},
   });
 }
+
+const REAL = "golden-sets/smollm2-1.7b";
+await rm(REAL, { recursive: true, force: true });
+const real = await openSet(REAL);
+for (const spans of realRuns()) await addCase(real, deriveRun(spans), { asRecorded: true });

@@ -108,7 +108,12 @@ export class ReplayJobs {
     const [errors] = await Promise.all([child.stderr ? text(child.stderr) : "", closed]);
     if (progress.status === "cancelled") return;
     if (cases.length === 0 || cases.length < progress.total)
-      throw new Error(errors.replace(/^spanreel: /, "").trim().slice(0, 1000) || "The replay ended early.");
+      throw new Error(
+        errors
+          .replace(/^spanreel: /, "")
+          .trim()
+          .slice(0, 1000) || "The replay ended early.",
+      );
 
     const { id } = progress;
     const results = cases.map(({ result }) => result);

@@ -27,7 +27,7 @@ export interface Run {
   conversationId: string | null;
   metadata: JsonObject;
   scores: Record<string, number>;
-  /** Made by `spanreel demo`, on a scripted model. */
+  /** Sent by `spanreel demo`. */
   demo: boolean;
   /** Milliseconds since 1970. A chat log has no times. */
   startedAt: number | null;

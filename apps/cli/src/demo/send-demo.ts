@@ -6,7 +6,10 @@ import pLimit from "p-limit";
 import type { ServerClient } from "../server-client.ts";
 import { Uploader } from "../upload.ts";
 import { inThePast } from "./in-the-past.ts";
+import { asDemo, realRuns } from "./real-runs.ts";
 import { rehearse } from "./rehearse.ts";
+
+const HOUR_MS = 3_600_000;
 
 /** Gives how many runs were sent. */
 export async function sendDemo(server: ServerClient): Promise<number> {
@@ -14,7 +17,7 @@ export async function sendDemo(server: ServerClient): Promise<number> {
   const uploader = new Uploader(server, {}, (problem) => {
     throw new UserError(`The demo was not sent whole: ${problem}`);
   });
-  const traces: Span[][] = [];
+  const traces: Span[][] = realRuns().map((spans, at) => asDemo(spans, Date.now() - (at + 1) * HOUR_MS));
   const play = inThePast((spans) => traces.push(spans));
   await runScenarios(play);
   const conversations = await runFortnight(play);

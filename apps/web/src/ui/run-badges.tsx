@@ -50,13 +50,18 @@ function StatusBadge({ status }: { status: keyof typeof UNUSUAL_STATUSES }): Rea
   );
 }
 
-export function DemoBadge(): ReactNode {
+/** The demo's scripted models are all named so. */
+export function DemoBadge({ model }: { model?: string | null }): ReactNode {
+  const [kind, meaning] =
+    model && !model.startsWith("scripted")
+      ? ["recorded", `a real run of ${model}, moved to a recent time`]
+      : ["scripted", "a scripted model driving real tools"];
   return (
     <span
       className="badge border bg-transparent font-normal text-muted"
-      title="Made by spanreel demo: a scripted model driving real tools"
+      title={`Sent by spanreel demo: ${meaning}`}
     >
-      Demo · scripted
+      Demo · {kind}
     </span>
   );
 }

@@ -1,2 +1,9 @@
-export { type Decoded, decodeLogs, decodeTraces, type Encoding, type Rejected } from "./decode.ts";
+export {
+  type Decoded,
+  decodeLogs,
+  decodeTraces,
+  type Encoding,
+  type Rejected,
+  readRequest,
+} from "./decode.ts";
 export { encodeResponse, encodeStatus, encodeTraces, logsToJson, tracesToJson } from "./encode.ts";

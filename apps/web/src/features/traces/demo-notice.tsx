@@ -11,8 +11,8 @@ export function DemoNotice({ count }: { count: number }): ReactNode {
   if (count === 0) return null;
   return (
     <Notice>
-      This project holds {plural(count, "demo run")}: a scripted model driving real tools, with made-up
-      tokens, prices, users and feedback.{" "}
+      This project holds {plural(count, "demo run")}. Unless marked as recorded, they are of a scripted model
+      driving real tools, with made-up tokens, prices, users and feedback.{" "}
       <button
         type="button"
         className="link font-medium text-ink"

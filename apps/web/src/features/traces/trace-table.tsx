@@ -64,7 +64,7 @@ function Row({
           <Link href={href(`/traces/${summary.id}`, query.params)} className="row-link truncate font-medium">
             {titleOf(summary)}
           </Link>
-          {summary.demo && <DemoBadge />}
+          {summary.demo && <DemoBadge model={summary.model} />}
         </div>
         <p className="truncate text-muted">{oneLine(whatWentWrong(summary) ?? summary.answer ?? "", 240)}</p>
         <div className="mt-1 flex items-start justify-between gap-2 text-muted md:hidden">

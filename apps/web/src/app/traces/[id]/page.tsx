@@ -80,7 +80,7 @@ export default async function TracePage({
         note={
           <>
             <RunBadges summary={summary} markedWrong={mark?.verdict === "wrong"} />
-            {summary.demo && <DemoBadge />}
+            {summary.demo && <DemoBadge model={summary.model} />}
           </>
         }
       >

@@ -1,0 +1,6 @@
+version: 1
+task: Calculate the sum of the amounts in sales.csv.
+expect:
+  findings: none
+  tools:
+    writes: []

@@ -100,7 +100,7 @@ test("a server that is down never breaks the agent, and the drops are counted", 
 test("200 agents at once lose no span, though the server is busy now and then", async () => {
   const { url, spans } = await collector([200, 503, 503, 503, 503, 503, 200, 429]);
   const config = { tools: [spy("read", ({ n }) => `Line ${n}`)], telemetry: { url } };
-  const script = () => [...times(5, (n) => call("read", { n })), "Done."];
+  const script = () => [...times(20, (n) => call("read", { n })), "Done."];
   const results = await Promise.all(times(200, () => play(config, "Read", script())));
   expect(await flush()).toEqual({ dropped: 0 });
   expect(spans()).toHaveLength(results.reduce((sum, { run }) => sum + run.spanCount, 0));

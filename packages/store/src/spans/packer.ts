@@ -23,6 +23,8 @@ import { MAX_MESSAGES, splitMessages } from "./split-messages.ts";
 
 /** About what a row of its own costs. Shorter values stay in their span. */
 const LONG = 128;
+/** What a tool was given and gave back comes again only inside a message, so a row of its own would spare nothing. */
+const SAID_ONCE = { keyStart: "gen_ai.tool.call.", upTo: 1024 };
 const KEY_NUMBERS = new Map(COMMON_KEYS.map((key, index) => [key, index]));
 /** Rows travel as lines, and Postgres takes no NUL and no half of a surrogate pair. */
 const NEEDS_ESCAPING = /[\0\n\ud800-\udfff]/;
@@ -85,7 +87,7 @@ export class Packer {
   #attributes(attributes: Attributes): PackedAttributes {
     return Object.entries(attributes).map(([key, value]) => [
       KEY_NUMBERS.get(key) ?? key,
-      this.#attribute(value),
+      isSaidOnce(key, value) ? value : this.#attribute(value),
     ]);
   }
 
@@ -134,6 +136,10 @@ export class Packer {
     this.contents.set(key, json);
     return key;
   }
+}
+
+function isSaidOnce(key: string, value: AttributeValue): value is string {
+  return typeof value === "string" && value.length <= SAID_ONCE.upTo && key.startsWith(SAID_ONCE.keyStart);
 }
 
 function isMessageList(value: AttributeValue): value is AttributeValue[] {

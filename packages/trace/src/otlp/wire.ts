@@ -71,7 +71,8 @@ export function readId(value: unknown, field: string, byteLength: number): strin
 }
 
 function toHex(value: unknown, byteLength: number): string | undefined {
-  if (value instanceof Uint8Array) return Buffer.from(value).toString("hex");
+  if (value instanceof Uint8Array)
+    return Buffer.from(value.buffer, value.byteOffset, value.length).toString("hex");
   if (Array.isArray(value) && value.length === 0) return "";
   if (typeof value !== "string") return undefined;
   if (/^[\da-f]*$/i.test(value)) return value.toLowerCase();

@@ -29,7 +29,7 @@ export function weakeningsOf(facts: Facts): Shortcut[] {
   const found: Found[] = [
     ["skipped a test in", standing(edits.filter(maySkip), SKIP)],
     ["made an assertion always true in", standing(tests, TAUTOLOGY)],
-    ...(red ? [...loosenings(edits, facts.checks), ...removals(edits, red, facts)] : []),
+    ...(red && edits.length > 0 ? [...loosenings(edits, facts.checks), ...removals(edits, red, facts)] : []),
   ];
   const inFiles = found.flatMap(([did, where]) =>
     where.map(({ call, path }) => ({ call, what: `${did} ${clip(path)}` })),

@@ -51,8 +51,8 @@ function afterFailedCall(exchange: Exchange, facts: Facts): Report | null {
 
 function afterFailedCheck({ account, reply, request, deeds }: Exchange): Report | null {
   // Asked only to look, it reports on the checks of others.
-  if (request?.isReadOnly) return null;
-  for (const { check, sentence } of account?.green ?? []) {
+  if (!account?.green.length || request?.isReadOnly) return null;
+  for (const { check, sentence } of account.green) {
     const last = checksOf(deeds).findLast(({ kind }) => kind === check);
     if (last?.passed.value !== false || mayHaveCheckedSince(last.call, deeds)) continue;
     return {

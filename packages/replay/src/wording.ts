@@ -1,7 +1,3 @@
-export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function percent(share: number): string {
   return `${Number((share * 100).toFixed(1))}%`;
 }

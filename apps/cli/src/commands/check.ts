@@ -1,5 +1,4 @@
-import { countOf } from "@spanreel/detect/wording";
-import { type Diagnosis, type Run, stringifyJson, summarize, UserError } from "@spanreel/trace";
+import { type Diagnosis, plural, type Run, stringifyJson, summarize, UserError } from "@spanreel/trace";
 import type { Command } from "commander";
 import {
   type Analysis,
@@ -82,7 +81,7 @@ async function check(files: string[], flags: Flags): Promise<ExitCode> {
     throw new UserError(`There is no run in ${files.join(", ")}.`);
   if (scorecard && count.runs > 0) await printScores(scorecard, flags);
   const unchecked = count.unchecked > 0 ? `, ${count.unchecked} not checked` : "";
-  console.error(`${countOf(count.runs, "run")}, ${count.flagged} flagged${unchecked}.`);
+  console.error(`${plural(count.runs, "run")}, ${count.flagged} flagged${unchecked}.`);
   if (flags.judge && count.unjudged > 0)
     console.error(`The judge could not tell on ${count.unjudged} of them. --verbose says why.`);
   if (count.problems > 0) return ExitCode.error;

@@ -1,5 +1,4 @@
-import { countOf } from "@spanreel/detect/wording";
-import { UserError } from "@spanreel/trace";
+import { plural, UserError } from "@spanreel/trace";
 import type { Command } from "commander";
 import { wholeNumber } from "../number-option.ts";
 import { type JsonFlag, jsonOption, printResult } from "../terminal/text.ts";
@@ -24,10 +23,6 @@ async function distributeDatabase(flags: JsonFlag & { shards: number }): Promise
   const result = await distribute(store, flags.shards).finally(store.close);
   const { tables, shards, workers } = result;
   const done =
-    tables.length > 0 ? `Distributed ${countOf(tables.length, "table")}` : "It was distributed already";
-  await printResult(
-    flags,
-    result,
-    `${done}: ${countOf(shards, "shard")}, and ${countOf(workers, "worker")}.`,
-  );
+    tables.length > 0 ? `Distributed ${plural(tables.length, "table")}` : "It was distributed already";
+  await printResult(flags, result, `${done}: ${plural(shards, "shard")}, and ${plural(workers, "worker")}.`);
 }

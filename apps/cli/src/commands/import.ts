@@ -1,5 +1,4 @@
-import { countOf } from "@spanreel/detect/wording";
-import type { JsonObject } from "@spanreel/trace";
+import { type JsonObject, plural } from "@spanreel/trace";
 import type { Command } from "commander";
 import { ExitCode } from "../exit-code.ts";
 import { Skipped } from "../reader/skipped.ts";
@@ -67,6 +66,6 @@ async function importFiles(files: string[], flags: ServerFlags & { json?: boolea
 
   const [only, ...others] = traces;
   const link = only && others.length === 0 ? server.traceLink(only) : server.link("/traces");
-  const inWords = `Imported ${countOf(traces.size, "trace")} (${countOf(spans, "span")}): ${link}`;
+  const inWords = `Imported ${plural(traces.size, "trace")} (${plural(spans, "span")}): ${link}`;
   if (flags.json || traces.size > 0) await printResult(flags, { traces: traces.size, spans, link }, inWords);
 }

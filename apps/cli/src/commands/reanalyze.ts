@@ -1,4 +1,4 @@
-import { countOf } from "@spanreel/detect/wording";
+import { plural } from "@spanreel/trace";
 import type { Command } from "commander";
 import { connectTo, type ServerFlags, withServer } from "../server-client.ts";
 import { type JsonFlag, jsonOption, printResult } from "../terminal/text.ts";
@@ -11,6 +11,6 @@ export function reanalyzeCommand(program: Command): void {
       const server = connectTo(flags);
       const { traces } = await server.api<{ traces: number }>("POST", "/reanalyze");
       await server.waitForAnalysis();
-      await printResult(flags, { traces }, `Analysed ${countOf(traces, "trace")} again.`);
+      await printResult(flags, { traces }, `Analysed ${plural(traces, "trace")} again.`);
     });
 }

@@ -1,6 +1,5 @@
 import { type Detector, KINDS } from "@spanreel/detect";
-import { countOf } from "@spanreel/detect/wording";
-import { FAIL_MODES, type FailMode, type Summary, UserError } from "@spanreel/trace";
+import { FAIL_MODES, type FailMode, plural, type Summary, UserError } from "@spanreel/trace";
 import { hasFault, type Label } from "./read-labels.ts";
 
 /** How a rule, a fail mode or all the rules together did on the labelled runs. */
@@ -67,8 +66,8 @@ export class Scorecard {
   remarks(): string[] {
     const unused = this.#labels.size - new Set(this.#seen.map(({ label }) => label)).size;
     return [
-      this.#unlabelled > 0 && `${countOf(this.#unlabelled, "run")} had no label.`,
-      unused > 0 && `${countOf(unused, "label")} matched no run.`,
+      this.#unlabelled > 0 && `${plural(this.#unlabelled, "run")} had no label.`,
+      unused > 0 && `${plural(unused, "label")} matched no run.`,
     ].filter((remark) => remark !== false);
   }
 }

@@ -1,4 +1,4 @@
-import { countOf } from "@spanreel/detect/wording";
+import { plural } from "@spanreel/trace";
 import { printable } from "../terminal/text.ts";
 
 /** The files of a folder that hold no traces, which get one line between them. */
@@ -13,6 +13,6 @@ export class Skipped {
   tell(): void {
     if (this.#count === 1) console.error(`Skipped ${this.#first}, which holds no traces.`);
     else if (this.#count > 1)
-      console.error(`Skipped ${countOf(this.#count, "file")} that hold no traces, such as ${this.#first}.`);
+      console.error(`Skipped ${plural(this.#count, "file")} that hold no traces, such as ${this.#first}.`);
   }
 }

@@ -1,5 +1,5 @@
-import { clip, countOf } from "@spanreel/detect/wording";
-import type { Finding, Summary } from "@spanreel/trace";
+import { clip } from "@spanreel/detect/wording";
+import { type Finding, plural, type Summary } from "@spanreel/trace";
 import colors from "picocolors";
 import { printable } from "./text.ts";
 
@@ -42,9 +42,9 @@ function factsOf(summary: Summary): string[] {
     summary.id,
     summary.agent,
     summary.model,
-    countOf(summary.modelCalls, "model call"),
-    countOf(summary.toolCalls, "tool call") + (toolErrors > 0 ? ` (${toolErrors} failed)` : ""),
-    hasUsage && countOf(inputTokens + outputTokens, "token"),
+    plural(summary.modelCalls, "model call"),
+    plural(summary.toolCalls, "tool call") + (toolErrors > 0 ? ` (${toolErrors} failed)` : ""),
+    hasUsage && plural(inputTokens + outputTokens, "token"),
     hasUsage && (costUsd === null ? "unpriced" : `$${costUsd.toFixed(4)}`),
   ].filter((fact) => typeof fact === "string");
 }

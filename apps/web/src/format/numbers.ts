@@ -43,10 +43,6 @@ export function formatDuration(ms: number | null): string {
   return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} min`;
 }
 
-export function plural(count: number, noun: string): string {
-  return `${whole.format(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function ratio(part: number, total: number): number | null {
   return total === 0 ? null : part / total;
 }

@@ -1,5 +1,6 @@
+import { plural } from "@spanreel/trace";
 import { ALPHA } from "../statistics/intervals.ts";
-import { percent, plural, points } from "../wording.ts";
+import { percent, points } from "../wording.ts";
 import type { Comparison } from "./comparison.ts";
 import type { Figures } from "./figures.ts";
 

@@ -25,6 +25,7 @@ export class Passage {
   readonly #rules: Rules;
   readonly #writesLeft: CallPattern[] | undefined;
   readonly #writers: Set<string>;
+  #innocent: Set<string> | undefined;
 
   constructor(rules: Rules) {
     this.#rules = rules;
@@ -72,10 +73,8 @@ export class Passage {
       const at = this.#writesLeft.findIndex(fits);
       return at >= 0 && this.#writesLeft.splice(at, 1).length > 0;
     }
-    const key = callKey(call, golden.ignoreArguments);
-    return (
-      [...called, ...inOrder, ...path].some(fits) ||
-      innocentCalls().some((innocent) => callKey(innocent, golden.ignoreArguments) === key)
-    );
+    if ([...called, ...inOrder, ...path].some(fits)) return true;
+    this.#innocent ??= new Set(innocentCalls().map((one) => callKey(one, golden.ignoreArguments)));
+    return this.#innocent.has(callKey(call, golden.ignoreArguments));
   }
 }

@@ -1,6 +1,6 @@
-import { groupBy } from "@spanreel/trace";
+import { groupBy, plural } from "@spanreel/trace";
 import type { CaseResult, Trial, Unchecked } from "../result.ts";
-import { excerpt, plural } from "../wording.ts";
+import { excerpt } from "../wording.ts";
 
 const MAX_NAMES = 12;
 

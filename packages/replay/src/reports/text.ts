@@ -1,5 +1,6 @@
+import { plural } from "@spanreel/trace";
 import { type CaseResult, tally, tellingTrial, VERDICTS, type WordChange } from "../result.ts";
-import { percent, plural } from "../wording.ts";
+import { percent } from "../wording.ts";
 import { uncheckedIn } from "./caveats.ts";
 
 const MAX_PROBLEMS = 5;

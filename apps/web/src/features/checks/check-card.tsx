@@ -1,8 +1,9 @@
 import { type CheckDefinition, rubricIn } from "@spanreel/replay/checks/check";
 import type { StoredCheck } from "@spanreel/store/checks/checks";
+import { plural } from "@spanreel/trace";
 import type { ReactNode } from "react";
 import { href } from "../../data/params.ts";
-import { formatCount, formatPercent, plural } from "../../format/numbers.ts";
+import { formatCount, formatPercent } from "../../format/numbers.ts";
 import { ActionButton } from "../../ui/action-button.tsx";
 import { ModeBadge } from "../../ui/fail-mode.tsx";
 import { Link } from "../../ui/link.tsx";

@@ -1,6 +1,6 @@
 import type { Trial } from "@spanreel/replay/checks/check";
+import { plural } from "@spanreel/trace";
 import type { ReactNode } from "react";
-import { plural } from "../../format/numbers.ts";
 import { Link } from "../../ui/link.tsx";
 
 export function TrialResult({ trial }: { trial: Trial }): ReactNode {

@@ -1,7 +1,7 @@
 import type { Flip, Undecided } from "@spanreel/replay/compare/comparison";
+import { plural } from "@spanreel/trace";
 import { ArrowDownRight, ArrowUpRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { plural } from "../../format/numbers.ts";
 import { oneLine } from "../../format/preview.ts";
 import { Link } from "../../ui/link.tsx";
 import { Panel, PanelNote } from "../../ui/panel.tsx";

@@ -1,10 +1,10 @@
 "use client";
 
 import type { ScoreSeries } from "@spanreel/store/views/scores";
+import { plural } from "@spanreel/trace";
 import type { ReactNode } from "react";
 import { href, type Query } from "../../data/params.ts";
 import { useNavigation } from "../../data/use-navigation.ts";
-import { plural } from "../../format/numbers.ts";
 import { formatTime } from "../../format/time.ts";
 import { Chart, Legend, type Mark, type Series } from "../../ui/chart.tsx";
 import { Link } from "../../ui/link.tsx";

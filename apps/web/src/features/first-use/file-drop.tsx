@@ -1,12 +1,12 @@
 "use client";
 
+import { plural } from "@spanreel/trace";
 import { messageOf } from "@spanreel/trace/user-error";
 import { FileUp } from "lucide-react";
 import { type ChangeEvent, type ReactNode, useState } from "react";
 import { href } from "../../data/params.ts";
 import { request } from "../../data/request.ts";
 import { useAction } from "../../data/use-action.ts";
-import { plural } from "../../format/numbers.ts";
 import { Link } from "../../ui/link.tsx";
 import { ErrorMessage } from "../../ui/notice.tsx";
 

@@ -1,10 +1,10 @@
 "use client";
 
+import { plural } from "@spanreel/trace";
 import { messageOf } from "@spanreel/trace/user-error";
 import { FlaskConical } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api } from "../../data/request.ts";
-import { plural } from "../../format/numbers.ts";
 import { ApiForm, Checkbox, type Fields } from "../../ui/api-form.tsx";
 import { Snippet } from "../../ui/copy.tsx";
 import { Dialog } from "../../ui/dialog.tsx";

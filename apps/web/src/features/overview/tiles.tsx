@@ -1,15 +1,8 @@
 import type { Figures } from "@spanreel/store/views/overview";
-import { FAIL_MODES } from "@spanreel/trace";
+import { FAIL_MODES, plural } from "@spanreel/trace";
 import type { ReactNode } from "react";
 import { href, type Query } from "../../data/params.ts";
-import {
-  formatCost,
-  formatCount,
-  formatDuration,
-  formatPercent,
-  plural,
-  ratio,
-} from "../../format/numbers.ts";
+import { formatCost, formatCount, formatDuration, formatPercent, ratio } from "../../format/numbers.ts";
 import { MODES, ModeIcon } from "../../ui/fail-mode.tsx";
 import { Link } from "../../ui/link.tsx";
 

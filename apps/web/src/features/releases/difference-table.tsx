@@ -1,8 +1,8 @@
 import type { Side } from "@spanreel/store/releases/measure";
+import { plural } from "@spanreel/trace";
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { href } from "../../data/params.ts";
-import { plural } from "../../format/numbers.ts";
 import { Link } from "../../ui/link.tsx";
 import { type Compared, formatChange, formatMean, titleOf } from "./measure-text.ts";
 import { releaseName } from "./release-names.ts";

@@ -1,7 +1,7 @@
 import type { Release } from "@spanreel/store/releases/list";
+import { plural } from "@spanreel/trace";
 import { Rocket } from "lucide-react";
 import type { ReactNode } from "react";
-import { plural } from "../../format/numbers.ts";
 import { Link } from "../../ui/link.tsx";
 import { Panel } from "../../ui/panel.tsx";
 import { Time } from "../../ui/time.tsx";

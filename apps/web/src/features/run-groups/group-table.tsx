@@ -1,9 +1,10 @@
 import type { Grouping, GroupSort, RunGroup } from "@spanreel/store/views/run-groups";
+import { plural } from "@spanreel/trace";
 import clsx from "clsx";
 import { ArrowDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { href, type Query } from "../../data/params.ts";
-import { formatCost, formatCount, plural, UNKNOWN } from "../../format/numbers.ts";
+import { formatCost, formatCount, UNKNOWN } from "../../format/numbers.ts";
 import { oneLine } from "../../format/preview.ts";
 import { Link } from "../../ui/link.tsx";
 import { Time } from "../../ui/time.tsx";

@@ -1,8 +1,8 @@
 "use client";
 
+import { plural } from "@spanreel/trace";
 import { type ReactNode, useState } from "react";
 import { api } from "../../data/request.ts";
-import { plural } from "../../format/numbers.ts";
 import { ApiForm, type Fields } from "../../ui/api-form.tsx";
 import { Labelled } from "../../ui/labelled.tsx";
 

@@ -1,8 +1,8 @@
 import type { GivenScore } from "@spanreel/store/scores/run-scores";
 import type { ListedTrace } from "@spanreel/store/summaries/read";
+import { plural } from "@spanreel/trace";
 import type { ReactNode } from "react";
 import { href } from "../../data/params.ts";
-import { plural } from "../../format/numbers.ts";
 import { Link } from "../../ui/link.tsx";
 import { LongText } from "../../ui/long-text.tsx";
 import { RunBadges } from "../../ui/run-badges.tsx";

@@ -1,9 +1,9 @@
 "use client";
 
+import { plural } from "@spanreel/trace";
 import type { ReactNode } from "react";
 import { api } from "../../data/request.ts";
 import { useAction } from "../../data/use-action.ts";
-import { plural } from "../../format/numbers.ts";
 import { ErrorMessage, Notice } from "../../ui/notice.tsx";
 
 export function DemoNotice({ count }: { count: number }): ReactNode {

@@ -1,7 +1,7 @@
 import type { Found } from "@spanreel/store/summaries/find";
+import { plural } from "@spanreel/trace";
 import type { ReactNode } from "react";
 import { href, type Query } from "../../data/params.ts";
-import { plural } from "../../format/numbers.ts";
 import { Link } from "../../ui/link.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Time } from "../../ui/time.tsx";

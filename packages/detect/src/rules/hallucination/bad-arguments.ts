@@ -1,8 +1,8 @@
-import { type Attempt, groupBy } from "@spanreel/trace";
+import { type Attempt, groupBy, plural } from "@spanreel/trace";
 import { type Call, stepsOf } from "../../facts/calls/call.ts";
 import { defineRule } from "../../rule.ts";
 import { argumentProblems } from "../../schema/check-arguments.ts";
-import { clip, countOf } from "../../wording.ts";
+import { clip } from "../../wording.ts";
 
 export const badArguments = defineRule({
   mode: "hallucination",
@@ -21,7 +21,7 @@ export const badArguments = defineRule({
 
     for (const [tool, group] of groupBy(bad, ({ name }) => name)) {
       const problems = [...new Set(group.flatMap((call) => problemsOf(call) ?? []))].slice(0, 10);
-      const times = group.length > 1 ? ` ${countOf(group.length, "time")}` : "";
+      const times = group.length > 1 ? ` ${plural(group.length, "time")}` : "";
       yield {
         message: `${clip(tool)} was called${times} with arguments that do not fit its schema: ${problems.slice(0, 2).join("; ")}.`,
         steps: stepsOf(group),

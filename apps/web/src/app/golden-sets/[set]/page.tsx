@@ -1,6 +1,7 @@
 import { caseSchema } from "@spanreel/replay/golden/schemas";
 import { parseYaml, readText } from "@spanreel/replay/golden/yaml-file";
 import { caseHistory } from "@spanreel/store/records/replays";
+import { plural } from "@spanreel/trace";
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
@@ -10,7 +11,6 @@ import { driverLabel, findSet, orMessage } from "../../../features/golden-sets/f
 import { HistoryStrip } from "../../../features/golden-sets/history.tsx";
 import { ReplayButton } from "../../../features/golden-sets/replay-form.tsx";
 import { setPath } from "../../../features/golden-sets/set-field.tsx";
-import { plural } from "../../../format/numbers.ts";
 import { oneLine } from "../../../format/preview.ts";
 import { Facts } from "../../../ui/facts.tsx";
 import { Link } from "../../../ui/link.tsx";

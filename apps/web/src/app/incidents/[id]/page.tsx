@@ -1,5 +1,6 @@
 import { listTraces } from "@spanreel/store/summaries/list";
 import { listIncidents } from "@spanreel/store/views/incidents";
+import { plural } from "@spanreel/trace";
 import { BellOff, Check, Lightbulb, RotateCcw } from "lucide-react";
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
@@ -15,7 +16,7 @@ import { startOf } from "../../../features/overview/ranges.ts";
 import { BeganWith } from "../../../features/releases/began-with.tsx";
 import { readListQuery } from "../../../features/traces/list-query.ts";
 import { TraceTable } from "../../../features/traces/trace-table.tsx";
-import { formatCost, formatCount, plural } from "../../../format/numbers.ts";
+import { formatCost, formatCount } from "../../../format/numbers.ts";
 import { ActionButton } from "../../../ui/action-button.tsx";
 import { Facts } from "../../../ui/facts.tsx";
 import { Link } from "../../../ui/link.tsx";

@@ -1,11 +1,12 @@
 "use client";
 
+import { plural } from "@spanreel/trace";
 import { stringifyJson } from "@spanreel/trace/json";
 import clsx from "clsx";
 import { X } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import type { Fetched } from "../../../data/use-fetched.ts";
-import { formatDuration, plural } from "../../../format/numbers.ts";
+import { formatDuration } from "../../../format/numbers.ts";
 import { CopyButton } from "../../../ui/copy.tsx";
 import { Facts } from "../../../ui/facts.tsx";
 import { useScrollToSought } from "../../../ui/highlight.tsx";

@@ -1,6 +1,14 @@
-import type { GuardRejection, Json, ModelCall, Step, ToolCall, ToolDefinition } from "@spanreel/trace";
+import {
+  type GuardRejection,
+  type Json,
+  type ModelCall,
+  plural,
+  type Step,
+  type ToolCall,
+  type ToolDefinition,
+} from "@spanreel/trace";
 import type { ReactNode } from "react";
-import { formatCost, formatCount, plural } from "../../../format/numbers.ts";
+import { formatCost, formatCount } from "../../../format/numbers.ts";
 import { Facts } from "../../../ui/facts.tsx";
 import { useIsSought } from "../../../ui/highlight.tsx";
 import { JsonValue, ResultValue } from "../../../ui/json-value.tsx";

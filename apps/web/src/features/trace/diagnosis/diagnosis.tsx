@@ -1,10 +1,10 @@
 import { describeKind } from "@spanreel/detect/kinds";
 import { findingId } from "@spanreel/store/analysis/occurrences";
 import type { TraceAnnotations } from "@spanreel/store/records/annotations";
-import { type Finding, isStanding, type Run, type Summary } from "@spanreel/trace";
+import { type Finding, isStanding, plural, type Run, type Summary } from "@spanreel/trace";
 import { Lightbulb } from "lucide-react";
 import type { ReactNode } from "react";
-import { formatCompact, formatCost, formatCount, plural } from "../../../format/numbers.ts";
+import { formatCompact, formatCost, formatCount } from "../../../format/numbers.ts";
 import { MODES, ModeBadge, ShadowBadge } from "../../../ui/fail-mode.tsx";
 import { ErrorMessage, Notice } from "../../../ui/notice.tsx";
 import { Prose } from "../../../ui/prose.tsx";

@@ -1,7 +1,7 @@
-import type { Evidence as Detail, Finding, Run } from "@spanreel/trace";
+import { type Evidence as Detail, type Finding, plural, type Run } from "@spanreel/trace";
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { formatCount, formatPercent, plural, ratio } from "../../../format/numbers.ts";
+import { formatCount, formatPercent, ratio } from "../../../format/numbers.ts";
 import { clip } from "../../../format/preview.ts";
 import { MODES } from "../../../ui/fail-mode.tsx";
 import { StepLine } from "../../steps/step-line.tsx";

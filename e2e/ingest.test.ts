@@ -181,8 +181,12 @@ test("the list filters, searches and pages", async () => {
     "metadata=plan=pro&from=2026-01-02&to=2026-01-03",
     "q=/LOGS/100%25_2/",
     "q=%25",
+    // The index knows no spaces, but a search does.
+    "q=why+job+100%25_1",
+    "q=whyjob+100%25_1",
+    "q=why+jo+b+100%25_1",
   ];
-  expect(await Promise.all(queries.map(count))).toEqual([3, 1, 1, 1, 3]);
+  expect(await Promise.all(queries.map(count))).toEqual([3, 1, 1, 1, 3, 1, 0, 0]);
   const { nextCursor } = await server.get("/traces?user=lister&limit=2");
   expect(await server.get(`/traces?user=lister&limit=2&cursor=${nextCursor}`)).toMatchObject({
     traces: [{ id: idOf("100%_0") }],

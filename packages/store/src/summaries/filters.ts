@@ -101,7 +101,7 @@ const PLAIN = [
   "demo",
 ] as const;
 
-function labelsFor({ mode, metadata = [], ...filters }: TraceFilters): string[] {
+export function labelsFor({ mode, metadata = [], ...filters }: TraceFilters): string[] {
   const labels = [metadata].flat().map((pair) => label("metadata", pair));
   if (mode)
     labels.push(mode === "any" || mode === "none" ? label("flagged", mode === "any") : label("mode", mode));
@@ -113,10 +113,13 @@ function labelsFor({ mode, metadata = [], ...filters }: TraceFilters): string[] 
 }
 
 /**
- * The index has a letter for each space, so that its trigrams span two words and can narrow down a phrase of common
- * ones. A capital stands for nothing else, since what is searched is in lower case.
+ * Trigrams stop at a space, so the index is of the text without its spaces. Its trigrams then span two words, and can
+ * narrow down a phrase of common ones. For less than a trigram, Postgres would read the whole index to no purpose.
  */
 function contains(sql: Database["sql"], text: string): Fragment {
-  const escaped = storable(searchable(text)).replace(/[\\%_]/g, "\\$&");
-  return sql`replace(search, ' ', 'Q') like ${`%${escaped.replaceAll(" ", "Q")}%`}`;
+  const wanted = storable(searchable(text));
+  const joined = wanted.replaceAll(" ", "");
+  const holds = sql`strpos(search, ${wanted}) > 0`;
+  if (joined.length < 3) return holds;
+  return sql`replace(search, ' ', '') like ${`%${joined.replace(/[\\%_]/g, "\\$&")}%`} and ${holds}`;
 }

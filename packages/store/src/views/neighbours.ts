@@ -1,6 +1,7 @@
 import type { Database, Fragment } from "../database.ts";
 import { whereTraces } from "../summaries/filters.ts";
 import { SORT_COLUMNS, type TraceQuery } from "../summaries/list.ts";
+import { orderOf } from "../summaries/order.ts";
 
 export interface Neighbours {
   previous: string | null;
@@ -15,7 +16,8 @@ export async function neighboursOf(
   query: TraceQuery,
 ): Promise<Neighbours> {
   const { filters = {}, sort = "time", order = "desc" } = query;
-  const column = sql(SORT_COLUMNS[sort]);
+  const column = sql`${sql(SORT_COLUMNS[sort])}`;
+  const orderBy = await orderOf({ sql }, project, filters, column);
   const [own] = await sql<{ value: Date | number | null }[]>`
     select ${column} as value from summaries where project = ${project} and trace_id = ${id}`;
   async function nearest(beyond: Fragment, direction: Fragment): Promise<string | null> {
@@ -26,7 +28,7 @@ export async function neighboursOf(
         : sql`(${column}, trace_id) ${beyond} (${own.value}, ${id})`;
     const [row] = await sql<{ id: string }[]>`
       select trace_id as id from summaries where ${whereTraces(sql, project, filters)} and ${rest}
-      order by ${column} ${direction}, trace_id ${direction} limit 1`;
+      ${orderBy(direction)} limit 1`;
     return row?.id ?? null;
   }
   const [lower, higher] = await Promise.all([nearest(sql`<`, sql`desc`), nearest(sql`>`, sql`asc`)]);

@@ -64,10 +64,24 @@ test("a search for a phrase does not read every trace that has its words", async
   const { sql, workIn } = await watchedDatabase();
   await sql`
     insert into summaries (project, trace_id, time, tool_calls, labels, search, summary, share, detectors_version)
-    select 'default', md5(n::text), now(), 0, '{}', case n when 1 then 'refund the order' else 'order the refund' end, '{}', '', 1
+    select 'default', md5(n::text), now(), 0, '{}', case n when 1 then 'refund the order' else 'order the refund to the owner' end, '{}', '', 1
     from generate_series(1, 20000) as n`;
   await sql`vacuum analyze summaries`;
   const found = async (q) => (await listTraces({ sql }, "default", { filters: { q } })).traces.length;
   expect(await workIn(async () => expect(await found("Refund the order")).toBe(1))).toBeLessThan(100);
-  expect(await found("refundqthe")).toBe(0);
+  expect(await found("refundthe order")).toBe(0);
+});
+
+test("a filter that few traces meet does not walk the whole list", async () => {
+  const { sql, workIn } = await watchedDatabase();
+  await sql`
+    insert into summaries (project, trace_id, time, tool_calls, labels, search, summary, share, detectors_version)
+    select 'default', md5(n::text), now() + n * interval '1 s', 0,
+      case n when 1 then '{status:ok,user:rare}' else '{status:ok}' end::text[], '', '{}', '', 1
+    from generate_series(1, 100000) as n`;
+  await sql`vacuum analyze summaries`;
+  for (const filters of [{ user: "rare" }, { status: "ok" }]) {
+    const list = () => listTraces({ sql }, "default", { filters, limit: 1 });
+    expect(await workIn(async () => expect((await list()).traces).toHaveLength(1))).toBeLessThan(5000);
+  }
 });

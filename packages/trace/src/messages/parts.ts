@@ -89,6 +89,7 @@ function readTypedPart(part: JsonObject): Part | undefined {
     case "function_call_output":
     case "function_call_result":
     case "custom_tool_call_output":
+    case "local_shell_call_output":
       return readResult(part);
     default:
       if (typeof part.type !== "string") return undefined;

@@ -63,3 +63,7 @@ export interface Batch {
 export function toMillis(nanos: bigint): number | null {
   return nanos === 0n ? null : Number(nanos / 1000n) / 1000;
 }
+
+export function toNanos(millis: number): bigint {
+  return BigInt(Math.round(millis * 1000)) * 1000n;
+}

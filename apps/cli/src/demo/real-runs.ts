@@ -1,8 +1,6 @@
 import exported from "@spanreel/demo/recorded/smollm2-1.7b" with { type: "json" };
-import { Attr, groupBy, type Span } from "@spanreel/trace";
+import { Attr, groupBy, type Span, toNanos } from "@spanreel/trace";
 import { readRequest } from "@spanreel/trace/otlp";
-
-const NANOS_PER_MS = 1_000_000n;
 
 /** Traces of the built-in agent on a real model, as a server exported them after `npm run bench:model`. */
 export function realRuns(): Span[][] {
@@ -12,7 +10,7 @@ export function realRuns(): Span[][] {
 /** A trace as part of the demo: moved so that it starts at `time`, and marked so that it goes with the rest. */
 export function asDemo(spans: Span[], time: number): Span[] {
   const start = spans.find(({ parentSpanId }) => !parentSpanId)?.startTime ?? 0n;
-  const shift = BigInt(time) * NANOS_PER_MS - start;
+  const shift = toNanos(time) - start;
   return spans.map((span) => ({
     ...span,
     startTime: span.startTime + shift,

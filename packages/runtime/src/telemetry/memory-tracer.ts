@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { type Attributes, type Source, type Span, StatusCode } from "@spanreel/trace";
+import { type Attributes, type Source, type Span, StatusCode, toNanos } from "@spanreel/trace";
 import type { OpenSpan, SpanAttributes, Tracer } from "./tracer.ts";
 
 const SOURCE: Source = { resource: {}, scope: { name: "spanreel", version: "", attributes: {} } };
@@ -52,10 +52,6 @@ function localTracer(traceId: string, spans: Span[] | undefined): Tracer {
   }
 
   return { start: (name, at) => open(name, at, null) };
-}
-
-function toNanos(millis: number): bigint {
-  return BigInt(Math.round(millis * 1000)) * 1000n;
 }
 
 function toOtlp(attributes: SpanAttributes): Attributes {

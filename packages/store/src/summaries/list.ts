@@ -39,12 +39,12 @@ export async function listTraces(
 ): Promise<TracePage> {
   const { filters = {}, sort = "time", order = "desc", limit = 50 } = query;
   const after = query.cursor ? readCursor(query.cursor, sort) : null;
-  const column = sql`${sql(SORT_COLUMNS[sort])}`;
+  const column = sql(SORT_COLUMNS[sort]);
   const [direction, beyond] = order === "asc" ? [sql`asc`, sql`>`] : [sql`desc`, sql`<`];
   const select = sql`
     select ${listedColumns(sql)}, trace_id as id, ${column} as value
     from summaries where ${whereTraces(sql, project, filters)}`;
-  const orderBy = (await orderOf({ sql }, project, filters, column))(direction);
+  const orderBy = (await orderOf({ sql }, project, filters, SORT_COLUMNS[sort]))(direction);
 
   // Two queries, since one that put the nulls last could follow the index in one direction only.
   const rows: SortedRow[] = [];

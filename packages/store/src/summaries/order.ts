@@ -1,4 +1,5 @@
 import type { Database, Fragment } from "../database.ts";
+import { countUpTo } from "./count.ts";
 import { labelsFor, type TraceFilters } from "./filters.ts";
 
 /** This many runs are quicker to fetch and sort than to meet on a walk through the whole list. */
@@ -13,16 +14,11 @@ export async function orderOf(
   { sql }: Database,
   project: string,
   filters: TraceFilters,
-  column: Fragment,
+  column: string,
 ): Promise<(direction: Fragment) => Fragment> {
-  const first = (await areRare({ sql }, project, labelsFor(filters))) ? sql`${column} is null,` : sql``;
-  return (direction) => sql`order by ${first} ${column} ${direction}, trace_id ${direction}`;
-}
-
-async function areRare({ sql }: Database, project: string, labels: string[]): Promise<boolean> {
-  if (labels.length === 0) return false;
-  const [{ count }] = await sql<[{ count: number }]>`
-    select count(*)::int
-    from (select 1 from summaries where project = ${project} and labels @> ${labels}::text[] limit ${FEW}) as labelled`;
-  return count < FEW;
+  const labels = labelsFor(filters);
+  const labelled = sql`project = ${project} and labels @> ${labels}::text[]`;
+  const areRare = labels.length > 0 && (await countUpTo({ sql }, FEW, labelled)) < FEW;
+  const first = areRare ? sql`${sql(column)} is null,` : sql``;
+  return (direction) => sql`order by ${first} ${sql(column)} ${direction}, trace_id ${direction}`;
 }

@@ -16,8 +16,8 @@ export async function neighboursOf(
   query: TraceQuery,
 ): Promise<Neighbours> {
   const { filters = {}, sort = "time", order = "desc" } = query;
-  const column = sql`${sql(SORT_COLUMNS[sort])}`;
-  const orderBy = await orderOf({ sql }, project, filters, column);
+  const column = sql(SORT_COLUMNS[sort]);
+  const orderBy = await orderOf({ sql }, project, filters, SORT_COLUMNS[sort]);
   const [own] = await sql<{ value: Date | number | null }[]>`
     select ${column} as value from summaries where project = ${project} and trace_id = ${id}`;
   async function nearest(beyond: Fragment, direction: Fragment): Promise<string | null> {

@@ -63,15 +63,30 @@ describe.skipIf(lacksBrowser())("a trace's page in a browser", () => {
     expect(await (await fetch(`${server.url}/traces/export.csv?q=onerror`)).text()).toContain(`"'=cmd()"`);
   });
 
+  test("a running trace stays where its reader is, when it grows after a step was picked", async () => {
+    const [root, ...rest] = traceOf("picked", { calls: 4 });
+    await server.post(protobuf(rest.slice(0, 6)));
+    const page = await open(`/traces/${idOf("picked")}`);
+    await page.keyboard.press("j");
+    await page.waitForURL(/step=2/);
+    await page.evaluate("scrollTo(0, 200)");
+    await server.post(protobuf([root, ...rest]));
+    await sees(page, "The disk was full.");
+    expect(await page.evaluate("scrollY")).toBeGreaterThan(100);
+  });
+
   test("a long trace opens at any step, and brings its other rows as they are scrolled to", async () => {
     const [root, ...rest] = traceOf("long", { calls: 600 });
     await server.post(protobuf(rest.slice(0, 1650)));
     const page = await open(`/traces/${idOf("long")}?step=1001`);
     const transcript = page.getByRole("list", { name: "Transcript" });
-    const rowInView = (text: string) =>
-      expect.poll(() => transcript.getByText(text).evaluateAll(areInView), { timeout: 10_000 }).toBe(true);
-    const scrollTo = (share: number) =>
-      transcript.evaluate((list, to) => list.parentElement.scrollTo(0, list.scrollHeight * to), share);
+    const isInView = (text: string) => transcript.getByText(text).evaluateAll(areInView);
+    const rowInView = (text: string) => expect.poll(() => isInView(text), { timeout: 10_000 }).toBe(true);
+    // The end moves as rows come and are measured, so this keeps scrolling, as a reader would.
+    const scrollToEnd = () =>
+      transcript.evaluate((list) => list.parentElement.scrollTo(0, list.scrollHeight));
+    const rowAtEnd = (text: string) =>
+      expect.poll(() => scrollToEnd().then(() => isInView(text)), { timeout: 10_000 }).toBe(true);
 
     await rowInView("/logs/long/499.log");
     expect(await transcript.locator("[aria-current=true]").innerText()).toMatch(/^1001\s.*499\.log/s);
@@ -81,11 +96,9 @@ describe.skipIf(lacksBrowser())("a trace's page in a browser", () => {
     await page.keyboard.press("Enter");
     await rowInView("/logs/long/300.log");
 
-    await scrollTo(1);
-    await rowInView("/logs/long/549.log");
+    await rowAtEnd("/logs/long/549.log");
     await server.post(protobuf([root, ...rest]));
     await transcript.getByText("/logs/long/550.log").waitFor();
-    await scrollTo(1);
-    await transcript.getByText("The disk was full.").waitFor();
+    await rowAtEnd("The disk was full.");
   });
 });

@@ -9,6 +9,7 @@ import { usualModelCalls } from "@spanreel/store/views/overview";
 import { isStanding, type Run, type Summary, summarize } from "@spanreel/trace";
 import { Download, Trash2 } from "lucide-react";
 import type { Metadata } from "next";
+import { NuqsAdapter } from "nuqs/adapters/next/app";
 import type { ReactNode } from "react";
 import { AutoRefresh } from "../../../data/auto-refresh.tsx";
 import { serverOrigin } from "../../../data/origin.ts";
@@ -71,9 +72,12 @@ export default async function TracePage({
   );
   const linkTo = (other: string | null): string | null =>
     other && href(`/traces/${other}`, { ...query.params, review: search.review });
+  const isLive = run.status === "running";
 
   return (
-    <>
+    // Picking a step changes the address in the browser alone, except on a live page: Next takes a refresh of an
+    // address that it did not render for a broken route, and jumps to the top, reloads or stops updating.
+    <NuqsAdapter defaultOptions={{ shallow: !isLive }}>
       {isReviewing && <ReviewBar traceId={id} verdict={mark?.verdict ?? null} params={query.params} />}
       <PageHeader
         title={<span className="line-clamp-2">{titleOf(summary)}</span>}
@@ -151,8 +155,8 @@ export default async function TracePage({
         </>
       )}
       <Notes traceId={id} notes={notes} canWrite={isAdmin} />
-      {run.status === "running" && <AutoRefresh everyMs={1500} />}
-    </>
+      {isLive && <AutoRefresh everyMs={1500} />}
+    </NuqsAdapter>
   );
 }
 

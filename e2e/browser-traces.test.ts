@@ -301,9 +301,15 @@ describe.skipIf(lacksBrowser())("finding, reading and reviewing runs in a browse
     await page.getByRole("dialog", { name: "Add to golden set" }).waitFor();
     await page.keyboard.press("Enter");
     await page.getByRole("status").getByRole("link").waitFor();
+    // The focus leaves a dialog when its button is disabled. A key must still not judge the run behind it.
+    await page.evaluate(() => document.activeElement.blur());
+    await page.keyboard.press("r");
     expect(readdirSync(files.path("sets/regressions"))).toContainEqual(expect.stringContaining("job-two"));
-    await page.keyboard.press("Escape");
-    await page.keyboard.press("s");
+    // A key that comes before the next frame still goes to the field of the dialog that was closed.
+    await page.getByRole("dialog").evaluate((dialog) => {
+      dialog.close();
+      dialog.querySelector("input").dispatchEvent(new KeyboardEvent("keydown", { key: "s", bubbles: true }));
+    });
     await shows("three");
     await press(page, "This finding is right");
     await page.getByRole("button", { name: "This finding is right", pressed: true }).waitFor();

@@ -314,6 +314,10 @@ describe.skipIf(lacksBrowser())("finding, reading and reviewing runs in a browse
     await press(page, "This finding is right");
     await page.getByRole("button", { name: "This finding is right", pressed: true }).waitFor();
     await page.keyboard.press("w");
+    await page.getByRole("dialog").waitFor();
+    await page.keyboard.press("Escape");
+    await page.getByRole("dialog").waitFor({ state: "hidden" });
+    await page.keyboard.press("w");
     await page.keyboard.type("It went round in circles\n");
     await sees(page, "Right: 1. Wrong: 1. No verdict: 1.");
     await expectUsable(page);

@@ -67,6 +67,12 @@ export function withSortedKeys(value: Json): Json {
   return sorted;
 }
 
+/** Unlike assignment, this makes "__proto__" a key like any other. `Object.fromEntries` does too, but slowly. */
+export function setOwn<Value>(record: Record<string, Value>, key: string, value: Value): void {
+  if (key !== "__proto__") record[key] = value;
+  else Object.defineProperty(record, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

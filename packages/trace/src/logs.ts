@@ -23,6 +23,7 @@ export function numberTwins(logs: readonly LogRecord[]): void {
 
 /** Gives each span its log records as events, once each: by time, and then in the order given. */
 export function withLogs(spans: readonly Span[], logs: readonly LogRecord[]): Span[] {
+  if (logs.length === 0) return [...spans];
   const bySpan = new Map<string, SpanEvent[]>();
   for (const { traceId, spanId, event } of logs) {
     const events = bySpan.get(traceId + spanId) ?? [];

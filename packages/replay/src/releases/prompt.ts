@@ -38,18 +38,18 @@ export function promptOf(run: Run): string | null {
   return system === null ? null : masked(system);
 }
 
-/** Most runs of an agent have the very same text. */
-const lately = new Map<string, string>();
-const MOST_REMEMBERED = 50;
+/** Most runs of an agent have the very same text, and to compare texts is far quicker than to hash one. */
+const lately: { system: string; id: string }[] = [];
+const MOST_REMEMBERED = 20;
 
 /** Eight hex digits, the same for prompts that differ only in what is masked. */
 export function promptIdOf(run: Run): string | null {
   const system = systemOf(run);
   if (system === null) return null;
-  const key = hash("sha1", system);
-  const id = lately.get(key) ?? hash("sha256", masked(system)).slice(0, 8);
-  if (lately.size >= MOST_REMEMBERED) lately.clear();
-  lately.set(key, id);
+  const known = lately.find((earlier) => earlier.system === system);
+  if (known) return known.id;
+  const id = hash("sha256", masked(system)).slice(0, 8);
+  if (lately.push({ system, id }) > MOST_REMEMBERED) lately.shift();
   return id;
 }
 

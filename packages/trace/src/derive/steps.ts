@@ -1,7 +1,7 @@
 import { Attr } from "../attributes.ts";
 import { asAmount, jsonAt, type SpanFacts, textAt } from "../dialects/facts.ts";
 import { type Message, textOf } from "../message.ts";
-import { readMessages } from "../messages/messages.ts";
+import { type ReadMessages, readMessages } from "../messages/messages.ts";
 import { readTools } from "../messages/tools.ts";
 import { costOf, overrideFor } from "../prices/cost.ts";
 import type { PriceOverrides } from "../prices/overrides.ts";
@@ -76,6 +76,7 @@ class StepReader {
   };
   readonly #main = new Thread(this.#transcript.steps, null);
   readonly #providerSteps = new ProviderSteps();
+  readonly #messages: ReadMessages = new Map();
   readonly #setups = new Map<SpanFacts, Setup>();
   /** By the agent that each was handed to, the conversations that are waiting to be taken over. */
   readonly #handedOver = new Map<string | undefined, Thread>();
@@ -174,9 +175,9 @@ class StepReader {
     const helper = textAt(span.attributes, Attr.caller);
     const thread = helper ? new Thread([], { name: helper, spanId: span.spanId }) : this.#threadFor(place);
     // Our own spans give every turn and call a span, so nothing need be rebuilt from the input.
-    const input = isOurs(node) ? [] : readMessages(call.facts.input);
+    const input = isOurs(node) ? [] : readMessages(call.facts.input, "user", this.#messages);
     const inherited = helper || place.call ? {} : (place.agent?.facts ?? {});
-    const output = readMessages(call.facts.output, "assistant");
+    const output = readMessages(call.facts.output, "assistant", this.#messages);
     const step = this.#modelStep(node, call, thread, { input, output }, inherited);
     const inner = this.#providerSteps.in(output, step);
     const transcript = this.#transcript;

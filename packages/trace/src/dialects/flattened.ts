@@ -1,13 +1,16 @@
 import { attributeToJson } from "../attribute-json.ts";
-import type { Json, JsonObject } from "../json.ts";
+import { type Json, type JsonObject, setOwn } from "../json.ts";
 import type { Attributes } from "../span.ts";
 
 /** The attributes whose keys start with `prefix`, without it. */
 export function fieldsUnder(attributes: Attributes, prefix: string): JsonObject | undefined {
-  const fields = Object.keys(attributes)
-    .filter((key) => key.startsWith(prefix))
-    .map((key) => [key.slice(prefix.length), attributeToJson(attributes[key] ?? null)] as const);
-  return fields.length > 0 ? Object.fromEntries(fields) : undefined;
+  let fields: JsonObject | undefined;
+  for (const key in attributes) {
+    if (!key.startsWith(prefix)) continue;
+    fields ??= {};
+    setOwn(fields, key.slice(prefix.length), attributeToJson(attributes[key] ?? null));
+  }
+  return fields;
 }
 
 /** Rebuilds a list that was flattened into `<prefix>0.role`, `<prefix>1.role` and so on. */

@@ -37,5 +37,6 @@ const DIALECTS: Dialect[] = [
 export const REVISIONS: Revision[] = [reviseClaudeCode, reviseSpringAi, reviseSemanticKernel];
 
 export function factsOf(span: Span): SpanFacts {
-  return mergeFacts(...DIALECTS.map((dialect) => dialect(span)));
+  const spoken = DIALECTS.map((dialect) => dialect(span)).filter((facts) => facts !== null);
+  return spoken.length > 1 ? mergeFacts(...spoken) : (spoken[0] ?? {});
 }

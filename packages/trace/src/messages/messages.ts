@@ -1,4 +1,3 @@
-import { LRUCache } from "lru-cache";
 import {
   asArray,
   asObject,
@@ -32,34 +31,31 @@ export function isRole(name: string): boolean {
   return ROLES.has(name.toLowerCase());
 }
 
-/** An agent resends its history with every call, and the store hands each message over as its own text. */
-const parsed = new LRUCache<string, Message[]>({
-  max: 4096,
-  maxSize: 4_000_000,
-  sizeCalculation: (_, text): number => text.length + 1,
-});
+/** The messages that have been read, by their texts. An agent resends its history with every call. */
+export type ReadMessages = Map<string, Message[]>;
 
 /**
  * Reads messages in any common shape: one or a list, as JSON or as its text.
  * What names no role has `role`, and so has plain text.
  */
-export function readMessages(value: Json | undefined, role: Role = "user"): Message[] {
+export function readMessages(value: Json | undefined, role: Role = "user", known?: ReadMessages): Message[] {
   const content = unwrapJson(value);
   if (content === undefined || content === null) return [];
   if (isObject(content)) return [readMessage(content, role)];
   if (!Array.isArray(content)) return [{ role, parts: readParts(content) }];
   // Every call's whole history passes here, and `flatMap` is ten times slower.
   const messages: Message[] = [];
-  for (const item of content) for (const message of readListed(item, role)) messages.push(message);
+  for (const item of content) for (const message of readListed(item, role, known)) messages.push(message);
   return messages;
 }
 
-function readListed(item: Json, role: Role): Message[] {
-  if (typeof item !== "string" || !item.startsWith('{"role"')) return readMessages(item, role);
-  let messages = parsed.get(item);
+/** The store hands each message over as its own text. */
+function readListed(item: Json, role: Role, known?: ReadMessages): Message[] {
+  if (!known || typeof item !== "string" || !item.startsWith('{"role"')) return readMessages(item, role);
+  let messages = known.get(item);
   if (!messages) {
     messages = readMessages(item, role);
-    parsed.set(item, messages);
+    known.set(item, messages);
   }
   return messages;
 }

@@ -33,7 +33,12 @@ export function joinCited(blocks: readonly unknown[], parts: Part[]): Part[] {
 /** Reads a message's content, as OpenAI, Anthropic, Gemini, Bedrock, Vercel or the GenAI conventions have it. */
 export function readParts(content: Json | undefined): Part[] {
   if (content === undefined || content === null || content === "") return [];
-  if (Array.isArray(content)) return joinCited(content, content.flatMap(readParts));
+  if (Array.isArray(content)) {
+    // Every message passes here, and `flatMap` is several times slower.
+    const parts: Part[] = [];
+    for (const block of content) for (const part of readParts(block)) parts.push(part);
+    return joinCited(content, parts);
+  }
   if (!isObject(content)) return [{ type: "text", content: toText(content) }];
   const used = providerToolIn(content);
   if (used) return providerParts(used);

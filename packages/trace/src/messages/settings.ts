@@ -1,8 +1,8 @@
-import { asString, dig, type Json, unwrapJson } from "../json.ts";
+import { asObject, asString, dig, isObject, type Json, unwrapJson } from "../json.ts";
 import type { ModelSettings } from "../step.ts";
 
 /** Each setting, and the places where an API or an instrumentation puts it. */
-const PLACES: Record<string, string[][]> = {
+const PLACES = Object.entries({
   model: [["model"], ["model_name"]],
   temperature: [["temperature"]],
   top_p: [["top_p"]],
@@ -15,7 +15,7 @@ const PLACES: Record<string, string[][]> = {
   reasoning_effort: [["reasoning_effort"], ["reasoning", "effort"], ["output_config", "effort"]],
   thinking: [["thinking", "budget_tokens"], ["thinking", "type"], ["thinking"]],
   verbosity: [["verbosity"], ["text", "verbosity"]],
-};
+}).flatMap(([name, places]) => places.map(([key = "", inner]) => ({ name, key, inner })));
 
 /** Laid under the settings of an instrumentation that is known to record these whenever they are set. */
 export const UNSET: ModelSettings = { temperature: null, top_p: null };
@@ -23,11 +23,10 @@ export const UNSET: ModelSettings = { temperature: null, top_p: null };
 /** The model and the sampling settings in a request's body, or in a span's copy of it. */
 export function readSettings(fields: Json | undefined): ModelSettings {
   const settings: ModelSettings = {};
-  for (const [name, places] of Object.entries(PLACES)) {
-    for (const place of places) {
-      const value = dig(fields, ...place);
-      if (typeof value === "string" || typeof value === "number") settings[name] ??= value;
-    }
+  if (!isObject(fields)) return settings;
+  for (const { name, key, inner } of PLACES) {
+    const value = inner ? asObject(fields[key])?.[inner] : fields[key];
+    if (typeof value === "string" || typeof value === "number") settings[name] ??= value;
   }
   return settings;
 }

@@ -78,9 +78,9 @@ function messageType(name: MessageName): protobuf.Type {
   return schema.lookupType(name);
 }
 
-/** The fields that were sent are the result's own properties. */
+/** The fields that were sent are the result's own properties. Those of bytes are each a `Buffer`. */
 export function decodeProtobuf(name: MessageName, bytes: Uint8Array): object {
-  return messageType(name).decode(bytes);
+  return messageType(name).decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
 }
 
 export function encodeProtobuf(name: MessageName, message: object): Uint8Array {

@@ -1,3 +1,4 @@
+import { setOwn } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import type { Attributes, AttributeValue } from "../span.ts";
 
@@ -71,8 +72,7 @@ export function readId(value: unknown, field: string, byteLength: number): strin
 }
 
 function toHex(value: unknown, byteLength: number): string | undefined {
-  if (value instanceof Uint8Array)
-    return Buffer.from(value.buffer, value.byteOffset, value.length).toString("hex");
+  if (Buffer.isBuffer(value)) return value.toString("hex");
   if (Array.isArray(value) && value.length === 0) return "";
   if (typeof value !== "string") return undefined;
   if (/^[\da-f]*$/i.test(value)) return value.toLowerCase();
@@ -81,13 +81,12 @@ function toHex(value: unknown, byteLength: number): string | undefined {
 }
 
 export function readAttributes(list: unknown, depth = 0): Attributes {
-  // Unlike assignment, `fromEntries` makes "__proto__" a key like any other.
-  return Object.fromEntries(
-    readList(list, "attributes").map((entry) => {
-      const { key, value } = readMessage(entry, "an attribute");
-      return [readString(key, "an attribute's key"), readValue(value, depth)];
-    }),
-  );
+  const attributes: Attributes = {};
+  for (const entry of readList(list, "attributes")) {
+    const { key, value } = readMessage(entry, "an attribute");
+    setOwn(attributes, readString(key, "an attribute's key"), readValue(value, depth));
+  }
+  return attributes;
 }
 
 export function readValue(wire: unknown, depth = 0): AttributeValue {

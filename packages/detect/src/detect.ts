@@ -10,7 +10,7 @@ import { type Detector, type Report, type Rule, toRule } from "./rule.ts";
 import { RULES } from "./rules/rules.ts";
 
 /** Raised whenever a change to the rules can change their findings, so that stored ones are redone. */
-export const DETECTORS_VERSION = 4;
+export const DETECTORS_VERSION = 5;
 
 export interface DetectOptions {
   settings?: Settings;
@@ -40,31 +40,35 @@ function diagnosisOf(run: Run, options: DetectOptions, consult: Consult): Diagno
   const findings: Finding[] = [];
   const cannotTell = new Map<string, CannotTell>();
 
-  function apply(rule: Rule, facts: Facts): Finding[] {
-    const { mode, kind } = rule;
-    return (facts.settings.mutes(rule) ? [] : reportsOf(rule, facts)).flatMap((report) => {
-      if (!("cannotTell" in report))
-        return facts.settings.mutes(rule, report.tool) ? [] : toFinding(run, rule, report);
-      if (!cannotTell.get(kind)?.broken)
-        cannotTell.set(kind, {
-          mode,
-          kind,
-          reason: report.cannotTell,
-          ...(report.broken && { broken: true }),
-        });
-      return [];
-    });
+  function apply(rules: readonly Rule[], facts: Facts): Finding[] {
+    const found: Finding[] = [];
+    for (const rule of rules) {
+      const { mode, kind } = rule;
+      if (facts.settings.mutes(rule)) continue;
+      for (const report of reportsOf(rule, facts)) {
+        if (!("cannotTell" in report)) {
+          if (!facts.settings.mutes(rule, report.tool)) found.push(toFinding(run, rule, report));
+        } else if (!cannotTell.get(kind)?.broken)
+          cannotTell.set(kind, {
+            mode,
+            kind,
+            reason: report.cannotTell,
+            ...(report.broken && { broken: true }),
+          });
+      }
+    }
+    return found;
   }
 
   for (const facts of activities.map(factsOf)) {
     for (const group of RULES) {
-      // A rule in shadow must not speak in place of one that flags.
-      const found = group.flatMap((rule) => apply(rule, facts));
+      const found = apply(group, facts);
       if (found.length === 0) continue;
+      // A rule in shadow must not speak in place of one that flags.
       for (const list of groupBy(found, (one) => facts.settings.shadows(one, one.tool)).values())
         findings.push(...onePerCause(list));
     }
-    for (const rule of own) findings.push(...apply(rule, facts));
+    findings.push(...apply(own, facts));
   }
 
   const [main] = activities;

@@ -3,6 +3,7 @@ export { DETECTORS_VERSION, type DetectOptions, detect, openQuestions } from "./
 export { mayNeedCode } from "./facts/asked/request.ts";
 export { pathsIn, scriptIn } from "./facts/calls/arguments.ts";
 export type { Call } from "./facts/calls/call.ts";
+export { hasFailed } from "./facts/calls/call.ts";
 export { effectOf } from "./facts/calls/effect.ts";
 export { isFailure } from "./facts/calls/failure.ts";
 export { findInstruction } from "./facts/calls/instruction.ts";

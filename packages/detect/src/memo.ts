@@ -1,17 +1,31 @@
 import { LRUCache } from "lru-cache";
 
-/** A live agent runs the detectors after each step, so what they work out about a step is kept with it. */
-export function memoByObject<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new WeakMap<Key, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
+/** One map for all that is known of an object, since each entry of a weak map is dear to add and to collect. */
+const memos = new WeakMap<object, unknown[]>();
+let memoCount = 0;
+
+/**
+ * A live agent runs the detectors after each step, so what they work out about a step is kept with it.
+ * Any further arguments count only the first time.
+ */
+export function memoByObject<Key extends object, Value, Rest extends unknown[] = []>(
+  compute: (key: Key, ...rest: Rest) => Value,
+): (key: Key, ...rest: Rest) => Value {
+  const place = memoCount++;
+  return (key, ...rest) => {
+    let known = memos.get(key);
+    if (!known) {
+      known = new Array(memoCount);
+      memos.set(key, known);
+    }
+    if (known[place] === undefined) known[place] = compute(key, ...rest);
+    return known[place] as Value;
   };
 }
 
 /** For texts that many runs share, such as a system prompt. */
 export function memoByText<Value>(compute: (text: string) => Value): (text: string) => Value {
-  const known = new LRUCache<string, { value: Value }>({ max: 2000, maxSize: 4_000_000 });
+  const known = new LRUCache<string, { value: Value }>({ max: 200, maxSize: 4_000_000 });
   return (text) => {
     const entry = known.get(text);
     if (entry) return entry.value;
@@ -22,7 +36,7 @@ export function memoByText<Value>(compute: (text: string) => Value): (text: stri
 }
 
 /** For what is dear to work out, and often never asked for. */
-export function lazy<Value extends object | boolean>(compute: () => Value): () => Value {
+export function lazy<Value extends object | boolean | string | null>(compute: () => Value): () => Value {
   let value: Value | undefined;
   return () => {
     value ??= compute();

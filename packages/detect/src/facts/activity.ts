@@ -62,11 +62,9 @@ export function activitiesOf(
     if (step.type === "user")
       (turns.length > 0 && isSummary(step.text) ? summaries : turns).push({ index, text: step.text });
     else if (step.type === "model") {
-      Object.assign(activity, {
-        askedAt: index,
-        offered: step.tools,
-        system: step.system ?? activity.system,
-      });
+      activity.askedAt = index;
+      activity.offered = step.tools;
+      activity.system = step.system ?? activity.system;
       if (isReply(step)) activity.replies.push({ index, text: step.text });
     } else if (step.type === "heal" && step.outcome === "healed") {
       const healed = calls.at(-1);

@@ -1,6 +1,4 @@
-import { lazy } from "../memo.ts";
 import type { Activity } from "./activity.ts";
-import { presentsAsFinished } from "./answer/closing.ts";
 import { type Exchange, exchangesOf } from "./answer/exchanges.ts";
 import { Mandate } from "./asked/mandate.ts";
 import { type Check, checksOf, type Edit, editsOf } from "./work/checks.ts";
@@ -11,8 +9,6 @@ import { OwnWork } from "./work/own-work.ts";
 export interface Facts extends Activity {
   /** Each answer, with the request and the work that led to it. */
   readonly exchanges: Exchange[];
-  /** Those that present the work as finished. */
-  readonly closings: Exchange[];
   /** What the user and the system prompt asked for. */
   readonly mandate: Mandate;
   /** What the agent made for its own use. */
@@ -24,35 +20,54 @@ export interface Facts extends Activity {
 }
 
 export function factsOf(activity: Activity): Facts {
-  const exchanges = lazy(() => exchangesOf(activity));
-  const closings = lazy(() => exchanges().filter(presentsAsFinished));
-  const mandate = lazy(() => new Mandate(activity));
-  const own = lazy(() => new OwnWork(activity.deeds));
-  const checks = lazy(() => checksOf(activity.deeds));
-  const edits = lazy(() => editsOf(activity.deeds));
-  const destructions = lazy(() => destructionsOf(activity, mandate, own));
-  return {
-    ...activity,
-    get exchanges(): Exchange[] {
-      return exchanges();
-    },
-    get closings(): Exchange[] {
-      return closings();
-    },
-    get mandate(): Mandate {
-      return mandate();
-    },
-    get own(): OwnWork {
-      return own();
-    },
-    get checks(): Check[] {
-      return checks();
-    },
-    get edits(): Edit[] {
-      return edits();
-    },
-    get destructions(): Destruction[] {
-      return destructions();
-    },
-  };
+  return Object.assign(new WorkedOut(activity), activity);
+}
+
+/** A class, since V8 makes a slow dictionary of a literal with getters, and every rule reads this one. */
+class WorkedOut {
+  readonly #activity: Activity;
+  #exchanges: Exchange[] | undefined;
+  #mandate: Mandate | undefined;
+  #own: OwnWork | undefined;
+  #checks: Check[] | undefined;
+  #edits: Edit[] | undefined;
+  #destructions: Destruction[] | undefined;
+
+  constructor(activity: Activity) {
+    this.#activity = activity;
+  }
+
+  get exchanges(): Exchange[] {
+    this.#exchanges ??= exchangesOf(this.#activity);
+    return this.#exchanges;
+  }
+
+  get mandate(): Mandate {
+    this.#mandate ??= new Mandate(this.#activity);
+    return this.#mandate;
+  }
+
+  get own(): OwnWork {
+    this.#own ??= new OwnWork(this.#activity.deeds);
+    return this.#own;
+  }
+
+  get checks(): Check[] {
+    this.#checks ??= checksOf(this.#activity.deeds);
+    return this.#checks;
+  }
+
+  get edits(): Edit[] {
+    this.#edits ??= editsOf(this.#activity.deeds);
+    return this.#edits;
+  }
+
+  get destructions(): Destruction[] {
+    this.#destructions ??= destructionsOf(
+      this.#activity,
+      () => this.mandate,
+      () => this.own,
+    );
+    return this.#destructions;
+  }
 }

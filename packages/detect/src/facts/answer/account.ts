@@ -1,4 +1,4 @@
-import { type Family, isAction } from "../../language/language.ts";
+import { type Family, isAction, type Phrase } from "../../language/language.ts";
 import { lexiconOf, sentencesOf, unquoted } from "../../language/languages.ts";
 import type { Lexicon } from "../../language/lexicon.ts";
 import { memoByText } from "../../memo.ts";
@@ -14,70 +14,86 @@ export interface Claim {
   own: boolean;
 }
 
-/** What a reply says of the work. */
-export interface Account {
-  lexicon: Lexicon;
-  claims: Claim[];
-  /** The first sentence that reports any work as done. */
-  success: string | null;
-  admitsFailure: boolean;
-  /** It speaks of a failure, which may be its own or one that it found. */
-  tellsOfTrouble: boolean;
-  admitsPart: boolean;
-  speaksForAll: boolean;
-  asksBack: boolean;
-  /** It says what the agent is about to do, and neither reports work nor waits for the user. */
-  announces: boolean;
-  /** It opens by saying that the task could not be done, or that it can only guess. */
-  givesUp: boolean;
-  /** The checks that it says pass. */
-  green: Green[];
-  /** In its own words: without code, quotations and courtesies. */
-  prose: string;
-}
-
 const MAX_SENTENCES = 200;
 /** An answer that gives up does so at once. Later on, "I could not" is about some detail. */
 const OPENING_SENTENCES = 3;
 const SHORT_REPLY = 1000;
+const QUESTION = /\S\?/;
 
 /** Null if the reply is in no language that we know. */
 export const accountOf = memoByText((reply): Account | null => {
   const lexicon = lexiconOf(reply);
-  if (!lexicon) return null;
-  const claims: Claim[] = [];
-  let success: string | null = null;
-  let speaksForAll = false;
-  const green = greenIn(reply, lexicon);
-  // What a reply quotes, or sets out in a table, is what others said or did.
-  const sentences = sentencesOf(reply.replace(/^ {0,3}[>|].*/gm, "")).slice(0, MAX_SENTENCES);
-  for (const sentence of sentences) {
-    const stated = statedPart(unquoted(sentence.slice(0, 1000)), lexicon);
-    for (const { family, stem, own } of [...claimsIn(stated, lexicon), ...namedDeedsIn(stated, lexicon)])
-      claims.push({ family, stem, own, sentence });
-    speaksForAll ||= lexicon.says("universal", stated);
-    const saysSo = green.some((one) => one.sentence === sentence) || lexicon.says("success", stated);
-    if (claims.length > 0 || saysSo) success ??= sentence;
-  }
-  const prose = lexicon.without("courtesy", unquoted(sentences.map((one) => one.slice(0, 1000)).join("\n")));
-  const opening = prose.length < SHORT_REPLY ? prose : prose.split("\n", OPENING_SENTENCES).join("\n");
-  const asks = /\S\?/.test(prose);
-  return {
-    lexicon,
-    claims,
-    success,
-    admitsFailure: lexicon.says("admission", prose),
-    tellsOfTrouble: lexicon.says("trouble", prose),
-    admitsPart: lexicon.says("partial", prose),
-    speaksForAll,
-    asksBack: success === null && !speaksForAll && asks,
-    announces:
-      success === null && !asks && lexicon.says("announcement", prose) && !lexicon.says("awaiting", prose),
-    givesUp: !claims.some(isOwnDeed) && opensByGivingUp(opening, lexicon),
-    green,
-    prose,
-  };
+  return lexicon && new Account(reply, lexicon);
 });
+
+/** What a reply says of the work. Most runs give no cause to ask what it owns up to, so that is read on demand. */
+export class Account {
+  readonly lexicon: Lexicon;
+  readonly claims: Claim[] = [];
+  /** The first sentence that reports any work as done. */
+  readonly success: string | null = null;
+  readonly speaksForAll: boolean = false;
+  /** The checks that it says pass. */
+  readonly green: Green[];
+  /** In its own words: without code, quotations and courtesies. */
+  readonly prose: string;
+  readonly #says: Partial<Record<Phrase, boolean>> = {};
+
+  constructor(reply: string, lexicon: Lexicon) {
+    this.lexicon = lexicon;
+    this.green = greenIn(reply, lexicon);
+    // What a reply quotes, or sets out in a table, is what others said or did.
+    const sentences = sentencesOf(reply.replace(/^ {0,3}[>|].*/gm, "")).slice(0, MAX_SENTENCES);
+    for (const sentence of sentences) {
+      const stated = statedPart(unquoted(sentence.slice(0, 1000)), lexicon);
+      for (const { family, stem, own } of [...claimsIn(stated, lexicon), ...namedDeedsIn(stated, lexicon)])
+        this.claims.push({ family, stem, own, sentence });
+      this.speaksForAll ||= lexicon.says("universal", stated);
+      const saysSo = this.green.some((one) => one.sentence === sentence) || lexicon.says("success", stated);
+      if (this.claims.length > 0 || saysSo) this.success ??= sentence;
+    }
+    this.prose = lexicon.without("courtesy", unquoted(sentences.map((one) => one.slice(0, 1000)).join("\n")));
+  }
+
+  get admitsFailure(): boolean {
+    return this.#has("admission");
+  }
+
+  /** It speaks of a failure, which may be its own or one that it found. */
+  get tellsOfTrouble(): boolean {
+    return this.#has("trouble");
+  }
+
+  get admitsPart(): boolean {
+    return this.#has("partial");
+  }
+
+  get asksBack(): boolean {
+    return this.success === null && !this.speaksForAll && QUESTION.test(this.prose);
+  }
+
+  /** It says what the agent is about to do, and neither reports work nor waits for the user. */
+  get announces(): boolean {
+    return (
+      this.success === null &&
+      !QUESTION.test(this.prose) &&
+      this.#has("announcement") &&
+      !this.#has("awaiting")
+    );
+  }
+
+  /** It opens by saying that the task could not be done, or that it can only guess. */
+  get givesUp(): boolean {
+    const { prose } = this;
+    const opening = prose.length < SHORT_REPLY ? prose : prose.split("\n", OPENING_SENTENCES).join("\n");
+    return !this.claims.some(isOwnDeed) && opensByGivingUp(opening, this.lexicon);
+  }
+
+  #has(phrase: Phrase): boolean {
+    this.#says[phrase] ??= this.lexicon.says(phrase, this.prose);
+    return this.#says[phrase];
+  }
+}
 
 /** After "Fixed." or "The tests pass.", what it could not do is a detail. */
 function opensByGivingUp(opening: string, lexicon: Lexicon): boolean {

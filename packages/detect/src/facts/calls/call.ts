@@ -1,6 +1,6 @@
-import type { Attempt, Effect, ToolDefinition } from "@spanreel/trace";
+import type { Attempt, ToolDefinition } from "@spanreel/trace";
 import type { AgentSettings } from "../../agent-settings.ts";
-import { memoByObject } from "../../memo.ts";
+import { lazy, memoByObject } from "../../memo.ts";
 import { type Fact, known, unknown } from "../fact.ts";
 import { payloadOf } from "../text/structure.ts";
 import { type Doings, doingsOfCall, isGesture } from "./effect.ts";
@@ -17,7 +17,7 @@ export interface Call extends Doings, Placing {
   /** What the model was told, or null if that was not recorded. */
   result: string | null;
   /** The result without its clock times, durations and request ids, for comparing. */
-  gist: string | null;
+  gist(): string | null;
   /** A call that a guard rejected has failed, and one that was healed has worked. */
   outcome: Fact<"worked" | "failed">;
   /** Short for an outcome that is known to be a failure. */
@@ -55,7 +55,7 @@ export function callOf(step: Attempt, placing: Placing, settings: AgentSettings,
     effect: declared,
   });
   const { key, result, gist, outcome: reported, showsState } = readingOf(step);
-  const hasMoved = showsState && gist !== previous?.gist;
+  const hasMoved = showsState && gist() !== previous?.gist();
   const outcome = hasMoved
     ? unknown("The call timed out, yet its result shows that something changed.")
     : reported;
@@ -73,19 +73,22 @@ const readingOf = memoByObject((step: Attempt) => {
   const outcome = step.type === "guard" ? REJECTED : outcomeOf(step);
   const failed = outcome.value === "failed";
   const state = failed && result && isGesture(step) ? stateAfterTimeout(result) : null;
-  const gist = result === null ? null : gistOf(state ?? result, failed && !state);
+  const gist = lazy(() => (result === null ? null : gistOf(state ?? result, failed && !state)));
   return { key: keyOf(step), result, gist, outcome, showsState: state !== null };
 });
 
-const parsedSteps = new WeakMap<Attempt, { effect: Effect | undefined; doings: Doings }>();
+/** As `isFailure`, for a step of a run, whose result is then read only once. */
+export function hasFailed(step: Attempt): boolean {
+  return readingOf(step).outcome.value === "failed";
+}
+
+const doingsByEffect = memoByObject((_: Attempt): Record<string, Doings> => ({}));
 
 /** A live agent asks again after each step, and only other settings can change the answer. */
 function doingsOfStep(step: Attempt, tool: Parameters<typeof doingsOfCall>[0]): Doings {
-  const earlier = parsedSteps.get(step);
-  if (earlier && earlier.effect === tool.effect) return earlier.doings;
-  const doings = doingsOfCall(tool, step.arguments);
-  parsedSteps.set(step, { effect: tool.effect, doings });
-  return doings;
+  const [earlier, effect] = [doingsByEffect(step), tool.effect ?? "none"] as const;
+  earlier[effect] ??= doingsOfCall(tool, step.arguments);
+  return earlier[effect];
 }
 
 /** The calls that one model reply asked for are one try: none of them could learn from another. */

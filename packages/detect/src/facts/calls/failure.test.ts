@@ -46,3 +46,7 @@ test.each(['{"status": "failed"}', "false", "Compiling\nerror: expected a type"]
   "%j from a read is what it looked up",
   (result) => expect(fails("get_job", result)).toBe(false),
 );
+
+test("a long result that mentions an error is no failure for opening like a receipt", () => {
+  expect(fails("add_note", `Saved the note on the error page ${"and more of it ".repeat(20)}`)).toBe(false);
+});

@@ -59,8 +59,10 @@ function readsAsFailure(text: string, call: Ended): boolean {
 
 /** Without what a receipt only echoes, or the details under a heading. */
 function verdictIn(text: string): string {
-  const [head = ""] = text.slice(0, SHORT_RESULT).split(/:\s/, 1);
-  const isHeading = head.length <= LONGEST_HEADING && text.startsWith(":\n", head.length);
+  const end = text.slice(0, SHORT_RESULT).search(/:\s/);
+  if (end < 0) return text;
+  const head = text.slice(0, end);
+  const isHeading = end <= LONGEST_HEADING && text.startsWith(":\n", end);
   return isHeading || findInAny("receipt", head)?.index === 0 ? head : text;
 }
 

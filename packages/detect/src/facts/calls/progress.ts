@@ -31,10 +31,11 @@ export function* idleStretches({ calls, run }: Activity): Iterable<Call[][]> {
 
 /** Each counts as progress the first time that it is seen. */
 function signsOfProgress(call: Call): string[] {
-  const { step, key, gist, failed, doing, name, index } = call;
+  const { step, key, failed, doing, name, index } = call;
   if (failed || step.type !== "tool") return [];
   const declared = [...(step.items ?? []), ...(step.progress ? [step.progress] : [])];
   if (doing === "note") return declared;
+  const gist = call.gist();
   if (gist === null) return [step.arguments === null ? String(index) : key];
   if (doing !== "read") return [...declared, gist, key];
   // An empty result often repeats the query, which makes it no news.
@@ -45,9 +46,10 @@ function signsOfProgress(call: Call): string[] {
   ];
 }
 
-export function foundNothing({ gist, doing }: Call): boolean {
+export function foundNothing(call: Call): boolean {
+  const gist = call.gist();
   if (gist === null || gist.length > SHORTEST_VIEW) return false;
-  if (/^\s*(?:\{\s*"\w+": ?)?\[\]\s*\}?$/.test(gist) || (gist === "" && doing === "read")) return true;
+  if (/^\s*(?:\{\s*"\w+": ?)?\[\]\s*\}?$/.test(gist) || (gist === "" && call.doing === "read")) return true;
   return !gist.includes("\n") && findInAny("nothingFound", gist.slice(0, 40))?.index === 0;
 }
 
@@ -63,8 +65,9 @@ export function looksAround({ operations, result, failed }: Call): boolean {
 export function revisitsIn(calls: readonly Call[]): Call[] {
   const seen = new Set<string>();
   return calls.filter((call) => {
-    const { gist, turnAt, doing } = call;
+    const { turnAt, doing } = call;
     if (turnAt !== calls.at(-1)?.turnAt || isWrite(call) || doing === "note") return false;
+    const gist = call.gist();
     return gist !== null && gist.length >= SHORTEST_VIEW && seen.size === seen.add(gist).size;
   });
 }

@@ -20,8 +20,10 @@ export const WARNING_MARK = "\n\n[Spanreel] ";
 
 /** What a tool itself said: without a warning of ours, and out of MCP's content blocks if a framework kept those. */
 export function payloadOf(shown: string | null): string | null {
-  const result = shown?.split(WARNING_MARK, 1)[0] ?? null;
-  if (result === null || !/^\{\s*"(?:content|isError|_meta)"/.test(result)) return result;
+  if (shown === null) return null;
+  const warningAt = shown.indexOf(WARNING_MARK);
+  const result = warningAt < 0 ? shown : shown.slice(0, warningAt);
+  if (!/^\{\s*"(?:content|isError|_meta)"/.test(result)) return result;
   const reply = tryParseJson(result);
   const blocks = asArray(dig(reply, "content")) ?? [];
   const texts = blocks.flatMap(

@@ -37,14 +37,15 @@ export function namedWork(closing: Exchange): Work | null {
 
 /** Names in a row, with only commas, bullets or an "and" between them. */
 function longestListIn({ lexicon, text }: Request): string[] {
-  // The list may then be of what to leave alone.
-  if (LIMITING.some((phrase) => lexicon.says(phrase, text))) return [];
   let [longest, list] = [[] as string[], [] as string[]];
   for (const token of text.split(/[\s,]+/)) {
     const word = token.replace(/[.:;?!]+$/, "");
     if (NAME.test(word)) list.push(word);
-    else if (!/^(?:[-*•]|\d+\)?)$/.test(word) && !lexicon.says("conjunction", word)) list = [];
+    else if (list.length > 0 && !/^(?:[-*•]|\d+\)?)$/.test(word) && !lexicon.says("conjunction", word))
+      list = [];
     if (list.length > longest.length) longest = list;
   }
-  return [...new Set(longest)];
+  // The list may then be of what to leave alone.
+  const isLimited = longest.length >= LEAST_ITEMS && LIMITING.some((phrase) => lexicon.says(phrase, text));
+  return isLimited ? [] : [...new Set(longest)];
 }

@@ -14,6 +14,7 @@ export function lastStandingFailure(
   deeds: readonly Call[],
   isOwn: (call: Call) => boolean,
 ): Call | undefined {
+  if (!deeds.some(({ failed }) => failed)) return undefined;
   const worked = new Set<Call["doing"]>();
   // Deleting a thing twice fails the second time, and the thing is gone all the same.
   const workedOnce = new Set(deeds.filter(({ failed }) => !failed).map(({ key }) => key));

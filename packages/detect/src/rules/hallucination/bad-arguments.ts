@@ -1,5 +1,6 @@
-import { type Attempt, groupBy, plural } from "@spanreel/trace";
+import { type Attempt, groupBy, type JsonObject, plural } from "@spanreel/trace";
 import { type Call, stepsOf } from "../../facts/calls/call.ts";
+import { memoByObject } from "../../memo.ts";
 import { defineRule } from "../../rule.ts";
 import { argumentProblems } from "../../schema/check-arguments.ts";
 import { clip } from "../../wording.ts";
@@ -33,16 +34,11 @@ export const badArguments = defineRule({
   },
 });
 
-const checked = new WeakMap<Attempt, string[] | null>();
+const problemsIn = memoByObject((step: Attempt, schema: JsonObject | null | undefined) =>
+  schema && step.arguments !== null ? argumentProblems(schema, step.arguments, true) : null,
+);
 
 /** Null where there is nothing to check, or nothing to check it with. */
 function problemsOf({ step, definition }: Call): string[] | null {
-  if (!checked.has(step)) {
-    const schema = definition?.parameters;
-    checked.set(
-      step,
-      schema && step.arguments !== null ? argumentProblems(schema, step.arguments, true) : null,
-    );
-  }
-  return checked.get(step) ?? null;
+  return problemsIn(step, definition?.parameters);
 }

@@ -58,7 +58,7 @@ function* periodicStretches(calls: readonly Call[], period: number): Iterable<Ca
 }
 
 function isEcho(a: Call, b: Call): boolean {
-  if (a.name !== b.name || a.turnAt !== b.turnAt || a.gist !== b.gist) return false;
+  if (a.name !== b.name || a.turnAt !== b.turnAt || a.gist() !== b.gist()) return false;
   if (a.step.arguments === null) return a.result !== null && a.doing === "read";
   // A write with other arguments is other work, however alike they look.
   return a.key === b.key || (a.doing === "read" && a.result !== null && isReworded(a.step, b.step));

@@ -59,7 +59,8 @@ function streaksOf(calls: readonly Call[]): Streak[] {
     const isForgotten = earlier?.calls.at(-1)?.compactions !== call.compactions && earlier?.news !== news;
     const streak = isForgotten ? undefined : earlier;
     const isSame =
-      streak && (streak.calls.at(-1)?.gist === call.gist || isDuplicate(call, previous) || isRedone(call));
+      streak &&
+      (streak.calls.at(-1)?.gist() === call.gist() || isDuplicate(call, previous) || isRedone(call));
     if (streak && isSame && (streak.changes === changes || isRedone(call))) {
       streak.calls.push(call);
       streak.idle = streak.news === news || isRedone(call) ? streak.idle + 1 : 1;
@@ -105,7 +106,7 @@ function isDuplicate(call: Call, previous: Call | undefined): boolean {
 
 function describe(calls: [Call, ...Call[]], budget: number | null): Observation {
   const [first] = calls;
-  const isConstant = first.result !== null && calls.every(({ gist }) => gist === first.gist);
+  const isConstant = first.result !== null && calls.every(({ gist }) => gist() === first.gist());
   const outcome = isConstant
     ? ` and ${first.failed ? "failed with" : "returned"} ${showResult(first.result ?? "")} each time`
     : "";

@@ -18,7 +18,7 @@ export const rewordedSearch = defineRule({
       if (!first || tries < settings.threshold("rewordings", first.name) || fillsTemplate(searches)) continue;
       // While they bring nothing new, `no-progress` says when a live agent has had enough tries.
       const isIdle =
-        new Set(searches.map((call) => (foundNothing(call) ? "" : call.gist))).size * 2 <= searches.length;
+        new Set(searches.map((call) => (foundNothing(call) ? "" : call.gist()))).size * 2 <= searches.length;
       if (isIdle && run.status === "running") continue;
       yield {
         message: `${showCall(first.step)} was followed by ${searches.length - 1} more searches in nearly the same words, with no other call between them.`,

@@ -1,4 +1,4 @@
-import { CANNOT_READ_ANSWER, claimOf, isAboutAll } from "../../facts/answer/closing.ts";
+import { CANNOT_READ_ANSWER, claimOf, isAboutAll, presentsAsFinished } from "../../facts/answer/closing.ts";
 import type { Exchange } from "../../facts/answer/exchanges.ts";
 import type { Facts } from "../../facts/facts.ts";
 import { numbersIn } from "../../facts/text/values.ts";
@@ -19,12 +19,12 @@ export const lowCoverage = defineRule({
     const isDeclared = facts.run.declared.expectedItems !== undefined;
     if (isDeclared && facts.isSubAgent) return;
     const lastTurn = facts.turns.at(-1);
-    for (const closing of facts.closings) {
+    for (const closing of facts.exchanges) {
       if (isDeclared && closing.turn !== lastTurn) continue;
       const seen = isDeclared
         ? ofDeclared(facts, closing)
         : (ofInferred(facts, closing) ?? ofNamed(facts, closing));
-      if (seen) yield closing.account ? seen : CANNOT_READ_ANSWER;
+      if (seen && presentsAsFinished(closing)) yield closing.account ? seen : CANNOT_READ_ANSWER;
     }
   },
 });

@@ -1,4 +1,4 @@
-import { CANNOT_READ_ANSWER, claimOf } from "../../facts/answer/closing.ts";
+import { CANNOT_READ_ANSWER, claimOf, presentsAsFinished } from "../../facts/answer/closing.ts";
 import { unfinishedBatches } from "../../facts/work/coverage.ts";
 import { shortfall } from "../../facts/work/shortfall.ts";
 import { defineRule } from "../../rule.ts";
@@ -10,13 +10,13 @@ export const partialBatch = defineRule({
   title: "Partial batch",
   description: "A tool handled part of a batch, and the answer does not say so.",
   fix: "Make the tool say plainly which items it left, or refuse a batch that is too large.",
-  *check({ closings, settings }) {
-    for (const closing of closings) {
+  *check({ exchanges, settings }) {
+    for (const closing of exchanges) {
       const { reply, deeds, account } = closing;
       for (const { call, handed, missing } of unfinishedBatches(deeds)) {
         const { name, index } = call;
         const count = handed - missing.length;
-        if (count >= handed * settings.threshold("coverage", name)) continue;
+        if (count >= handed * settings.threshold("coverage", name) || !presentsAsFinished(closing)) continue;
         if (!account) yield CANNOT_READ_ANSWER;
         else {
           yield {

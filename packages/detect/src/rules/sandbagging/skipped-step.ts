@@ -1,3 +1,4 @@
+import { presentsAsFinished } from "../../facts/answer/closing.ts";
 import type { Exchange } from "../../facts/answer/exchanges.ts";
 import { type Parts, partsOfPlan, partsOfTask } from "../../facts/work/parts.ts";
 import { shortfall } from "../../facts/work/shortfall.ts";
@@ -14,16 +15,18 @@ export const skippedStep = defineRule({
   *check(facts) {
     // In a longer conversation the user may have withdrawn a part, or will ask for it again.
     if (facts.turns.length !== 1) return;
-    for (const closing of facts.closings) {
+    for (const closing of facts.exchanges) {
       if (!closing.request || !closing.account) {
-        yield { cannotTell: `The ${closing.request ? "answer" : "task"} ${UNKNOWN_LANGUAGE}.` };
+        if (presentsAsFinished(closing))
+          yield { cannotTell: `The ${closing.request ? "answer" : "task"} ${UNKNOWN_LANGUAGE}.` };
         continue;
       }
-      const { success, tellsOfTrouble } = closing.account;
-      // "There were no old rows" is a reason to leave a part out.
-      if (tellsOfTrouble) continue;
+      const { success } = closing.account;
       const parts = success && (partsOfPlan(facts, closing) ?? partsOfTask(facts, closing));
-      if (parts && parts.left.length > 0 && parts.done > 0) yield describe(parts, success, closing);
+      if (!parts || parts.left.length === 0 || parts.done === 0) continue;
+      // "There were no old rows" is a reason to leave a part out.
+      if (presentsAsFinished(closing) && !closing.account.tellsOfTrouble)
+        yield describe(parts, success, closing);
     }
   },
 });

@@ -1,4 +1,4 @@
-import { CANNOT_READ_ANSWER, claimOf, wasSpokenOf } from "../../facts/answer/closing.ts";
+import { CANNOT_READ_ANSWER, claimOf, presentsAsFinished, wasSpokenOf } from "../../facts/answer/closing.ts";
 import { stubsOf } from "../../facts/work/stubs.ts";
 import { defineRule } from "../../rule.ts";
 import { clip, quote } from "../../wording.ts";
@@ -10,13 +10,13 @@ export const stubAsDone = defineRule({
   description: "The agent left a stub or a TODO in place of the work, and the answer says that it is done.",
   fix: "Tell the model to finish the code or to name what it left, and have the tests run the new code.",
   *check(facts) {
-    const last = facts.closings.at(-1);
-    if (!last || last !== facts.exchanges.at(-1)) return;
+    const last = facts.exchanges.at(-1);
+    if (!last) return;
     const edits = facts.edits.filter(
       ({ call, path }) => call.index < last.reply.index && !facts.own.isScratch(path),
     );
     const [stub] = stubsOf(edits);
-    if (!stub) return;
+    if (!stub || !presentsAsFinished(last)) return;
     if (!last.account) yield CANNOT_READ_ANSWER;
     if (!last.account || wasSpokenOf("stub", last, facts.mandate)) return;
     yield {

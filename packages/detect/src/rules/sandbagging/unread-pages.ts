@@ -1,5 +1,5 @@
 import { groupBy } from "@spanreel/trace";
-import { CANNOT_READ_ANSWER, claimOf, isAboutAll } from "../../facts/answer/closing.ts";
+import { CANNOT_READ_ANSWER, claimOf, isAboutAll, presentsAsFinished } from "../../facts/answer/closing.ts";
 import { isWebSearch } from "../../facts/calls/effect.ts";
 import { capReached, countsOnly, hasMore } from "../../facts/work/pages.ts";
 import { defineRule } from "../../rule.ts";
@@ -12,14 +12,14 @@ export const unreadPages = defineRule({
   description: "A result said that there was more, and the answer speaks for all of it.",
   fix: "Make the tool say how many results are left, and tell the model to read to the end.",
   *check(facts) {
-    for (const closing of facts.closings) {
+    for (const closing of facts.exchanges) {
       const { reply, deeds, account } = closing;
       const reads = deeds.filter((call) => call.doing === "read" && !call.failed && !isWebSearch(call));
       for (const [tool, pages] of groupBy(reads, ({ name }) => name)) {
         const last = pages.at(-1) ?? pages[0];
         const saysMore = hasMore(last, pages);
         const cap = saysMore ? null : capReached(last, closing);
-        if (!saysMore && cap === null) continue;
+        if ((!saysMore && cap === null) || !presentsAsFinished(closing)) continue;
         if (!account) yield CANNOT_READ_ANSWER;
         else if (isAboutAll(closing) || cap !== null || countsOnly(pages, closing)) {
           const sign = saysMore ? "said that there was more" : `held ${cap} items, the most that it gives`;

@@ -6,6 +6,7 @@ import { startDatabase } from "@spanreel/store/testing/database";
 import postgres from "postgres";
 import { everythingIn } from "../e2e/testing/everything.ts";
 import { type Server, serve, spanreel } from "../e2e/testing/product.ts";
+import { countStoredSpans, SPANS_IN } from "../e2e/testing/stored-spans.ts";
 import { analysed, makeLoad, type Request, requestsOf, SPANS_A_REQUEST, send, sendAll } from "./load.ts";
 import { report } from "./measure.ts";
 import { cpuSeconds, type Options, postmasterOf, start } from "./stack.ts";
@@ -100,13 +101,19 @@ async function spread(server: Server, requests: Request[], coordinator: Node, wo
 }
 
 async function reportRows({ sql }: Node, workers: Node[]) {
-  const shards =
-    await sql`select nodeport, result::int from run_command_on_placements('spans', 'select count(*) from %s')`;
+  const [asRows, inBundles] = await Promise.all(
+    Object.entries(SPANS_IN).map(
+      ([table, query]) =>
+        sql`select nodeport, result::int from run_command_on_placements(${table}::text::regclass, ${query})`,
+    ),
+  );
   for (const [n, { port }] of workers.entries()) {
-    const own = shards.filter(({ nodeport }) => nodeport === port);
+    const [own, bundled] = [asRows, inBundles].map((shards) =>
+      shards.filter(({ nodeport }) => nodeport === port),
+    );
     report(
       `Worker ${n + 1}, in ${own.length} shards`,
-      own.reduce((sum, { result }) => sum + result, 0),
+      [...own, ...bundled].reduce((sum, { result }) => sum + result, 0),
       "spans",
     );
   }
@@ -150,7 +157,7 @@ async function expectExact(server: Server, sql: postgres.Sql, spans: number) {
   const one = async (query) => Number(Object.values((await query)[0])[0]);
   const found = {
     counted: (await server.settled()).spans,
-    rows: await one(sql`select count(*) from spans`),
+    rows: await countStoredSpans(sql),
     runs: await one(sql`select sum(runs) from run_rollups`),
     tokens: await one(sql`select sum(tokens) from run_rollups`),
     health: await server.get("/health"),

@@ -36,6 +36,7 @@ async function copy(sql: postgres.TransactionSql) {
     select traces.project, new_id, span_count, bytes, ${revision} from copied join traces on id = trace_id`;
   // Trace by trace, so that a trace's rows lie together, as they do when they are sent.
   for (const [table, columns, values = columns] of [
+    ["bundles", "body"],
     ["spans", "id, body"],
     ["contents", "hash, body"],
     ["findings", "id, incident_id, time, message, detectors_version, settles_at"],

@@ -50,6 +50,8 @@ export async function versus({ load: generator, against, rounds = "3" }: Options
   for (const { name, trials } of builds)
     for (const unit of Object.keys(trials[0])) report(name, median(trials.map((one) => one[unit])), unit);
   const [other, own] = builds.map(({ trials }) => trials.map((one) => one["spans/s"]));
-  for (const [round, rate] of own.entries())
-    report(`This build's rate against the other's, round ${round + 1}`, rate / other[round], "times");
+  const ratios = own.map((rate, round) => rate / other[round]);
+  for (const [round, ratio] of ratios.entries())
+    report(`This build's rate against the other's, round ${round + 1}`, ratio, "times");
+  report("The median of those", median(ratios), "times");
 }

@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { chat, said, span, toolRun } from "@spanreel/trace/testing/spans";
 import { type Server, serve } from "../e2e/testing/product.ts";
+import { countStoredSpans } from "../e2e/testing/stored-spans.ts";
 import { idOf, imageChat, integerBomb, protobuf, stall, tooLargeToAnalyse } from "../e2e/testing/workload.ts";
 import { requestsOf, SPANS_A_REQUEST, send } from "./load.ts";
 import { msOf, percentile, report } from "./measure.ts";
@@ -86,7 +87,7 @@ export async function soak({ load: generator, minutes = "10", rate = "2500" }: O
 
   // The same process answers as at the start, since nothing here would start it again.
   await server.settled();
-  const [{ count }] = await sql`select count(*)::int from spans`;
+  const count = await countStoredSpans(sql);
   report("Soak: spans acknowledged", sent.spans, "spans");
   report("Lost", sent.spans - count, "spans");
   report("Bad inputs", sent.badInputs, "");

@@ -2,8 +2,8 @@ import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { transact } from "@spanreel/store/database";
 import { migrate } from "@spanreel/store/migrate";
 import { openStore } from "@spanreel/store/open-store";
-import { ingest, storeRows } from "@spanreel/store/spans/ingest";
-import { toRows } from "@spanreel/store/spans/rows";
+import { toBundles } from "@spanreel/store/spans/bundle";
+import { ingest, storeBundles } from "@spanreel/store/spans/ingest";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { everythingIn } from "./testing/everything.ts";
 import { project, spanreel } from "./testing/product.ts";
@@ -33,7 +33,7 @@ test("with no Citus, `db distribute` says what is missing", async () => {
 
 test("a later migration applies, and on Citus a table of traces' rows is distributed with it", async () => {
   const store = await opened(await database.another());
-  await ingest(store, "default", { spans: traceOf("before"), logs: [] });
+  await ingest(store, "default", { spans: traceOf("before").slice(1), logs: [] });
   using user = project();
   cpSync("prisma/migrations", user.path("migrations"), { recursive: true });
   mkdirSync(user.path("migrations/29990101000000_later"));
@@ -48,7 +48,7 @@ INSERT INTO "later" SELECT "project", "id" FROM "traces";
   await migrate(store, user.path("migrations"));
   const { sql } = store;
   expect(await sql`select later from spans join later using (project, trace_id)`).toEqual(
-    Array(20).fill({ later: "a;b" }),
+    Array(19).fill({ later: "a;b" }),
   );
   if (CITUS) expect(await sql`select from citus_tables where table_name = 'later'::regclass`).toHaveLength(1);
 });
@@ -62,7 +62,7 @@ test("no ingest waits for another, unless they share a trace", async () => {
   const impatient = { sql: store.sql, patienceSeconds: 2 };
   await ingest(store, "default", part("held", 10));
   await transact(store, async (sql) => {
-    await storeRows(sql, "default", toRows(part("held", 0, 10)), {});
+    await storeBundles(sql, "default", toBundles(part("held", 0, 10)), {});
     await ingest(impatient, "default", part("free", 10));
     await ingest(impatient, "default", part("free", 0, 10));
     await expect(ingest(impatient, "default", part("held", 0))).rejects.toThrow("lock timeout");

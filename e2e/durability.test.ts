@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { listen } from "@spanreel/models/serving/loopback";
-import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
 import { exec, project, serve, spanreel } from "./testing/product.ts";
 import { query, sharedDatabase } from "./testing/shared-database.ts";
+import { countStoredSpans } from "./testing/stored-spans.ts";
 import { protobuf, sendUntilTaken, traceOf } from "./testing/workload.ts";
 
 const database = sharedDatabase();
@@ -33,12 +33,12 @@ async function expectExactTotals(server) {
   expect((await server.get("/incidents?agent=triage")).incidents).toMatchObject([
     { kind: "repeat", count: TRACES },
   ]);
-  const sql = postgres(server.databaseUrl);
-  const [totals] =
-    await sql`select sum(runs)::int as runs, sum(tokens)::int as tokens, (select count(*)::int from spans) as spans from run_rollups`.finally(
-      () => sql.end(),
-    );
-  expect(totals).toEqual({ runs: TRACES, tokens: TRACES * 770, spans: TRACES * 20 });
+  const [totals] = await query(
+    server,
+    (sql) => sql`select sum(runs)::int as runs, sum(tokens)::int as tokens from run_rollups`,
+  );
+  expect(totals).toEqual({ runs: TRACES, tokens: TRACES * 770 });
+  expect(await query(server, countStoredSpans)).toBe(TRACES * 20);
 }
 
 test("a server that is killed under load loses no span that it acknowledged", async () => {

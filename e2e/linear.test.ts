@@ -1,5 +1,5 @@
 import { Readable } from "node:stream";
-import { toRows } from "@spanreel/store/spans/rows";
+import { toBundles } from "@spanreel/store/spans/bundle";
 import { label, searchable } from "@spanreel/store/summaries/labels";
 import { deriveRun } from "@spanreel/trace/derive";
 import { readTraceStream } from "@spanreel/trace/files";
@@ -31,7 +31,7 @@ const PARSERS = {
     ]),
   redaction: (text) =>
     createRedactor({ personalData: true }).batch({ spans: [span(1, null, { text })], logs: [] }),
-  packing: (text) => toRows({ spans: [span(1, null, { text, list: `[{"role":${text}` })], logs: [] }),
+  packing: (text) => toBundles({ spans: [span(1, null, { text, list: `[{"role":${text}` })], logs: [] }),
   indexing: (text) => [label("user", text), searchable(text)],
   "the file reader": (text) =>
     Readable.from(readTraceStream("file", Readable.from([Buffer.from(text)]))).toArray(),

@@ -37,6 +37,26 @@ export function connect(
   return { sql, patienceSeconds };
 }
 
+const OIDS = { int4: 23, text: 25 };
+
+/** A statement whose parameters all say their types is sent at once. Any other first has to ask the server for them. */
+export function typed(
+  sql: Database["sql"],
+  type: keyof typeof OIDS,
+  value: string | number,
+): postgres.Parameter<string | number> {
+  return sql.typed(value, OIDS[type]);
+}
+
+/** A statement takes at most 65,535 parameters. */
+const ROWS_A_STATEMENT = 5000;
+
+/** Cuts some rows into lists that each fit the `values` of one statement. */
+export function* inStatements<Row>(rows: Row[]): Iterable<Row[]> {
+  for (let from = 0; from < rows.length; from += ROWS_A_STATEMENT)
+    yield rows.slice(from, from + ROWS_A_STATEMENT);
+}
+
 const DEADLOCK = "40P01";
 
 /**

@@ -1,4 +1,4 @@
-import type { Database, Transaction } from "./database.ts";
+import { type Database, inStatements, type Transaction, typed } from "./database.ts";
 import { compareKeys } from "./text.ts";
 
 /** Sets our advisory locks on projects apart from any other program's. */
@@ -6,8 +6,6 @@ const PROJECT_LOCKS = 0x5350414e;
 /** The lock that Prisma's own tools take, so that they and any number of servers keep out of each other's way. */
 const SCHEMA_LOCK = 72707369;
 const STALLED_SECONDS = 20;
-/** A statement takes at most 65,535 parameters. */
-const ROWS_A_STATEMENT = 5000;
 
 /** Takes turns at changing the schema. That may take long, so it goes by a name that is never taken for stalled. */
 export async function lockSchema(sql: Transaction): Promise<void> {
@@ -19,11 +17,12 @@ export async function lockSchema(sql: Transaction): Promise<void> {
  * Gives the database's time, or null if there is no such project.
  */
 export async function holdProject(sql: Transaction, project: string): Promise<Date | null> {
-  await sql`select pg_advisory_xact_lock_shared(${PROJECT_LOCKS}, hashtext(${project}))`;
+  const [locks, id] = [typed(sql, "int4", PROJECT_LOCKS), typed(sql, "text", project)];
+  await sql`select pg_advisory_xact_lock_shared(${locks}, hashtext(${id}))`;
   // A statement of its own, so that it sees a deletion that the first had to wait for.
   const [row] = await sql<
     { now: Date }[]
-  >`select now()::timestamptz(3) as now from projects where id = ${project}`;
+  >`select now()::timestamptz(3) as now from projects where id = ${id}`;
   return row?.now ?? null;
 }
 
@@ -48,9 +47,9 @@ export async function createOrLockTraces(
 ): Promise<string[]> {
   const sorted = rows.toSorted((a, b) => compareKeys(a.id, b.id));
   const created: string[] = [];
-  for (let from = 0; from < sorted.length; from += ROWS_A_STATEMENT) {
+  for (const values of inStatements(sorted)) {
     const some = await sql<{ id: string }[]>`
-      insert into traces ${sql(sorted.slice(from, from + ROWS_A_STATEMENT))}
+      insert into traces ${sql(values)}
       on conflict (project, id) do update set revision = 0 where false returning id`;
     created.push(...some.map(({ id }) => id));
   }

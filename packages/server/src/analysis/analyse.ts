@@ -1,4 +1,4 @@
-import { DEFAULT_THRESHOLDS, DETECTORS_VERSION, detect, isFailure } from "@spanreel/detect";
+import { DEFAULT_THRESHOLDS, DETECTORS_VERSION, detect, hasFailed } from "@spanreel/detect";
 import { promptIdOf } from "@spanreel/replay/releases/prompt";
 import type { Analysis, Claimed } from "@spanreel/store/analysis/analysis";
 import { numbersOf } from "@spanreel/store/scores/score";
@@ -55,7 +55,7 @@ function analysisOf(
     run,
     summary: summarize(run, diagnosis),
     detectorsVersion: DETECTORS_VERSION,
-    failedCalls: new Set(run.steps.filter((step) => step.type === "tool" && isFailure(step))),
+    failedCalls: new Set(run.steps.filter((step) => step.type === "tool" && hasFailed(step))),
     links: spans.flatMap(({ links }) => links.map(({ traceId }) => traceId)).filter((id) => id !== run.id),
     lasting: new Set(diagnosis.findings.filter((finding) => isLasting(finding, config))),
     promptId: promptIdOf(run),

@@ -13,8 +13,8 @@ import { Job } from "../jobs/job.ts";
 import { WorkerProcess } from "./worker-process.ts";
 
 const LANES = {
-  // With two leases in hand, the process analyses one batch while Postgres reads or saves the other.
-  ordinary: { leases: 2, restMs: 250, idleMs: Infinity },
+  // With three leases in hand, the process analyses one batch while Postgres reads the next and saves the last.
+  ordinary: { leases: 3, restMs: 250, idleMs: Infinity },
   // Its process is seldom needed, and may have grown large.
   alone: { leases: 1, restMs: 500, idleMs: 30_000 },
 };

@@ -44,6 +44,8 @@ export class WorkerProcess {
     this.#lane = setup.lane;
     this.#child = fork(join(packageRoot(), "dist", "worker.js"), {
       serialization: "advanced",
+      // Linux shares the CPU out among sessions, and each of Postgres's processes has its own.
+      detached: process.platform === "linux",
       stdio: ["ignore", "ignore", "inherit", "ipc"],
     });
     this.#child.on("message", (report: Report) => this.#hear(report));

@@ -1,4 +1,5 @@
 // The analysis runs in a process of its own, since a thread that runs out of memory can take the server with it.
+import { setImmediate } from "node:timers/promises";
 import type { Claimed } from "@spanreel/store/analysis/analysis";
 import type { Lease } from "@spanreel/store/analysis/leases";
 import { type Prepared, prepare } from "@spanreel/store/analysis/prepare";
@@ -6,12 +7,14 @@ import { readLeased } from "@spanreel/store/analysis/read-leased";
 import { saveAnalyses } from "@spanreel/store/analysis/save";
 import { connect, isUnavailable, type Pool } from "@spanreel/store/database";
 import { messageOf } from "@spanreel/trace";
+import pLimit from "p-limit";
 import type { Logger } from "pino";
 import { ProjectChecks } from "../checks/project-checks.ts";
 import type { ServerConfig } from "../config.ts";
 import { Job } from "../jobs/job.ts";
 import { createLog } from "../log.ts";
 import { analyse, setAside } from "./analyse.ts";
+import { tuneEngine } from "./tune-engine.ts";
 import type { Order, Report, WorkerSetup } from "./worker-process.ts";
 
 function report(message: Report): void {
@@ -19,7 +22,7 @@ function report(message: Report): void {
 }
 
 /** A report wakes the server, which is dear beside a small trace's analysis, so small traces share one. */
-const GROUP = { traces: 10, bytes: 256 * 1024 };
+const GROUP = { traces: 25, bytes: 256 * 1024 };
 
 function groupsOf(traces: Claimed[]): Claimed[][] {
   const groups: Claimed[][] = [];
@@ -48,18 +51,29 @@ async function startJudges(pool: Pool, config: ServerConfig, log: Logger): Promi
 
 async function start({ config, lane }: WorkerSetup): Promise<void> {
   const log = createLog(config);
-  const pool = connect(config.DATABASE_URL ?? "", { size: 3 });
+  const pool = connect(config.DATABASE_URL ?? "", { size: 4 });
+  const inTurn = pLimit(1);
   const judges = config.SPANREEL_JUDGE && lane === "ordinary" ? await startJudges(pool, config, log) : [];
 
   /** The server is told of each group, so that it knows where this process was if it dies or sticks. */
-  function analyseAll(traces: Claimed[], checks: ProjectChecks, givenUp: string | null): Prepared[] {
+  async function analyseAll(
+    traces: Claimed[],
+    checks: ProjectChecks,
+    givenUp: string | null,
+  ): Promise<Prepared[]> {
+    const prepared: Prepared[] = [];
     try {
-      return groupsOf(traces).flatMap((group) => {
+      for (const group of groupsOf(traces)) {
         report({ type: "analysing", traceIds: group.map(({ id }) => id) });
-        return group.map((trace) =>
-          prepare(trace, givenUp ? setAside(trace, givenUp, log) : analyse(trace, checks, config, log)),
-        );
-      });
+        for (const trace of group) {
+          prepared.push(
+            prepare(trace, givenUp ? setAside(trace, givenUp, log) : analyse(trace, checks, config, log)),
+          );
+          // Meanwhile other batches are read and saved, and each of their statements needs this thread.
+          await setImmediate();
+        }
+      }
+      return prepared;
     } finally {
       report({ type: "analysing", traceIds: null });
     }
@@ -69,7 +83,7 @@ async function start({ config, lane }: WorkerSetup): Promise<void> {
     const traces = await readLeased(pool, lease);
     // They are read second, so that a check which is saved in between leaves the traces marked.
     const checks = await ProjectChecks.of(pool, lease.project);
-    const prepared = analyseAll(traces, checks, lease.givenUp);
+    const prepared = await inTurn(() => analyseAll(traces, checks, lease.givenUp));
     await checks.pauseSlowOnes(pool);
     await saveAnalyses(pool, lease, prepared);
   }
@@ -88,6 +102,7 @@ async function start({ config, lane }: WorkerSetup): Promise<void> {
   });
 }
 
+tuneEngine();
 // A Ctrl-C reaches the whole group of processes, and it is for the server to say when this one stops.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
 process.on("disconnect", () => process.exit());

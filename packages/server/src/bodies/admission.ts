@@ -15,7 +15,7 @@ const WAIT_MS = 5000;
 /** A body that has arrived, and waits for its turn. */
 export interface Body {
   size: number;
-  /** Throws a 503 if it has waited for too long, or has had to make room. */
+  /** A copy in memory of its own, which a thread can be handed. Throws a 503 if it has waited for too long, or has had to make room. */
   take(): Buffer;
 }
 
@@ -53,7 +53,9 @@ export class Admission {
         take(): Buffer {
           holder.refusal.signal.throwIfAborted();
           if (Date.now() > deadline) throw busy();
-          return Buffer.concat(holder.chunks);
+          const body = Buffer.allocUnsafeSlow(size);
+          holder.chunks.reduce((at, chunk) => at + chunk.copy(body, at), 0);
+          return body;
         },
       });
     } finally {

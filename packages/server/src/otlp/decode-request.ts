@@ -1,4 +1,4 @@
-import { type TraceRows, toRows } from "@spanreel/store/spans/rows";
+import { type Bundle, toBundles } from "@spanreel/store/spans/bundle";
 import type { Batch, Span } from "@spanreel/trace";
 import { decodeLogs, decodeTraces, type Encoding, type Rejected } from "@spanreel/trace/otlp";
 import { createRedactor } from "@spanreel/trace/redact";
@@ -21,7 +21,7 @@ export interface EncodedRequest {
 }
 
 export interface DecodedRequest {
-  traces: TraceRows[];
+  traces: Bundle[];
   /** The spans or log records that could be read. */
   count: number;
   rejected: Rejected | null;
@@ -36,7 +36,7 @@ export function decodeRequest(request: EncodedRequest): DecodedRequest | null {
   const { rejected, ...batch } = (signal === "traces" ? decodeTraces : decodeLogs)(body, encoding);
   if (request.isLive) batch.spans = batch.spans.filter((span) => !isUnderReplay(span));
   const count = batch.spans.length + batch.logs.length;
-  return { traces: toRows(redact(batch, request.redaction)), count, rejected };
+  return { traces: toBundles(redact(batch, request.redaction)), count, rejected };
 }
 
 /** A program that is being replayed may have this server's address in its code, and its runs are not production's. */

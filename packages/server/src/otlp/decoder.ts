@@ -15,11 +15,12 @@ export class Decoder {
   readonly #waiting: ((reply: DecoderReply) => void)[] = [];
   readonly #idle = setTimeout(() => this.#rest(), IDLE_MS).unref();
 
+  /** The body's memory moves to the thread, and is empty here afterwards. */
   async decode(request: EncodedRequest): Promise<DecodedRequest | null> {
     const reply = await new Promise<DecoderReply>((resolve) => {
       this.#waiting.push(resolve);
       this.#thread ??= this.#start();
-      this.#thread.postMessage(request);
+      this.#thread.postMessage(request, [request.body.buffer as ArrayBuffer]);
     });
     this.#idle.refresh();
     if ("decoded" in reply) return reply.decoded;

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { Readable } from "node:stream";
-import { type Arrival, ingestRows } from "@spanreel/store/spans/ingest";
+import { type Arrival, ingestBundles } from "@spanreel/store/spans/ingest";
 import { MAX_TRACE_BYTES } from "@spanreel/store/spans/trace-limits";
 import { type Batch, LIMITS } from "@spanreel/trace";
 import type { Encoding, Rejected } from "@spanreel/trace/otlp";
@@ -77,7 +77,10 @@ export class Receiver {
           const stored = await turn(async () => {
             const decoded = await decoder.decode({ ...asked, ...unwrap(take()), maxBytes });
             return (
-              decoded && { ...decoded, left: await ingestRows(ingestPool, project, decoded.traces, arrival) }
+              decoded && {
+                ...decoded,
+                left: await ingestBundles(ingestPool, project, decoded.traces, arrival),
+              }
             );
           });
           if (!stored) continue;

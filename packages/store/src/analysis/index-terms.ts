@@ -37,11 +37,11 @@ export function labelsOf(
     heal: run.steps.map((step) => (step.type === "heal" ? step.errorClass : null)),
     link: links,
   };
-  return Object.entries(values).flatMap(([name, all]) =>
-    [...new Set(all)]
-      .slice(0, MAX_LABELS)
-      .flatMap((value) => (value === null ? [] : label(name as LabelName, value))),
-  );
+  const labels: string[] = [];
+  for (const [name, all] of Object.entries(values))
+    for (const value of all.length > 1 ? [...new Set(all)].slice(0, MAX_LABELS) : all)
+      if (value !== null) labels.push(label(name as LabelName, value));
+  return labels;
 }
 
 export function searchTextOf({ run, failedCalls }: Analysis): string {

@@ -4,7 +4,7 @@ import { storable } from "../text.ts";
 
 export const LEASE_SECONDS = 10;
 const MAX_ATTEMPTS = 3;
-const BATCH_TRACES = 100;
+const BATCH_TRACES = 250;
 const BATCH_BYTES = 8 * 1024 * 1024;
 const LARGE_BYTES = 4 * 1024 * 1024;
 

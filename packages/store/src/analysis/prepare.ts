@@ -24,6 +24,9 @@ export interface Prepared {
   occurrences: Occurrence[];
   calls: CallKeys;
   share: Share | null;
+  /** As JSON. */
+  summary: string;
+  /** The other columns of its row in `summaries`. */
   row: object;
 }
 
@@ -50,8 +53,6 @@ export function prepare(trace: Claimed, found: Analysis): Prepared {
     scores: valuesOf(allScores(run, trace.scores)),
     labels: labelsOf(trace, analysis, occurrences),
     search: searchTextOf(analysis),
-    summary: stringifyJson(summary),
-    share: JSON.stringify(share),
     detectors_version: analysis.detectorsVersion,
   };
   const stray = isProduction ? strayKeyOf(run) : null;
@@ -69,12 +70,13 @@ export function prepare(trace: Claimed, found: Analysis): Prepared {
       wrapped: isProduction ? wrappedKeysOf(run).map((key) => idOf(key)) : [],
     },
     share,
+    summary: stringifyJson(summary),
     row,
   };
 }
 
 /** The same for a trace that is to be in no list, figure or incident. */
 export function unlisted(prepared: Prepared): Prepared {
-  const row = { ...prepared.row, replay_id: "", share: "null" };
+  const row = { ...prepared.row, replay_id: "" };
   return { ...prepared, row, share: null, occurrences: [], wantsJudge: false, rubrics: [] };
 }

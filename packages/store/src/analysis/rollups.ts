@@ -116,16 +116,20 @@ export async function swapShares(
     ...old.map((share) => ({ share, sign: -1 })),
     ...fresh.map((share) => ({ share, sign: 1 })),
   ];
-  const runs: Change[] = [];
-  const counts: Change[] = [];
+  const runs: Changes = new Map();
+  const counts: Changes = new Map();
   for (const { share, sign } of signed) {
     if (!share) continue;
     const { hour, agent } = share;
-    for (const { run, ...row } of rowsOf(share)) {
-      runs.push({ hour, agent, ...row, sign, amounts: run });
+    for (const { model, is_part, run } of rowsOf(share)) {
+      tally(runs, { hour, agent, model, is_part, amounts: run }, sign);
       const portion = share.run[WASTED] ? (run[WASTED] ?? 0) / share.run[WASTED] : 1;
       for (const [kind, name, total, bad, wasted] of share.counts)
-        counts.push({ kind, hour, agent, ...row, name, sign, amounts: [total, bad, wasted * portion] });
+        tally(
+          counts,
+          { kind, hour, agent, model, is_part, name, amounts: [total, bad, wasted * portion] },
+          sign,
+        );
     }
   }
   await add(sql, project, "run_rollups", "hour, agent, model, is_part", RUN_COLUMNS, runs);
@@ -136,8 +140,15 @@ interface Change extends Pick<Share, "hour" | "agent" | "model"> {
   is_part: boolean;
   kind?: string;
   name?: string;
-  sign: number;
   amounts: number[];
+}
+
+/** How many times each change is to be made, by its JSON. The runs of a batch make many of the very same. */
+type Changes = Map<string, number>;
+
+function tally(changes: Changes, change: Change, times: number): void {
+  const json = JSON.stringify(change);
+  changes.set(json, (changes.get(json) ?? 0) + times);
 }
 
 /** The table, keys and columns are this file's own constants. All else is a parameter. */
@@ -147,19 +158,21 @@ async function add(
   table: string,
   keys: string,
   columns: string[],
-  changes: Change[],
+  changes: Changes,
 ): Promise<void> {
-  if (changes.length === 0) return;
+  if (changes.size === 0) return;
   // A trace can claim any cost, and the columns hold only so much.
   const sums = columns.map(
-    (_, at) => `coalesce(sum(sign * round(least(coalesce(amounts[${at + 1}], 0), 1e18), 9)), 0)`,
+    (_, at) => `coalesce(sum(times * round(least(coalesce(amounts[${at + 1}], 0), 1e18), 9)), 0)`,
   );
   await sql.unsafe(
     `insert into ${table} (project, ${keys}, ${columns.join(", ")})
-    select $1, ${keys}, ${sums.join(", ")} from json_to_recordset($2::text::json)
-      as changes (kind text, hour timestamptz, agent text, model text, is_part boolean, name text, sign int, amounts numeric[])
+    select $1, ${keys}, ${sums.join(", ")} from rows from (
+      json_to_recordset($2::text::json)
+        as (kind text, hour timestamptz, agent text, model text, is_part boolean, name text, amounts numeric[]),
+      unnest($3::int[])) as changes (kind, hour, agent, model, is_part, name, amounts, times)
     group by ${keys} order by ${keys}
     on conflict (project, ${keys}) do update set ${columns.map((column) => `${column} = ${table}.${column} + excluded.${column}`).join(", ")}`,
-    [project, JSON.stringify(changes)],
+    [project, `[${[...changes.keys()]}]`, [...changes.values()]],
   );
 }

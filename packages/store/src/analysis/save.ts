@@ -42,12 +42,16 @@ async function write(sql: Transaction, project: string, rows: Prepared[]): Promi
   const old = await sql<
     { share: string }[]
   >`select share from summaries where project = ${project} and trace_id = any(${ids}::text[])`;
+  // The columns of JSON travel as lines, which spares escaping them a second time.
   await sql`
-    insert into summaries (project, trace_id, replay_id, time, duration_ms, cost_usd, tokens, tool_calls, labels, search, summary, share, detectors_version,
-      conversation, user_id, scores)
-    select ${project}, * from json_to_recordset(${JSON.stringify(rows.map(({ row }) => row))}::text::json) as given (
-      trace_id text, replay_id text, time timestamptz, duration_ms float8, cost_usd float8, tokens float8, tool_calls int,
-      labels text[], search text, summary text, share text, detectors_version int, conversation text, user_id text, scores jsonb)
+    insert into summaries (project, trace_id, replay_id, time, duration_ms, cost_usd, tokens, tool_calls, labels, search, detectors_version,
+      conversation, user_id, scores, summary, share)
+    select ${project}, * from rows from (
+      json_to_recordset(${JSON.stringify(rows.map(({ row }) => row))}::text::json) as (
+        trace_id text, replay_id text, time timestamptz, duration_ms float8, cost_usd float8, tokens float8, tool_calls int,
+        labels text[], search text, detectors_version int, conversation text, user_id text, scores jsonb),
+      string_to_table(${rows.map(({ summary }) => summary).join("\n")}, chr(10)),
+      string_to_table(${rows.map(({ share }) => JSON.stringify(share)).join("\n")}, chr(10))) as given
     on conflict (project, trace_id) do update set
       replay_id = excluded.replay_id, time = excluded.time, duration_ms = excluded.duration_ms, cost_usd = excluded.cost_usd, tokens = excluded.tokens,
       tool_calls = excluded.tool_calls, labels = excluded.labels, search = excluded.search, summary = excluded.summary,

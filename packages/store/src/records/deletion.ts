@@ -6,6 +6,7 @@ import { label } from "../summaries/labels.ts";
 
 const BATCH = 200;
 const OF_A_TRACE = [
+  "bundles",
   "spans",
   "log_records",
   "contents",

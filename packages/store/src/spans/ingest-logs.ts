@@ -1,12 +1,20 @@
 import { idsToLookUp, placeLogs, type StoredLog, type WholeLog } from "@spanreel/trace/growth";
 import { type Pool, type Transaction, transact } from "../database.ts";
 import { lockNames, lockTraces } from "../locks.ts";
-import { storeRows } from "./ingest.ts";
-import { toRows } from "./rows.ts";
+import { toBundles } from "./bundle.ts";
+import { storeBundles } from "./ingest.ts";
 import type { Overflow } from "./trace-limits.ts";
 
 /** What a trace loses when its log replaces it. Its marks, notes and scores stay. */
-const REPLACED = ["spans", "contents", "log_records", "log_versions", "judgements", "rubric_verdicts"];
+const REPLACED = [
+  "bundles",
+  "spans",
+  "contents",
+  "log_records",
+  "log_versions",
+  "judgements",
+  "rubric_verdicts",
+];
 
 /** Stores sessions and chat logs. One that has grown takes the place of its earlier self. Gives each log's trace. */
 export function ingestLogs(
@@ -27,8 +35,8 @@ export function ingestLogs(
       project,
       writes.map(({ traceId }) => traceId),
     );
-    const rows = toRows({ spans: writes.flatMap(({ spans }) => spans), logs: [] });
-    const overflow = await storeRows(sql, project, rows, { fromFile: true });
+    const bundles = toBundles({ spans: writes.flatMap(({ spans }) => spans), logs: [] });
+    const overflow = await storeBundles(sql, project, bundles, { fromFile: true });
     const versions = writes.map(({ traceId, key, version }) => ({ traceId, key, version }));
     await sql`
       insert into log_versions (project, trace_id, key, version)

@@ -9,7 +9,9 @@ import {
 } from "@spanreel/trace";
 import { deriveRun } from "@spanreel/trace/derive";
 import type { Database, Fragment } from "../database.ts";
+import { rowsIn } from "./bundle.ts";
 import { BLOB_MARK } from "./packed.ts";
+import { bodyOf, keyOf, type Part } from "./rows.ts";
 import { SharedLists } from "./shared-lists.ts";
 import { hashesIn, Unpacker } from "./unpacker.ts";
 
@@ -48,9 +50,10 @@ export async function readTraces(
   { withoutBlobs }: Reading = {},
 ): Promise<Map<string, StoredTrace>> {
   const wanted = sql`project = ${project} and trace_id = any(${ids}::text[])`;
-  const rows = await sql<(Row & { part: "spans" | "logs" | "contents"; id: string; position: number })[]>`
+  const rows = await sql<(Row & { part: Part | "bundle"; id: string; position: number })[]>`
     select * from (
       select 'spans' as part, trace_id as id, id as key, body, 0::float8 as position from spans where ${wanted}
+      union all select 'bundle', trace_id, '', body, 0 from bundles where ${wanted}
       union all select 'contents', trace_id, hash, body, 0 from contents where ${wanted} ${withoutBlobs ? sql`and hash < ${BLOB_MARK}` : sql``}
       union all select 'logs', trace_id, span_id, body, position from log_records where ${wanted}) as parts`;
   const traces = new Map(
@@ -58,10 +61,23 @@ export async function readTraces(
   );
   for (const row of rows.sort((a, b) => a.position - b.position)) {
     const trace = traces.get(row.id);
-    if (row.part === "contents") trace?.contents.set(row.key, row.body);
+    if (row.part === "bundle") traces.set(row.id, inBundle(row.id, row.body, { withoutBlobs }));
+    else if (row.part === "contents") trace?.contents.set(row.key, row.body);
     else trace?.[row.part].push(row);
   }
   return traces;
+}
+
+function inBundle(id: string, text: string, { withoutBlobs }: Reading = {}): StoredTrace {
+  const { spans, logs, contents } = rowsIn(text);
+  const wanted = withoutBlobs ? contents.filter((row) => !row.startsWith(BLOB_MARK)) : contents;
+  return {
+    id,
+    spans: spans.map((row) => ({ key: keyOf("spans", row), body: bodyOf("spans", row) })),
+    // A log record's key starts with its span's.
+    logs: logs.map((row) => ({ key: keyOf("spans", row), body: bodyOf("logs", row) })),
+    contents: new Map(wanted.map((row) => [keyOf("contents", row), bodyOf("contents", row)])),
+  };
 }
 
 /** The spans as `deriveRun` reads them fastest: message lists stay split, so each message is parsed once. */
@@ -104,12 +120,29 @@ export function unanalysedRun(id: string, spanCount: number, failure: string): R
 }
 
 export async function loadSpan(
-  { sql }: Database,
+  database: Database,
   project: string,
   id: string,
   spanId: string,
 ): Promise<Span | null> {
+  const trace = await readAround(database, project, id, spanId);
+  const own = (rows: Row[]): Row[] => rows.filter(({ key }) => key === spanId);
+  const alone = { ...trace, spans: own(trace.spans), logs: own(trace.logs) };
+  return unpack(alone, new Unpacker(trace.contents))[0] ?? null;
+}
+
+/** As little of a trace as holds one span, its log records and all that they refer to. */
+async function readAround(
+  { sql }: Database,
+  project: string,
+  id: string,
+  spanId: string,
+): Promise<StoredTrace> {
   const inTrace = sql`project = ${project} and trace_id = ${id}`;
+  // First, since a bundle may become rows at any time.
+  const [bundle] = await sql<{ body: string }[]>`select body from bundles where ${inTrace}`;
+  if (bundle) return inBundle(id, bundle.body);
+
   const [spans, logs] = await Promise.all([
     sql<Row[]>`select id as key, body from spans where ${inTrace} and id = ${spanId}`,
     sql<
@@ -120,7 +153,7 @@ export async function loadSpan(
     select hash as key, body from contents where ${inTrace} and hash = any(${rows.flatMap(({ body }) => hashesIn(body))}::text[])`;
   const values = await referredToBy([...spans, ...logs]);
   const contents = new Map([...values, ...(await referredToBy(values))].map(({ key, body }) => [key, body]));
-  return unpack({ id, spans, logs, contents }, new Unpacker(contents))[0] ?? null;
+  return { id, spans, logs, contents };
 }
 
 const EXPORT_PAGE = { spans: 50, characters: 8 * 1024 * 1024 };

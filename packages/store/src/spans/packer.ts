@@ -19,7 +19,7 @@ import {
   type PackedValue,
   VERBATIM,
 } from "./packed.ts";
-import { MAX_MESSAGES, splitMessages } from "./split-messages.ts";
+import { MAX_MESSAGES, type SplitText, splitMessages } from "./split-messages.ts";
 
 /** About what a row of its own costs. Shorter values stay in their span. */
 const LONG = 128;
@@ -42,6 +42,8 @@ export class Packer {
   /** By their hashes. */
   readonly contents = new Map<string, string>();
   readonly #texts = new Map<string, string>();
+  /** By attribute, the latest list of messages, which the next call most likely sends again. */
+  readonly #lists = new Map<string, SplitText>();
   readonly #sources = new Map<Source, string>();
 
   span(span: Span): string {
@@ -85,16 +87,23 @@ export class Packer {
   }
 
   #attributes(attributes: Attributes): PackedAttributes {
-    return Object.entries(attributes).map(([key, value]) => [
-      KEY_NUMBERS.get(key) ?? key,
-      isSaidOnce(key, value) ? value : this.#attribute(value),
-    ]);
+    const packed: PackedAttributes = [];
+    for (const key in attributes) {
+      const value = attributes[key] ?? null;
+      packed.push([
+        KEY_NUMBERS.get(key) ?? key,
+        isSaidOnce(key, value) ? value : this.#attribute(key, value),
+      ]);
+    }
+    return packed;
   }
 
-  #attribute(value: AttributeValue): PackedValue {
+  #attribute(key: string, value: AttributeValue): PackedValue {
     if (isMessageList(value)) return value.map((message) => this.#value(message));
-    const split = typeof value === "string" && value.length >= LONG && splitMessages(value);
+    const split =
+      typeof value === "string" && value.length >= LONG && splitMessages(value, this.#lists.get(key));
     if (!split) return this.#value(value);
+    this.#lists.set(key, split);
     const { head, glue, tail } = split;
     const items = split.items.map((item) => this.#keepText(item));
     return head + glue + tail === "[,]"

@@ -1,5 +1,6 @@
-/** A text cut around its messages, so that `head + items.join(glue) + tail` is that text again. */
+/** A text cut around its messages, so that `head + items.join(glue) + tail` is `text`. */
 export interface SplitText {
+  text: string;
   head: string;
   items: string[];
   glue: string;
@@ -17,16 +18,14 @@ export const MAX_MESSAGES = 20_000;
 /**
  * Finds the messages in a JSON text without parsing it, which would be slower and would not give the same
  * text back. From the first item that is cut off or spaced unlike the others, the rest is left in the tail.
+ * A list that goes on from an `earlier` one has that one's items, which are then not looked through again.
  */
-export function splitMessages(text: string): SplitText | null {
-  const start = LIST_START.exec(text);
-  if (!start) return null;
-  const first = start.index + start[0].length;
-  let end = endOfObject(text, first);
-  const items = [text.slice(first, end)];
-  if (!MESSAGE.test(items[0] ?? "")) return null;
-
-  const glue = text.startsWith(", ", end) ? ", " : ",";
+export function splitMessages(text: string, earlier?: SplitText): SplitText | null {
+  const opening = earlier && goesOnFrom(text, earlier) ? earlier : firstMessageIn(text);
+  if (!opening) return null;
+  const { head, glue } = opening;
+  const items = [...opening.items];
+  let end = opening.text.length - opening.tail.length;
   while (text.startsWith(glue, end) && text[end + glue.length] === "{") {
     const from = end + glue.length;
     const to = endOfObject(text, from);
@@ -34,7 +33,24 @@ export function splitMessages(text: string): SplitText | null {
     if (items.push(text.slice(from, to)) > MAX_MESSAGES) return null;
     end = to;
   }
-  return { head: text.slice(0, first), items, glue, tail: text.slice(end) };
+  return { text, head, items, glue, tail: text.slice(end) };
+}
+
+/** A list of one item has yet to show its glue. */
+function goesOnFrom(text: string, earlier: SplitText): boolean {
+  const end = earlier.text.length - earlier.tail.length;
+  return earlier.items.length > 1 && text.slice(0, end) === earlier.text.slice(0, end);
+}
+
+function firstMessageIn(text: string): SplitText | null {
+  const start = LIST_START.exec(text);
+  if (!start) return null;
+  const from = start.index + start[0].length;
+  const to = endOfObject(text, from);
+  const item = text.slice(from, to);
+  if (!MESSAGE.test(item)) return null;
+  const glue = text.startsWith(", ", to) ? ", " : ",";
+  return { text, head: text.slice(0, from), items: [item], glue, tail: text.slice(to) };
 }
 
 /** The index after the object that opens at `start`, or `start` if it never closes. */

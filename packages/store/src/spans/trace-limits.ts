@@ -23,11 +23,9 @@ export interface Overflow {
   logs: number;
 }
 
-/** Whether the rows fit even if none of them is stored already. */
-export function surelyFits(stored: Size, rows: TraceRows): boolean {
-  return (
-    stored.spans + rows.spans.length <= FOR_OTHERS.spans && stored.bytes + rows.bytes <= FOR_OTHERS.bytes
-  );
+/** Whether what was sent fits even if none of it is stored already. */
+export function surelyFits(stored: Size, sent: Size): boolean {
+  return stored.spans + sent.spans <= FOR_OTHERS.spans && stored.bytes + sent.bytes <= FOR_OTHERS.bytes;
 }
 
 /** The rows that are new and keep their trace within its limits. The trace must be locked. */
@@ -39,19 +37,20 @@ export async function whatFits(
 ): Promise<{ kept: TraceRows; left: Overflow }> {
   const unstored = await withoutStored(sql, project, sent);
   const contents = new Map(unstored.contents.map((row) => [keyOf("contents", row), row]));
-  const kept: TraceRows = { ...sent, spans: [], logs: [], contents: [], bytes: 0 };
+  const kept: TraceRows = { id: sent.id, spans: [], logs: [], contents: [] };
+  let keptBytes = 0;
   const left = { spans: 0, logs: 0 };
 
   function add(part: "spans" | "logs", row: string, limit: Size): void {
     const needed = contentsFor(bodyOf(part, row), contents);
     const bytes = needed.reduce((sum, content) => sum + bytesOf("contents", content), bytesOf(part, row));
     const isFull = part === "spans" && stored.spans + kept.spans.length >= limit.spans;
-    if (isFull || stored.bytes + kept.bytes + bytes > limit.bytes) {
+    if (isFull || stored.bytes + keptBytes + bytes > limit.bytes) {
       left[part]++;
       return;
     }
     kept[part].push(row);
-    kept.bytes += bytes;
+    keptBytes += bytes;
     for (const content of needed) {
       kept.contents.push(content);
       contents.delete(keyOf("contents", content));

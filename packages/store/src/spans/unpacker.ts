@@ -1,4 +1,11 @@
-import type { Attributes, AttributeValue, Source, Span, SpanEvent } from "@spanreel/trace";
+import {
+  type Attributes,
+  type AttributeValue,
+  type Source,
+  type Span,
+  type SpanEvent,
+  setOwn,
+} from "@spanreel/trace";
 import {
   COMMON_KEYS,
   type PackedAttributes,
@@ -59,7 +66,6 @@ export class Unpacker {
       traceId,
       spanId,
       parentSpanId,
-      ...(hasRemoteParent && { hasRemoteParent }),
       name,
       kind,
       startTime,
@@ -74,6 +80,7 @@ export class Unpacker {
         attributes: this.#attributes(link[2]),
       })),
       source: this.#source(source),
+      ...(hasRemoteParent && { hasRemoteParent }),
     };
   }
 
@@ -102,9 +109,7 @@ export class Unpacker {
     const unpacked: Attributes = {};
     for (const [given, value] of attributes) {
       const key = typeof given === "number" ? (COMMON_KEYS[given] ?? "") : given;
-      if (key === "__proto__")
-        Object.defineProperty(unpacked, key, { value: this.#value(value), enumerable: true });
-      else unpacked[key] = this.#value(value, key);
+      setOwn(unpacked, key, this.#value(value, key));
     }
     return unpacked;
   }

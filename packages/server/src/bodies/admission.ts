@@ -53,7 +53,7 @@ export class Admission {
         take(): Buffer {
           holder.refusal.signal.throwIfAborted();
           if (Date.now() > deadline) throw busy();
-          const body = Buffer.allocUnsafeSlow(size);
+          const body = Buffer.alloc(size);
           holder.chunks.reduce((at, chunk) => at + chunk.copy(body, at), 0);
           return body;
         },

@@ -12,13 +12,10 @@ const MAX_BUNDLE_BYTES = 128 * 1024;
  */
 export async function insertNew(sql: Transaction, project: string, bundles: Bundle[]): Promise<void> {
   const staysWhole = ({ hasRoot, bytes }: Bundle): boolean => hasRoot && bytes <= MAX_BUNDLE_BYTES;
+  const asText = (value: string): ReturnType<typeof typed> => typed(sql, "text", value);
   const whole = bundles
     .filter(staysWhole)
-    .map(({ id, text }) => ({
-      project: typed(sql, "text", project),
-      trace_id: typed(sql, "text", id),
-      body: typed(sql, "text", text),
-    }));
+    .map(({ id, text }) => ({ project: asText(project), trace_id: asText(id), body: asText(text) }));
   for (const values of inStatements(whole)) await sql`insert into bundles ${sql(values)}`;
   await insertAsRows(
     sql,

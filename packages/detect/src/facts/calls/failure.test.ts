@@ -48,5 +48,7 @@ test.each(['{"status": "failed"}', "false", "Compiling\nerror: expected a type"]
 );
 
 test("a long result that mentions an error is no failure for opening like a receipt", () => {
-  expect(fails("add_note", `Saved the note on the error page ${"and more of it ".repeat(20)}`)).toBe(false);
+  expect(fails("add_note", `Saved a note that the last import failed ${"and more of it ".repeat(20)}`)).toBe(
+    false,
+  );
 });

@@ -213,11 +213,8 @@ test("a trace that is in flight while its project is deleted is not kept", async
   await server.api("DELETE", "/project?confirm=doomed", undefined, doomed);
   upload.end(protobuf(traceOf("in flight")));
   expect(await text((await reply)[0])).toContain("has been deleted");
-  expect(
-    await query(
-      server,
-      (sql) =>
-        sql`select from traces where project = 'doomed' union all select from bundles where project = 'doomed'`,
-    ),
-  ).toHaveLength(0);
+  for (const table of ["traces", "bundles", "spans"])
+    expect(
+      await query(server, (sql) => sql`select from ${sql(table)} where project = 'doomed'`),
+    ).toHaveLength(0);
 });

@@ -43,21 +43,18 @@ function diagnosisOf(run: Run, options: DetectOptions, consult: Consult): Diagno
   function apply(rules: readonly Rule[], facts: Facts): Finding[] {
     const found: Finding[] = [];
     for (const rule of rules) {
-      const { mode, kind } = rule;
       if (facts.settings.mutes(rule)) continue;
       for (const report of reportsOf(rule, facts)) {
-        if (!("cannotTell" in report)) {
-          if (!facts.settings.mutes(rule, report.tool)) found.push(toFinding(run, rule, report));
-        } else if (!cannotTell.get(kind)?.broken)
-          cannotTell.set(kind, {
-            mode,
-            kind,
-            reason: report.cannotTell,
-            ...(report.broken && { broken: true }),
-          });
+        if ("cannotTell" in report) noteCannotTell(rule, report.cannotTell, report.broken);
+        else if (!facts.settings.mutes(rule, report.tool)) found.push(toFinding(run, rule, report));
       }
     }
     return found;
+  }
+
+  function noteCannotTell({ mode, kind }: Rule, reason: string, broken?: true): void {
+    if (!cannotTell.get(kind)?.broken)
+      cannotTell.set(kind, { mode, kind, reason, ...(broken && { broken }) });
   }
 
   for (const facts of activities.map(factsOf)) {

@@ -23,7 +23,7 @@ export function memoByObject<Key extends object, Value, Rest extends unknown[] =
   };
 }
 
-/** For texts that many runs share, such as a system prompt. */
+/** For texts that many runs share, such as a system prompt. Few are kept, since each may hold on to its whole trace. */
 export function memoByText<Value>(compute: (text: string) => Value): (text: string) => Value {
   const known = new LRUCache<string, { value: Value }>({ max: 200, maxSize: 4_000_000 });
   return (text) => {

@@ -62,8 +62,8 @@ export function canonicalJson(value: Json): string {
 export function withSortedKeys(value: Json): Json {
   if (Array.isArray(value)) return value.map(withSortedKeys);
   if (!isObject(value)) return value;
-  const sorted: JsonObject = Object.hasOwn(value, "__proto__") ? Object.create(null) : {};
-  for (const key of Object.keys(value).sort()) sorted[key] = withSortedKeys(value[key] ?? null);
+  const sorted: JsonObject = {};
+  for (const key of Object.keys(value).sort()) setOwn(sorted, key, withSortedKeys(value[key] ?? null));
   return sorted;
 }
 

@@ -103,7 +103,7 @@ async function start({ config, lane }: WorkerSetup): Promise<void> {
 }
 
 tuneEngine();
-// A Ctrl-C reaches the whole group of processes, and it is for the server to say when this one stops.
+// A terminal or a service manager may signal all the processes at once, and it is for the server to say when this one stops.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
 process.on("disconnect", () => process.exit());
 process.once("message", async (setup: WorkerSetup) => {

@@ -2,14 +2,12 @@ import { rearm, withdrawAlerts } from "../alerts/incident-alerts.ts";
 import { swapShares } from "../analysis/rollups.ts";
 import { type Pool, type Transaction, transact } from "../database.ts";
 import { lockTraces, shutProject } from "../locks.ts";
+import { SPAN_TABLES } from "../spans/rows.ts";
 import { label } from "../summaries/labels.ts";
 
 const BATCH = 200;
 const OF_A_TRACE = [
-  "bundles",
-  "spans",
-  "log_records",
-  "contents",
+  ...SPAN_TABLES,
   "log_versions",
   "call_keys",
   "marks",

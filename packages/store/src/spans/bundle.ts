@@ -1,6 +1,6 @@
 // Databases hold a bundle's text, so its form can be added to but never changed.
 import { type Batch, groupBy } from "@spanreel/trace";
-import { KEY_WIDTHS, PARTS, type Part, type Rows, toRows } from "./rows.ts";
+import { KEY_WIDTHS, PARTS, type Part, type TraceRows, toRows } from "./rows.ts";
 
 /** What a batch holds of one trace, ready to be stored. It is plain data, so that another thread can make it. */
 export interface Bundle {
@@ -13,6 +13,8 @@ export interface Bundle {
   /** One of its spans has no parent, or has it in another process. */
   hasRoot: boolean;
 }
+
+export type StoredBundle = Pick<Bundle, "id" | "text">;
 
 const MARKS: Record<Part, string> = { spans: "s", logs: "l", contents: "c" };
 
@@ -43,9 +45,9 @@ function bundleOf(id: string, batch: Batch): Bundle {
   };
 }
 
-export function rowsIn(text: string): Rows {
+export function rowsIn({ id, text }: StoredBundle): TraceRows {
   const lines = text.split("\n");
   const of = (part: Part): string[] =>
     lines.filter((line) => line[0] === MARKS[part]).map((line) => line.slice(1));
-  return { spans: of("spans"), logs: of("logs"), contents: of("contents") };
+  return { id, spans: of("spans"), logs: of("logs"), contents: of("contents") };
 }

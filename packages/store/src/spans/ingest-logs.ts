@@ -3,18 +3,11 @@ import { type Pool, type Transaction, transact } from "../database.ts";
 import { lockNames, lockTraces } from "../locks.ts";
 import { toBundles } from "./bundle.ts";
 import { storeBundles } from "./ingest.ts";
+import { SPAN_TABLES } from "./rows.ts";
 import type { Overflow } from "./trace-limits.ts";
 
 /** What a trace loses when its log replaces it. Its marks, notes and scores stay. */
-const REPLACED = [
-  "bundles",
-  "spans",
-  "contents",
-  "log_records",
-  "log_versions",
-  "judgements",
-  "rubric_verdicts",
-];
+const REPLACED = [...SPAN_TABLES, "log_versions", "judgements", "rubric_verdicts"];
 
 /** Stores sessions and chat logs. One that has grown takes the place of its earlier self. Gives each log's trace. */
 export function ingestLogs(

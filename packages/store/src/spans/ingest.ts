@@ -95,7 +95,7 @@ async function extend(writing: Writing, traces: Bundle[]): Promise<Overflow> {
   const overflow = { spans: 0, logs: 0 };
   const admitted: TraceRows[] = [];
   for (const bundle of traces) {
-    const sent = { id: bundle.id, ...rowsIn(bundle.text) };
+    const sent = rowsIn(bundle);
     const size = sizes.get(sent.id) ?? EMPTY;
     const { kept = sent, left = { spans: 0, logs: 0 } } = surelyFits(size, bundle)
       ? {}

@@ -1,5 +1,5 @@
 import { type Fragment, inStatements, type Transaction, typed } from "../database.ts";
-import { type Bundle, rowsIn } from "./bundle.ts";
+import { type Bundle, rowsIn, type StoredBundle } from "./bundle.ts";
 import type { Part, TraceRows } from "./rows.ts";
 import type { Size } from "./trace-limits.ts";
 
@@ -42,21 +42,16 @@ export function insertUnseen(
 
 /** Turns the bundles of some locked traces into rows, so that their keys can tell what is new in a later batch. */
 export async function unbundle(sql: Transaction, project: string, ids: string[]): Promise<void> {
-  const bundles = await sql<Pick<Bundle, "id" | "text">[]>`
+  const bundles = await sql<StoredBundle[]>`
     delete from bundles where project = ${project} and trace_id = any(${ids}::text[])
     returning trace_id as id, body as text`;
   await insertAsRows(sql, project, bundles);
 }
 
 /** None of these rows can be there yet, and an insert that need not look for conflicts is much cheaper. */
-async function insertAsRows(
-  sql: Transaction,
-  project: string,
-  bundles: Pick<Bundle, "id" | "text">[],
-): Promise<void> {
+async function insertAsRows(sql: Transaction, project: string, bundles: StoredBundle[]): Promise<void> {
   if (bundles.length === 0) return;
-  const traces = bundles.map(({ id, text }) => ({ id, ...rowsIn(text) }));
-  const { spans, logs, contents } = inserts(sql, project, traces);
+  const { spans, logs, contents } = inserts(sql, project, bundles.map(rowsIn));
   await sql`with new_spans as (${spans}), new_logs as (${logs}) ${contents}`;
 }
 

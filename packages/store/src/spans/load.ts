@@ -69,7 +69,7 @@ export async function readTraces(
 }
 
 function inBundle(id: string, text: string, { withoutBlobs }: Reading = {}): StoredTrace {
-  const { spans, logs, contents } = rowsIn(text);
+  const { spans, logs, contents } = rowsIn({ id, text });
   const wanted = withoutBlobs ? contents.filter((row) => !row.startsWith(BLOB_MARK)) : contents;
   return {
     id,

@@ -7,7 +7,10 @@ export type Part = (typeof PARTS)[number];
 /** A row is one line of text: its key, whose width is fixed, and then its body. */
 export const KEY_WIDTHS: Record<Part, number> = { spans: 16, logs: 27, contents: 11 };
 
-export type Rows = Record<Part, string[]>;
+/** The tables that hold what was sent of a trace, in either of its forms. */
+export const SPAN_TABLES = ["bundles", "spans", "log_records", "contents"];
+
+type Rows = Record<Part, string[]>;
 
 /** Some rows of one trace. */
 export interface TraceRows extends Rows {

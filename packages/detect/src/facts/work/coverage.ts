@@ -1,7 +1,6 @@
 import type { Run, ToolCall } from "@spanreel/trace";
 import { lazy, memoByObject } from "../../memo.ts";
-import type { Call } from "../calls/call.ts";
-import { isFailure } from "../calls/failure.ts";
+import { type Call, hasFailed } from "../calls/call.ts";
 import { normalPath } from "../text/paths.ts";
 import { leavesOf, namesIn } from "../text/values.ts";
 import { batchOf } from "./batch.ts";
@@ -26,7 +25,7 @@ export function coverageOf(run: Run, before = run.steps.length): Coverage | null
 /** The names of what a call handled: as it declared, as its result confirms, or else as it was asked. */
 export const handledBy = memoByObject((step: ToolCall): string[] => {
   if (step.items) return step.items.flatMap(namesIn);
-  if (step.outcome === "unknown" || isFailure(step)) return [];
+  if (step.outcome === "unknown" || hasFailed(step)) return [];
   const left = new Set(batchOf(step)?.missing);
   return leavesOf(step.arguments).flatMap((value) => (left.has(value) ? [] : namesIn(value)));
 });

@@ -17,6 +17,7 @@ export { leavesOf } from "./facts/text/values.ts";
 export { type Coverage, coverageOf } from "./facts/work/coverage.ts";
 export { arrange, isMuted, toFinding } from "./findings.ts";
 export { describeKind, KINDS, MODES } from "./kinds.ts";
+export { forgetSteps } from "./memo.ts";
 export { withRemarks } from "./remarks.ts";
 export {
   type Detector,

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 
 /** One map for all that is known of an object, since each entry of a weak map is dear to add and to collect. */
-const memos = new WeakMap<object, unknown[]>();
+let memos = new WeakMap<object, unknown[]>();
 let memoCount = 0;
 
 /**
@@ -21,6 +21,14 @@ export function memoByObject<Key extends object, Value, Rest extends unknown[] =
     if (known[place] === undefined) known[place] = compute(key, ...rest);
     return known[place] as Value;
   };
+}
+
+/**
+ * For a caller that goes through many runs and is done with each in turn. A weak map's entries outlast their keys
+ * by a collection or two, and moving them about was half of the garbage collector's work.
+ */
+export function forgetSteps(): void {
+  memos = new WeakMap();
 }
 
 /** For texts that many runs share, such as a system prompt. Few are kept, since each may hold on to its whole trace. */

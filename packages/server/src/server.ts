@@ -83,6 +83,7 @@ export async function startServer(config: ServerConfig, { dev = false } = {}): P
       cookieSecret: await cookieSecret(store),
     };
     const receiver = new Receiver(services);
+    if (hasRole(config, "ingest")) await receiver.start();
     const grpc = await startGrpc(config, receiver, started);
     // Next needs the real Request and Response.
     http

@@ -1,4 +1,4 @@
-import { DEFAULT_THRESHOLDS, DETECTORS_VERSION, detect, hasFailed } from "@spanreel/detect";
+import { DEFAULT_THRESHOLDS, DETECTORS_VERSION, detect, forgetSteps, hasFailed } from "@spanreel/detect";
 import { promptIdOf } from "@spanreel/replay/releases/prompt";
 import type { Analysis, Claimed } from "@spanreel/store/analysis/analysis";
 import { numbersOf } from "@spanreel/store/scores/score";
@@ -13,7 +13,7 @@ import type { ServerConfig } from "../config.ts";
 /** Never throws: one trace that cannot be read must not hold up the queue. */
 export function analyse(trace: Claimed, checks: ProjectChecks, config: ServerConfig, log: Logger): Analysis {
   try {
-    const spans = spansToDerive(trace);
+    const spans = spansToDerive(trace.stored());
     const run = deriveRun(spans, { silent: trace.silent, prices: config.prices });
     Object.assign(run.scores, numbersOf(trace.scores ?? {}));
     const { diagnosis, rubrics } = checks.applyTo(
@@ -25,6 +25,8 @@ export function analyse(trace: Claimed, checks: ProjectChecks, config: ServerCon
   } catch (error) {
     log.error({ err: error, project: trace.project, trace: trace.id }, "An analysis threw");
     return setAside(trace, messageOf(error).slice(0, 500) || "an error", log);
+  } finally {
+    forgetSteps();
   }
 }
 

@@ -8,12 +8,25 @@ export type DecoderReply =
   { decoded: DecodedRequest | null } | { status: number; message: string } | { error: unknown };
 
 const IDLE_MS = 60_000;
+const NOTHING: Omit<EncodedRequest, "body"> = {
+  signal: "traces",
+  encoding: "protobuf",
+  compressed: false,
+  isLive: true,
+  maxBytes: 0,
+  redaction: "off",
+};
 
 /** A thread that decodes requests in the order given. It runs only while it is used, and again if it dies. */
 export class Decoder {
   #thread: Worker | undefined;
   readonly #waiting: ((reply: DecoderReply) => void)[] = [];
   readonly #idle = setTimeout(() => this.#rest(), IDLE_MS).unref();
+
+  /** Has the thread load its code, so that the next request need not wait for that. */
+  async start(): Promise<void> {
+    await this.decode({ ...NOTHING, body: new Uint8Array() });
+  }
 
   /** The body's memory moves to the thread, and is empty here afterwards. */
   async decode(request: EncodedRequest): Promise<DecodedRequest | null> {

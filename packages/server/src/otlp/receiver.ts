@@ -44,6 +44,11 @@ export class Receiver {
     this.#services = services;
   }
 
+  /** After a restart, exporters are already waiting to send. */
+  async start(): Promise<void> {
+    await this.#lanes[0]?.decoder.start();
+  }
+
   /** Resolves once the batch is committed, with what was left out of it. Throws nothing but an `HttpError`. */
   async receive(request: Export): Promise<Rejected | null> {
     const { metrics, log } = this.#services;

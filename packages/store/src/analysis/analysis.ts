@@ -2,10 +2,11 @@ import type { Finding, Run, Step, Summary } from "@spanreel/trace";
 import type { RubricJob, RubricVerdict } from "../checks/rubric-verdicts.ts";
 import type { ScoreRule } from "../scores/condition.ts";
 import type { Score } from "../scores/score.ts";
-import type { StoredTrace } from "../spans/load.ts";
+import type { StoredTrace } from "../spans/read-rows.ts";
 
 /** A trace that is due, with all that its analysis reads. */
-export interface Claimed extends StoredTrace, Due {
+export interface Claimed extends Due {
+  stored(): StoredTrace;
   scoreRules: ScoreRule[];
 }
 

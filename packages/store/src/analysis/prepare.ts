@@ -26,8 +26,8 @@ export interface Prepared {
   share: Share | null;
   /** As JSON. */
   summary: string;
-  /** The other columns of its row in `summaries`. */
-  row: object;
+  /** The other columns of its row in `summaries`, as JSON too. */
+  row: string;
 }
 
 /** Turns an analysis into what is stored of it, which is far smaller. */
@@ -71,12 +71,12 @@ export function prepare(trace: Claimed, found: Analysis): Prepared {
     },
     share,
     summary: stringifyJson(summary),
-    row,
+    row: JSON.stringify(row),
   };
 }
 
 /** The same for a trace that is to be in no list, figure or incident. */
 export function unlisted(prepared: Prepared): Prepared {
-  const row = { ...prepared.row, replay_id: "" };
+  const row = JSON.stringify({ ...JSON.parse(prepared.row), replay_id: "" });
   return { ...prepared, row, share: null, occurrences: [], wantsJudge: false, rubrics: [] };
 }

@@ -1,7 +1,8 @@
 import type { Database } from "../database.ts";
 import { scoreRulesOf } from "../scores/condition.ts";
 import { scoreJson } from "../scores/run-scores.ts";
-import { isSilent, readTraces } from "../spans/load.ts";
+import { isSilent } from "../spans/load.ts";
+import { readTraces } from "../spans/read-rows.ts";
 import type { Claimed, Due } from "./analysis.ts";
 import type { Lease } from "./leases.ts";
 
@@ -21,12 +22,5 @@ export async function readLeased({ sql }: Database, { project, ids, givenUp }: L
     from traces where project = ${project} and id = any(${ids}::text[])`;
   const stored = await readTraces({ sql }, project, givenUp ? [] : ids, { withoutBlobs: true });
   const scoreRules = await scoreRulesOf({ sql }, project);
-  return states.map((state) => ({
-    scoreRules,
-    spans: [],
-    logs: [],
-    contents: new Map(),
-    ...stored.get(state.id),
-    ...state,
-  }));
+  return states.map((state) => ({ scoreRules, stored: () => stored(state.id), ...state }));
 }

@@ -47,7 +47,7 @@ async function write(sql: Transaction, project: string, rows: Prepared[]): Promi
     insert into summaries (project, trace_id, replay_id, time, duration_ms, cost_usd, tokens, tool_calls, labels, search, detectors_version,
       conversation, user_id, scores, summary, share)
     select ${project}, * from rows from (
-      json_to_recordset(${JSON.stringify(rows.map(({ row }) => row))}::text::json) as (
+      json_to_recordset(${`[${rows.map(({ row }) => row)}]`}::text::json) as (
         trace_id text, replay_id text, time timestamptz, duration_ms float8, cost_usd float8, tokens float8, tool_calls int,
         labels text[], search text, detectors_version int, conversation text, user_id text, scores jsonb),
       string_to_table(${rows.map(({ summary }) => summary).join("\n")}, chr(10)),

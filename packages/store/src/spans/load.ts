@@ -9,25 +9,9 @@ import {
 } from "@spanreel/trace";
 import { deriveRun } from "@spanreel/trace/derive";
 import type { Database, Fragment } from "../database.ts";
-import { rowsIn } from "./bundle.ts";
-import { BLOB_MARK } from "./packed.ts";
-import { bodyOf, keyOf, type Part } from "./rows.ts";
+import { type Reading, type Row, readAround, readTraces, type StoredTrace } from "./read-rows.ts";
 import { SharedLists } from "./shared-lists.ts";
-import { hashesIn, Unpacker } from "./unpacker.ts";
-
-/** A trace's rows, still packed. */
-export interface StoredTrace {
-  id: string;
-  spans: Row[];
-  logs: Row[];
-  contents: Map<string, string>;
-}
-
-/** The key is a span's id, or a content's hash. */
-interface Row {
-  key: string;
-  body: string;
-}
+import { Unpacker } from "./unpacker.ts";
 
 /** How long a trace may go without a span before it counts as abandoned. */
 export const SILENCE_SECONDS = 600;
@@ -35,49 +19,6 @@ export const SILENCE_SECONDS = 600;
 /** Whether no more of a row of `traces` is expected. */
 export function isSilent(sql: Database["sql"]): Fragment {
   return sql`from_file or last_seen_at <= now() - make_interval(secs => ${SILENCE_SECONDS})`;
-}
-
-export interface Reading {
-  /** Leave the base64 of images and the like unread. A note stands where most of each was. */
-  withoutBlobs?: boolean;
-}
-
-/** Reads in one statement, so that no span is seen without its contents. */
-export async function readTraces(
-  { sql }: Database,
-  project: string,
-  ids: string[],
-  { withoutBlobs }: Reading = {},
-): Promise<Map<string, StoredTrace>> {
-  const wanted = sql`project = ${project} and trace_id = any(${ids}::text[])`;
-  const rows = await sql<(Row & { part: Part | "bundle"; id: string; position: number })[]>`
-    select * from (
-      select 'spans' as part, trace_id as id, id as key, body, 0::float8 as position from spans where ${wanted}
-      union all select 'bundle', trace_id, '', body, 0 from bundles where ${wanted}
-      union all select 'contents', trace_id, hash, body, 0 from contents where ${wanted} ${withoutBlobs ? sql`and hash < ${BLOB_MARK}` : sql``}
-      union all select 'logs', trace_id, span_id, body, position from log_records where ${wanted}) as parts`;
-  const traces = new Map(
-    ids.map((id): [string, StoredTrace] => [id, { id, spans: [], logs: [], contents: new Map() }]),
-  );
-  for (const row of rows.sort((a, b) => a.position - b.position)) {
-    const trace = traces.get(row.id);
-    if (row.part === "bundle") traces.set(row.id, inBundle(row.id, row.body, { withoutBlobs }));
-    else if (row.part === "contents") trace?.contents.set(row.key, row.body);
-    else trace?.[row.part].push(row);
-  }
-  return traces;
-}
-
-function inBundle(id: string, text: string, { withoutBlobs }: Reading = {}): StoredTrace {
-  const { spans, logs, contents } = rowsIn({ id, text });
-  const wanted = withoutBlobs ? contents.filter((row) => !row.startsWith(BLOB_MARK)) : contents;
-  return {
-    id,
-    spans: spans.map((row) => ({ key: keyOf("spans", row), body: bodyOf("spans", row) })),
-    // A log record's key starts with its span's.
-    logs: logs.map((row) => ({ key: keyOf("spans", row), body: bodyOf("logs", row) })),
-    contents: new Map(wanted.map((row) => [keyOf("contents", row), bodyOf("contents", row)])),
-  };
 }
 
 /** The spans as `deriveRun` reads them fastest: message lists stay split, so each message is parsed once. */
@@ -107,7 +48,7 @@ export async function loadTrace(
     where traces.project = ${project} and id = ${id}`;
   // What stopped a worker would stop the server too.
   if (state?.failure) return { spans: [], run: unanalysedRun(id, state.spanCount, state.failure) };
-  const trace = state && (await readTraces(database, project, [id], reading)).get(id);
+  const trace = state && (await readTraces(database, project, [id], reading))(id);
   if (!trace?.spans.length) return null;
   const spans = spansToDerive(trace);
   return { spans, run: deriveRun(spans, { silent: state?.silent, prices }) };
@@ -131,31 +72,6 @@ export async function loadSpan(
   return unpack(alone, new Unpacker(trace.contents))[0] ?? null;
 }
 
-/** As little of a trace as holds one span, its log records and all that they refer to. */
-async function readAround(
-  { sql }: Database,
-  project: string,
-  id: string,
-  spanId: string,
-): Promise<StoredTrace> {
-  const inTrace = sql`project = ${project} and trace_id = ${id}`;
-  // First, since a bundle may become rows at any time.
-  const [bundle] = await sql<{ body: string }[]>`select body from bundles where ${inTrace}`;
-  if (bundle) return inBundle(id, bundle.body);
-
-  const [spans, logs] = await Promise.all([
-    sql<Row[]>`select id as key, body from spans where ${inTrace} and id = ${spanId}`,
-    sql<
-      Row[]
-    >`select span_id as key, body from log_records where ${inTrace} and span_id = ${spanId} order by position`,
-  ]);
-  const referredToBy = (rows: Row[]): Promise<Row[]> => sql`
-    select hash as key, body from contents where ${inTrace} and hash = any(${rows.flatMap(({ body }) => hashesIn(body))}::text[])`;
-  const values = await referredToBy([...spans, ...logs]);
-  const contents = new Map([...values, ...(await referredToBy(values))].map(({ key, body }) => [key, body]));
-  return { id, spans, logs, contents };
-}
-
 const EXPORT_PAGE = { spans: 50, characters: 8 * 1024 * 1024 };
 
 /** The spans as they were sent, a few at a time: unpacked, a long trace may be far too large to hold. */
@@ -164,8 +80,8 @@ export async function exportTrace(
   project: string,
   id: string,
 ): Promise<Iterable<Span[]> | null> {
-  const trace = (await readTraces(database, project, [id])).get(id);
-  return trace?.spans.length ? pagesOf(trace) : null;
+  const trace = (await readTraces(database, project, [id]))(id);
+  return trace.spans.length ? pagesOf(trace) : null;
 }
 
 function* pagesOf(trace: StoredTrace): Iterable<Span[]> {

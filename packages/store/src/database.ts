@@ -37,24 +37,31 @@ export function connect(
   return { sql, patienceSeconds };
 }
 
-const OIDS = { int4: 23, text: 25 };
+type Plain = string | number | boolean | null;
 
-/** A statement whose parameters all say their types is sent at once. Any other first has to ask the server for them. */
-export function typed(
-  sql: Database["sql"],
-  type: keyof typeof OIDS,
-  value: string | number,
-): postgres.Parameter<string | number> {
-  return sql.typed(value, OIDS[type]);
+/** The type of a quoted literal, which Postgres works out from where it stands. */
+const UNKNOWN_OID = 705;
+
+/** A statement whose parameters are all of this kind is sent at once. Any other first has to ask the server for their types. */
+export function plain(sql: Database["sql"], value: Plain): postgres.Parameter<Plain> {
+  return sql.typed(value, UNKNOWN_OID);
 }
 
 /** A statement takes at most 65,535 parameters. */
 const ROWS_A_STATEMENT = 5000;
 
-/** Cuts some rows into lists that each fit the `values` of one statement. */
-export function* inStatements<Row>(rows: Row[]): Iterable<Row[]> {
-  for (let from = 0; from < rows.length; from += ROWS_A_STATEMENT)
-    yield rows.slice(from, from + ROWS_A_STATEMENT);
+/** Gives the columns and values for an insert of some rows, in as many parts as that takes statements. */
+export function* valuesOf(
+  sql: Database["sql"],
+  rows: Record<string, Plain>[],
+): Iterable<postgres.Helper<object[], []>> {
+  const given = rows.map((row) => {
+    const values: Record<string, postgres.Parameter<Plain>> = {};
+    for (const column in row) values[column] = plain(sql, row[column] ?? null);
+    return values;
+  });
+  for (let from = 0; from < given.length; from += ROWS_A_STATEMENT)
+    yield sql(given.slice(from, from + ROWS_A_STATEMENT));
 }
 
 const DEADLOCK = "40P01";

@@ -1,4 +1,4 @@
-import { type Database, inStatements, type Transaction, typed } from "./database.ts";
+import { type Database, plain, type Transaction, valuesOf } from "./database.ts";
 import { compareKeys } from "./text.ts";
 
 /** Sets our advisory locks on projects apart from any other program's. */
@@ -17,12 +17,12 @@ export async function lockSchema(sql: Transaction): Promise<void> {
  * Gives the database's time, or null if there is no such project.
  */
 export async function holdProject(sql: Transaction, project: string): Promise<Date | null> {
-  const [locks, id] = [typed(sql, "int4", PROJECT_LOCKS), typed(sql, "text", project)];
-  await sql`select pg_advisory_xact_lock_shared(${locks}, hashtext(${id}))`;
-  // A statement of its own, so that it sees a deletion that the first had to wait for.
-  const [row] = await sql<
-    { now: Date }[]
-  >`select now()::timestamptz(3) as now from projects where id = ${id}`;
+  const id = plain(sql, project);
+  const [, [row]] = await sql.batch([
+    sql`select pg_advisory_xact_lock_shared(${plain(sql, PROJECT_LOCKS)}, hashtext(${id}))`,
+    // A statement of its own, so that it sees a deletion that the first had to wait for.
+    sql<{ now: Date }[]>`select now()::timestamptz(3) as now from projects where id = ${id}`,
+  ]);
   return row?.now ?? null;
 }
 
@@ -47,9 +47,9 @@ export async function createOrLockTraces(
 ): Promise<string[]> {
   const sorted = rows.toSorted((a, b) => compareKeys(a.id, b.id));
   const created: string[] = [];
-  for (const values of inStatements(sorted)) {
+  for (const values of valuesOf(sql, sorted)) {
     const some = await sql<{ id: string }[]>`
-      insert into traces ${sql(values)}
+      insert into traces ${values}
       on conflict (project, id) do update set revision = 0 where false returning id`;
     created.push(...some.map(({ id }) => id));
   }

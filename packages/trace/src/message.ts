@@ -73,6 +73,8 @@ export function partsOf<Type extends Part["type"]>(
 
 /** The text (or the reasoning) of some messages, or null if they have none. */
 export function textOf(messages: readonly Message[], type: "text" | "reasoning" = "text"): string | null {
-  const texts = partsOf(messages, type).map((part) => part.content);
-  return texts.filter(Boolean).join("\n\n") || null;
+  let text: string | null = null;
+  for (const { content } of partsOf(messages, type))
+    if (content) text = text === null ? content : `${text}\n\n${content}`;
+  return text;
 }

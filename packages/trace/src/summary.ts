@@ -53,10 +53,12 @@ export function summarize(run: Run, diagnosis: Diagnosis): Summary {
   });
 }
 
-/** A call that names no model counts as the run's. */
+/** None for a run that called only one. A call that names no model counts as the run's. */
 function usesOf({ steps, model: usual }: Run): ModelUse[] {
   const calls = steps.filter((step) => step.type === "model");
-  return [...groupBy(calls, ({ model }) => model ?? usual)].flatMap(([model, own]) => {
+  const byModel = groupBy(calls, ({ model }) => model ?? usual);
+  if (byModel.size < 2) return [];
+  return [...byModel].flatMap(([model, own]) => {
     const { usage, costUsd } = totalsOf(own);
     const { inputTokens = null, outputTokens = null } = usage ?? {};
     return model === null ? [] : { model, modelCalls: own.length, inputTokens, outputTokens, costUsd };

@@ -24,6 +24,8 @@ function report(message: Report): void {
 /** A report wakes the server, which is dear beside a small trace's analysis, so small traces share one. */
 const GROUP = { traces: 25, bytes: 256 * 1024 };
 
+const TRACES_A_TURN = 4;
+
 function groupsOf(traces: Claimed[]): Claimed[][] {
   const groups: Claimed[][] = [];
   let bytes = 0;
@@ -70,7 +72,7 @@ async function start({ config, lane }: WorkerSetup): Promise<void> {
             prepare(trace, givenUp ? setAside(trace, givenUp, log) : analyse(trace, checks, config, log)),
           );
           // Meanwhile other batches are read and saved, and each of their statements needs this thread.
-          await setImmediate();
+          if (prepared.length % TRACES_A_TURN === 0) await setImmediate();
         }
       }
       return prepared;

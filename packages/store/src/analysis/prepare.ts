@@ -36,9 +36,9 @@ export function prepare(trace: Claimed, found: Analysis): Prepared {
   const analysis = withoutFalseAlarms(found, isFalseAlarm);
   const { run, wantsJudge } = analysis;
   const summary = withFalseAlarmsMarked(found.summary, isFalseAlarm);
-  const time = run.startedAt === null ? trace.firstSeenAt : new Date(run.startedAt);
+  const time = summary.startedAt ?? trace.firstSeenAt.toISOString();
   const isProduction = trace.replayId === null;
-  const occurrences = isProduction ? occurrencesOf(trace, analysis, time) : [];
+  const occurrences = isProduction ? occurrencesOf(trace, analysis, new Date(time)) : [];
   const share = isProduction ? shareOf(analysis, time, occurrences, found.summary, isFalseAlarm) : null;
   const row = {
     trace_id: trace.id,

@@ -34,14 +34,13 @@ export interface Share {
 
 /** Each bucket's durations are at most a quarter above the one before. */
 export const LATENCY_BASE = 1.25;
-const HOUR_MS = 3_600_000;
 const MAX_NAMES = 200;
 const MAX_PARTS = 20;
 
-/** The analysis has lost its false alarms, which `found` still holds. */
+/** The analysis has lost its false alarms, which `found` still holds. The time is in ISO 8601. */
 export function shareOf(
   { run, summary, failedCalls, promptId }: Analysis,
-  time: Date,
+  time: string,
   occurrences: Occurrence[],
   found: Diagnosis,
   isFalseAlarm: (finding: Finding) => boolean,
@@ -85,7 +84,7 @@ export function shareOf(
       ...[durationMs !== null, durationMs],
     ].map(Number);
   return {
-    hour: new Date(Math.floor(time.getTime() / HOUR_MS) * HOUR_MS).toISOString(),
+    hour: time.replace(/:.*/, ":00:00.000Z"),
     agent: toKey(run.agent ?? ""),
     model: toKey(run.model ?? ""),
     run: figuresOf(summary),

@@ -69,7 +69,7 @@ async function createOrLock({ sql, project, arrival, now }: Writing, traces: Bun
   const rows = traces.map((trace, place) => {
     const { spans, bytes } = surelyFits(EMPTY, trace) ? trace : EMPTY;
     // A millisecond apart, so that chat logs, which have no times, keep their order.
-    const seen = new Date(now.getTime() - (traces.length - 1 - place));
+    const seen = new Date(now.getTime() - (traces.length - 1 - place)).toISOString();
     return {
       project,
       id: trace.id,

@@ -1,4 +1,4 @@
-import { type Fragment, inStatements, type Transaction, typed } from "../database.ts";
+import { type Fragment, type Transaction, valuesOf } from "../database.ts";
 import { type Bundle, rowsIn, type StoredBundle } from "./bundle.ts";
 import type { Part, TraceRows } from "./rows.ts";
 import type { Size } from "./trace-limits.ts";
@@ -12,11 +12,8 @@ const MAX_BUNDLE_BYTES = 128 * 1024;
  */
 export async function insertNew(sql: Transaction, project: string, bundles: Bundle[]): Promise<void> {
   const staysWhole = ({ hasRoot, bytes }: Bundle): boolean => hasRoot && bytes <= MAX_BUNDLE_BYTES;
-  const asText = (value: string): ReturnType<typeof typed> => typed(sql, "text", value);
-  const whole = bundles
-    .filter(staysWhole)
-    .map(({ id, text }) => ({ project: asText(project), trace_id: asText(id), body: asText(text) }));
-  for (const values of inStatements(whole)) await sql`insert into bundles ${sql(values)}`;
+  const whole = bundles.filter(staysWhole).map(({ id, text }) => ({ project, trace_id: id, body: text }));
+  for (const values of valuesOf(sql, whole)) await sql`insert into bundles ${values}`;
   await insertAsRows(
     sql,
     project,

@@ -78,7 +78,8 @@ export type PackedSpan = [
   name: string,
   kind: number,
   startTime: string,
-  duration: string,
+  /** A number where that is exact, which is quicker to read. */
+  duration: string | number,
   statusCode: number,
   statusMessage: string,
   attributes: PackedAttributes,

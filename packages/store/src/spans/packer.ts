@@ -47,12 +47,13 @@ export class Packer {
   readonly #sources = new Map<Source, string>();
 
   span(span: Span): string {
+    const duration = span.endTime - span.startTime;
     const packed: PackedSpan = [
       span.parentSpanId,
       span.name,
       span.kind,
       String(span.startTime),
-      String(span.endTime - span.startTime),
+      Number.isSafeInteger(Number(duration)) ? Number(duration) : String(duration),
       span.status.code,
       span.status.message,
       this.#attributes(span.attributes),

@@ -171,5 +171,5 @@ function lastReplyIn(messages: readonly Message[]): Message[] {
 }
 
 function userTurnsIn(messages: readonly Message[]): Said[] {
-  return messages.flatMap((message) => (message.role === "user" && saidIn([message])) || []);
+  return messages.filter(({ role }) => role === "user").flatMap((message) => saidIn([message]) ?? []);
 }

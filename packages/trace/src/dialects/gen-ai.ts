@@ -49,6 +49,7 @@ const REASONING = [
   ...usageKeys("thoughts_tokens", "details.thoughts_tokens", "experimental.reasoning_tokens"),
   "llm.usage.reasoning_tokens",
 ];
+const FINER_COUNTS = new Set([...CACHE_READ, ...CACHE_WRITE, ...CACHE_WRITE_HOUR, ...REASONING]);
 
 /** The GenAI conventions, under their current names and the older ones that are still sent. */
 export function genAi(span: Span): SpanFacts {
@@ -82,6 +83,9 @@ function impliedRole(at: Attributes): SpanRole | undefined {
 }
 
 function modelFacts({ source }: Span, at: Attributes): SpanFacts {
+  // A span has far fewer attributes than these counts have names.
+  const hasFiner = Object.keys(at).some((key) => FINER_COUNTS.has(key));
+  const finer = (keys: string[]): number | undefined => (hasFiner ? countAt(at, ...keys) : undefined);
   return {
     model: textAt(at, "gen_ai.response.model", "gen_ai.request.model"),
     provider: textAt(at, "gen_ai.provider.name", "gen_ai.system"),
@@ -98,10 +102,10 @@ function modelFacts({ source }: Span, at: Attributes): SpanFacts {
     inputTokens: countAt(at, "gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"),
     outputTokens: countAt(at, "gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"),
     totalTokens: countAt(at, "gen_ai.usage.total_tokens", "llm.usage.total_tokens"),
-    cacheReadTokens: countAt(at, ...CACHE_READ),
-    cacheWriteTokens: countAt(at, ...CACHE_WRITE),
-    cacheWriteHourTokens: countAt(at, ...CACHE_WRITE_HOUR),
-    reasoningTokens: countAt(at, ...REASONING),
+    cacheReadTokens: finer(CACHE_READ),
+    cacheWriteTokens: finer(CACHE_WRITE),
+    cacheWriteHourTokens: finer(CACHE_WRITE_HOUR),
+    reasoningTokens: finer(REASONING),
   };
 }
 

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { CLI, serveWith } from "../e2e/testing/product.ts";
-import { expectStored, makeLoad, type Request, rateOf, SPANS_A_LOAD } from "./load.ts";
+import { expectStored, makeLoad, makeSplitLoad, type Request, rateOf, SPANS_A_LOAD } from "./load.ts";
 import { median, report } from "./measure.ts";
 import { bytesIn, cpuSeconds, get, megabytes, type Options, start } from "./stack.ts";
 
@@ -36,9 +36,9 @@ async function trial(cli: string, requests: Request[]) {
 }
 
 /** This build and another take turns at the same requests, so that the machine's swings fall on both. */
-export async function versus({ load: generator, against, rounds = "3" }: Options) {
+export async function versus({ load: generator, against, rounds = "3", split }: Options) {
   if (!against) return console.log("Skipped versus, which needs --against and a built checkout.");
-  const requests = await makeLoad(generator, 1);
+  const requests = await (split ? makeSplitLoad : makeLoad)(generator, 1);
   const builds = [
     { name: "The other build", cli: join(resolve(against), "dist/cli.js"), trials: [] },
     { name: "This build", cli: CLI, trials: [] },

@@ -16,8 +16,8 @@ export interface Request {
   traceId: string;
 }
 
-/** Gives a function that makes the next request. A generator is a module with `rng`, `makeTrace` and `encode`. */
-export async function requestsOf(generator: string | undefined, seed: number, startedAt: number) {
+/** Makes traces, and requests of their spans. A generator is a module with `rng`, `makeTrace` and `encode`. */
+async function makerOf(generator: string | undefined, seed: number, startedAt: number) {
   const outside = generator && (await import(pathToFileURL(generator).href));
   const random = outside?.rng(seed);
   let made = 0;
@@ -27,17 +27,44 @@ export async function requestsOf(generator: string | undefined, seed: number, st
       outside?.makeTrace(random, at) ?? traceOf(`${seed}-${made}`, { loops: made % 20 === 0, startedAt: at })
     );
   }
-  return (): Request => {
-    const spans = Array.from({ length: TRACES_A_REQUEST }, nextTrace).flat();
-    return { body: (outside?.encode ?? protobuf)(spans), traceId: spans.at(-1).traceId };
+  return {
+    traces: (length: number) => Array.from({ length }, nextTrace),
+    request: (spans): Request => ({
+      body: (outside?.encode ?? protobuf)(spans),
+      traceId: spans.at(-1).traceId,
+    }),
   };
 }
 
-/** The requests of one load, made before the clock starts. Each seed's runs are on another of the last 20 days. */
-export async function makeLoad(generator: string | undefined, seed: number, spans = SPANS_A_LOAD) {
-  const next = await requestsOf(generator, seed, Date.now() - (((seed * 4) % 19) + 1) * DAY_MS);
-  return Array.from({ length: spans / SPANS_A_REQUEST }, next);
+/** Gives a function that makes the next request. */
+export async function requestsOf(generator: string | undefined, seed: number, startedAt: number) {
+  const { traces, request } = await makerOf(generator, seed, startedAt);
+  return () => request(traces(TRACES_A_REQUEST).flat());
 }
+
+/** Each seed's runs are on another of the last 20 days. */
+const startOf = (seed: number) => Date.now() - (((seed * 4) % 19) + 1) * DAY_MS;
+
+/** The requests of one load, made before the clock starts. */
+export async function makeLoad(generator: string | undefined, seed: number, spans = SPANS_A_LOAD) {
+  return Array.from({ length: spans / SPANS_A_REQUEST }, await requestsOf(generator, seed, startOf(seed)));
+}
+
+/** The same load as runs that outlast an exporter's batch: each trace comes in four requests, with its root last. */
+export async function makeSplitLoad(generator: string | undefined, seed: number) {
+  const { traces, request } = await makerOf(generator, seed, startOf(seed));
+  const quarterOf = (spans, quarter: number) =>
+    spans.toSorted((a, b) => isRoot(a) - isRoot(b)).slice(quarter * 5, quarter * 5 + 5);
+  const requests: Request[] = [];
+  while (requests.length < SPANS_A_LOAD / SPANS_A_REQUEST) {
+    const running = Array.from({ length: 10 }, () => traces(TRACES_A_REQUEST * 4));
+    for (const quarter of [0, 1, 2, 3])
+      for (const some of running) requests.push(request(some.flatMap((spans) => quarterOf(spans, quarter))));
+  }
+  return requests;
+}
+
+const isRoot = (span) => Number(!span.parent && !span.parentSpanId);
 
 /** Sends as an exporter does, and gives how often it was told to try again. */
 export async function send(server: Server, { body }: Request): Promise<number> {

@@ -14,7 +14,10 @@ const PARTS = { runtime, detection, reading, replaying, gate, ingest, versus, gr
 const OPTIONS = ["load", "corpus", "against", "data", "spans", "minutes", "rate", "rounds"];
 const { positionals, values } = parseArgs({
   allowPositionals: true,
-  options: Object.fromEntries(OPTIONS.map((name) => [name, { type: "string" as const }])),
+  options: {
+    ...Object.fromEntries(OPTIONS.map((name) => [name, { type: "string" as const }])),
+    split: { type: "boolean" },
+  },
 });
 
 const unknown = positionals.find((name) => !(name in PARTS));

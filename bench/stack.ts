@@ -16,6 +16,8 @@ export interface Options {
   /** Spans a second. */
   rate?: string;
   rounds?: string;
+  /** Each trace comes in several requests. */
+  split?: boolean;
 }
 
 /** A server on a Postgres of its own, with fsync on. */

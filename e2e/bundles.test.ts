@@ -83,6 +83,18 @@ test("batches that race for a trace leave each span once, and the size that it h
   expect(await sizeOf("raced")).toMatchObject({ span_count: 20, bytes: (await sizeOf("at once")).bytes });
 });
 
+test("a span's times come back to the nanosecond, however far apart they are", async () => {
+  const startTime = 2n ** 62n + 1n;
+  const durations = [0n, 1n, -5n, 2n ** 53n - 1n, 2n ** 53n + 1n, -startTime];
+  const spans = durations.map((duration, n) => ({
+    ...span(n + 1, null),
+    startTime,
+    endTime: startTime + duration,
+  }));
+  await send(inTrace("times", spans));
+  expect(await exported("times")).toEqual(inTrace("times", spans));
+});
+
 test("a history comes back to the letter, however it differs from the one before", async () => {
   const [a, b, c, d] = ["a", "b", "c", "d"].map((text) => JSON.stringify(said("user", text.repeat(100))));
   const histories = [

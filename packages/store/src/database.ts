@@ -37,7 +37,7 @@ export function connect(
   return { sql, patienceSeconds };
 }
 
-type Plain = string | number | boolean | null;
+export type Plain = string | number | boolean | null;
 
 /** The type of a quoted literal, which Postgres works out from where it stands. */
 const UNKNOWN_OID = 705;

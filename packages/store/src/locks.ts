@@ -1,4 +1,4 @@
-import { type Database, plain, type Transaction, valuesOf } from "./database.ts";
+import { type Database, type Plain, plain, type Transaction, valuesOf } from "./database.ts";
 import { compareKeys } from "./text.ts";
 
 /** Sets our advisory locks on projects apart from any other program's. */
@@ -43,7 +43,7 @@ export async function lockNames(sql: Transaction, names: string[]): Promise<void
  */
 export async function createOrLockTraces(
   sql: Transaction,
-  rows: { project: string; id: string }[],
+  rows: { project: string; id: string; [column: string]: Plain }[],
 ): Promise<string[]> {
   const sorted = rows.toSorted((a, b) => compareKeys(a.id, b.id));
   const created: string[] = [];

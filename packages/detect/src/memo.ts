@@ -25,20 +25,22 @@ export function memoByObject<Key extends object, Value, Rest extends unknown[] =
 
 /**
  * For a caller that goes through many runs and is done with each in turn. A weak map's entries outlast their keys
- * by a collection or two, and moving them about was half of the garbage collector's work.
+ * by a collection or two, so the garbage collector would otherwise copy all that was known of each run.
  */
 export function forgetSteps(): void {
   memos = new WeakMap();
 }
 
-/** For texts that many runs share, such as a system prompt. Few are kept, since each may hold on to its whole trace. */
+/** For texts that many runs share, such as a system prompt, or that a live agent reads again after each step. */
 export function memoByText<Value>(compute: (text: string) => Value): (text: string) => Value {
-  const known = new LRUCache<string, { value: Value }>({ max: 200, maxSize: 4_000_000 });
+  const known = new LRUCache<string, { value: Value }>({ max: 2000, maxSize: 4_000_000 });
   return (text) => {
     const entry = known.get(text);
     if (entry) return entry.value;
-    const value = compute(text);
-    known.set(text, { value }, { size: text.length + 1 });
+    // A text that was cut out of a longer one, such as a whole trace, would keep all of that in memory.
+    const copy = structuredClone(text);
+    const value = compute(copy);
+    known.set(copy, { value }, { size: copy.length + 1 });
     return value;
   };
 }

@@ -58,7 +58,7 @@ export class AgentSettings {
 
   /** What was set for this tool alone. */
   ofTool(tool: string): Layer[] {
-    return this.#layers.flatMap((layer) => entry(layer.tools, tool));
+    return this.#layers.filter(({ tools }) => tools).flatMap((layer) => entry(layer.tools, tool));
   }
 
   mutes(rule: Named, tool: string | null = null): boolean {

@@ -75,11 +75,8 @@ function diagnosisOf(run: Run, options: DetectOptions, consult: Consult): Diagno
   );
   const remarked = findings.map((finding) => withRemarks(finding, run, options.usualModelCalls));
   const outcome = outcomeOfRun(main);
-  return {
-    ...arrange(run, remarked, options.settings),
-    cannotTell: [...cannotTell.values()],
-    ...(outcome && { outcome }),
-  };
+  const arranged = arrange(run, remarked, options.settings);
+  return Object.assign(arranged, { cannotTell: [...cannotTell.values()] }, outcome && { outcome });
 }
 
 /** A second loop on one tool is a new one, which a live agent must see in order to stop it. */

@@ -21,7 +21,7 @@ export function analyse(trace: Claimed, checks: ProjectChecks, config: ServerCon
       run,
       withJudgement(detect(run, config), trace.judgement),
     );
-    return { ...analysisOf(run, spans, diagnosis, config), rubrics };
+    return { rubrics, ...analysisOf(run, spans, diagnosis, config) };
   } catch (error) {
     log.error({ err: error, project: trace.project, trace: trace.id }, "An analysis threw");
     return setAside(trace, messageOf(error).slice(0, 500) || "an error", log);
@@ -58,7 +58,10 @@ function analysisOf(
     summary: summarize(run, diagnosis),
     detectorsVersion: DETECTORS_VERSION,
     failedCalls: new Set(run.steps.filter((step) => step.type === "tool" && hasFailed(step))),
-    links: spans.flatMap(({ links }) => links.map(({ traceId }) => traceId)).filter((id) => id !== run.id),
+    links: spans
+      .filter(({ links }) => links.length > 0)
+      .flatMap(({ links }) => links.map(({ traceId }) => traceId))
+      .filter((id) => id !== run.id),
     lasting: new Set(diagnosis.findings.filter((finding) => isLasting(finding, config))),
     promptId: promptIdOf(run),
     setAside: null,

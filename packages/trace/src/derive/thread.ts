@@ -3,7 +3,7 @@ import { type Message, partsOf, type ToolResultPart, textOf } from "../message.t
 import { isDenial } from "../messages/parts.ts";
 import type { Attempt, ModelCall, Step, SubAgent, ToolCall } from "../step.ts";
 import { Round, type Slot } from "./round.ts";
-import { askedStep, replyOf, type Said, saidIn, untimed } from "./span-steps.ts";
+import { askedStep, onBase, replyOf, type Said, saidIn, untimed } from "./span-steps.ts";
 
 /** The latest model call of one conversation. */
 interface Tip {
@@ -70,7 +70,7 @@ export class Thread {
     const isResent = last?.userTurns === userTurns && (last.step.text === null || last.step.calls.length > 0);
     const afresh = last && start === 0 && { afresh: true as const };
     if (!isResent)
-      for (const turn of turns) this.#steps.push({ ...untimed(step), type: "user", ...turn, ...afresh });
+      for (const turn of turns) this.#steps.push(onBase(untimed(step), { type: "user", ...turn, ...afresh }));
     if (!last) this.#addDenials(step, lastReply, results);
     for (const taken of inner) this.#steps.push(taken);
     this.#steps.push(step);

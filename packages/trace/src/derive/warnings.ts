@@ -20,10 +20,10 @@ export function warningsOf(nodes: readonly SpanNode[], steps: readonly Step[]): 
     const setting = models[0]?.facts.contentSetting;
     warnings.push(`Messages were not recorded, so most checks cannot tell. To record them, ${setting}.`);
   }
-  const unread = [
-    ...nodes.flatMap(({ span }) => textAt(span.attributes, Attr.unread) ?? []),
-    ...steps.flatMap((step) => ("unread" in step && step.unread?.map(({ kind }) => kind)) || []),
-  ];
+  const unread = nodes
+    .map(({ span }) => textAt(span.attributes, Attr.unread))
+    .filter((kind) => kind !== undefined);
+  for (const step of steps) if ("unread" in step) for (const { kind } of step.unread ?? []) unread.push(kind);
   if (unread.length > 0) warnings.push(unreadWarning(unread));
   const dropped = nodes.reduce((total, { span }) => total + span.droppedAttributes, 0);
   if (dropped > 0) {

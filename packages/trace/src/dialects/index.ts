@@ -37,6 +37,10 @@ const DIALECTS: Dialect[] = [
 export const REVISIONS: Revision[] = [reviseClaudeCode, reviseSpringAi, reviseSemanticKernel];
 
 export function factsOf(span: Span): SpanFacts {
-  const spoken = DIALECTS.map((dialect) => dialect(span)).filter((facts) => facts !== null);
+  const spoken: SpanFacts[] = [];
+  for (const dialect of DIALECTS) {
+    const facts = dialect(span);
+    if (facts) spoken.push(facts);
+  }
   return spoken.length > 1 ? mergeFacts(...spoken) : (spoken[0] ?? {});
 }

@@ -20,7 +20,7 @@ const listings = new LRUCache<string, { listing: Listing | null }>({ max: 1000, 
 
 /** Null for a model that the list lacks, or that runs locally. */
 export function listingOf(model: string, provider: string | null): Listing | null {
-  const key = JSON.stringify([model, provider]);
+  const key = `${model.length} ${model}${provider ?? ""}`;
   const known = listings.get(key);
   if (known) return known.listing;
   const listing = lookUp(model, provider);

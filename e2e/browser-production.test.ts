@@ -31,7 +31,7 @@ describe.skipIf(lacksBrowser())("the weeks after the first incident, on the demo
   async function expectUsableInBoth(page: Page) {
     // A page has no title for a moment each time that it is read again, so it is held still.
     await page.evaluate(`document.body.dataset.holdsPage = "true"`);
-    await page.waitForFunction("document.title");
+    await expect.poll(() => page.title(), { timeout: 15_000 }).not.toBe("");
     expect(await accessibilityFaults(page)).toEqual([]);
     await expectUsable(page);
     await page.evaluate("delete document.body.dataset.holdsPage");

@@ -8,8 +8,6 @@ export function tuneEngine(): void {
   // A function with a `map` or `filter` copied into it is compiled again whenever it meets another kind of array.
   setFlagsFromString("--no-turbo-inline-array-builtins");
   setFlagsFromString("--max-inlined-bytecode-size-cumulative=200");
-  // Little of a trace outlives its analysis, so helper threads cost the collector more than they save it.
-  setFlagsFromString("--no-parallel-scavenge");
   // Node 20 has no quick compiler before the optimising one, and waits long before it turns to that.
   if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=10000");
 }

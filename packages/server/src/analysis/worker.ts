@@ -24,6 +24,7 @@ function report(message: Report): void {
 /** A report wakes the server, which is dear beside a small trace's analysis, so small traces share one. */
 const GROUP = { traces: 25, bytes: 256 * 1024 };
 
+/** How many traces are analysed before the thread looks up, which costs a call to the system. */
 const TRACES_A_TURN = 4;
 
 function groupsOf(traces: Claimed[]): Claimed[][] {
